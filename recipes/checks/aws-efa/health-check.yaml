@@ -1,0 +1,19 @@
+apiVersion: chainsaw.kyverno.io/v1alpha1
+kind: Test
+metadata:
+  name: aws-efa
+spec:
+  timeouts:
+    assert: 5m
+  steps:
+    - name: ready
+      try:
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: DaemonSet
+              metadata:
+                name: aws-efa-k8s-device-plugin
+                namespace: kube-system
+              status:
+                (numberReady > `0` && numberReady == desiredNumberScheduled): true

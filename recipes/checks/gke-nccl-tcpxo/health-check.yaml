@@ -1,0 +1,28 @@
+apiVersion: chainsaw.kyverno.io/v1alpha1
+kind: Test
+metadata:
+  name: gke-nccl-tcpxo
+spec:
+  timeouts:
+    assert: 5m
+  steps:
+    - name: ready
+      try:
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: DaemonSet
+              metadata:
+                name: nccl-tcpxo-installer
+                namespace: kube-system
+              status:
+                (numberReady > `0` && numberReady == desiredNumberScheduled): true
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: DaemonSet
+              metadata:
+                name: device-injector
+                namespace: kube-system
+              status:
+                (numberReady > `0` && numberReady == desiredNumberScheduled): true

@@ -1,0 +1,19 @@
+apiVersion: chainsaw.kyverno.io/v1alpha1
+kind: Test
+metadata:
+  name: k8s-nim-operator
+spec:
+  timeouts:
+    assert: 5m
+  steps:
+    - name: ready
+      try:
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: k8s-nim-operator
+                namespace: nvidia-nim
+              status:
+                (availableReplicas > `0`): true

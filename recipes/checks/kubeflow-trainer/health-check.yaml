@@ -1,0 +1,28 @@
+apiVersion: chainsaw.kyverno.io/v1alpha1
+kind: Test
+metadata:
+  name: kubeflow-trainer
+spec:
+  timeouts:
+    assert: 5m
+  steps:
+    - name: ready
+      try:
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: kubeflow-trainer-controller-manager
+                namespace: kubeflow
+              status:
+                (availableReplicas > `0`): true
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: jobset-controller
+                namespace: kubeflow
+              status:
+                (availableReplicas > `0`): true

@@ -1,0 +1,28 @@
+apiVersion: chainsaw.kyverno.io/v1alpha1
+kind: Test
+metadata:
+  name: nvidia-dra-driver-gpu
+spec:
+  timeouts:
+    assert: 5m
+  steps:
+    - name: ready
+      try:
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: nvidia-dra-driver-gpu-controller
+                namespace: nvidia-dra-driver
+              status:
+                (availableReplicas > `0`): true
+        - assert:
+            resource:
+              apiVersion: apps/v1
+              kind: DaemonSet
+              metadata:
+                name: nvidia-dra-driver-gpu-kubelet-plugin
+                namespace: nvidia-dra-driver
+              status:
+                (numberReady > `0` && numberReady == desiredNumberScheduled): true

@@ -1,0 +1,4 @@
+defaultStorageClass:
+  enabled: true
+node:
+  enableWindows: false # its DaemonSet would match no node

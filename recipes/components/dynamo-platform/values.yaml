@@ -1,0 +1,24 @@
+global:
+  nats:
+    install: true
+  kai-scheduler:
+    install: false # the kai-scheduler component supplies it
+    enabled: true
+dynamo-operator:
+  controllerManager:
+    # The operator takes an affinity but no node selector.
+    affinity:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms:
+            - matchExpressions:
+                - {key: nvidia.com/gpu.present, operator: NotIn, values: ["true"]}
+  dynamo:
+    metrics:
+      prometheusEndpoint: http://kube-prometheus-prometheus.monitoring.svc:9090
+nats:
+  config:
+    jetstream:
+      fileStore:
+        pvc:
+          enabled: false # the events are short-lived, and a volume would tie NATS to one zone

@@ -1,0 +1,5 @@
+operator:
+  # As with the GPU operator, this hook Job takes no node selector.
+  upgradeCRD: false
+  admissionController:
+    enabled: true # its certificate comes from cert-manager

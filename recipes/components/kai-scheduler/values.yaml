@@ -1,0 +1,4 @@
+scheduler:
+  placementStrategy: binpack # keeps whole nodes free for multi-node jobs
+defaultQueue:
+  createDefaultQueue: true

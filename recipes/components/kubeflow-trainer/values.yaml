@@ -1,0 +1,2 @@
+jobset:
+  install: true # no other component supplies JobSet

@@ -1,0 +1,2 @@
+controllerManager:
+  replicas: 2 # its webhook sees every new Job, so one must survive a node drain

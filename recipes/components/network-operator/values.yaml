@@ -1,0 +1,3 @@
+nfd:
+  enabled: false # the nfd component supplies it
+  deployNodeFeatureRules: true # labels the nodes that have Mellanox NICs

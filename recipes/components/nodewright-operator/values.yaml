@@ -1,0 +1,2 @@
+# The chart was once called skyhook-operator; this keeps object names the same under either name.
+fullnameOverride: skyhook-operator

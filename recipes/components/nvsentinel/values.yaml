@@ -1,0 +1,7 @@
+podMonitor:
+  enabled: true
+platformConnector:
+  resources:
+    requests:
+      cpu: 100m
+      memory: 256Mi

@@ -1,0 +1,21 @@
+# Serving targets, in tokens per second and milliseconds. The dynamo overlay brings Dynamo.
+apiVersion: aicr.run/v1alpha2
+kind: RecipeMetadata
+metadata:
+  name: gb200-oke-ubuntu-inference-dynamo
+spec:
+  base: gb200-oke-ubuntu
+  criteria:
+    service: oke
+    accelerator: gb200
+    os: ubuntu
+    intent: inference
+    platform: dynamo
+  validation:
+    performance:
+      checks: [inference-perf]
+      constraints:
+        - name: inference-throughput
+          value: ">= 50000"
+        - name: inference-ttft-p99
+          value: "<= 2000"

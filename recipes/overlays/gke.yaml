@@ -1,0 +1,14 @@
+# GKE installs the driver itself, in the same place on each of its node images.
+apiVersion: aicr.run/v1alpha2
+kind: RecipeMetadata
+metadata:
+  name: gke
+spec:
+  criteria:
+    service: gke
+  componentRefs:
+    - name: gpu-operator
+      valuesFile: components/gpu-operator/values-gke.yaml
+    - name: nvidia-dra-driver-gpu
+      overrides:
+        nvidiaDriverRoot: /home/kubernetes/bin/nvidia

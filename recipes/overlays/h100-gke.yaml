@@ -1,0 +1,13 @@
+# The service and accelerator overlays already suit this pair; it only adds a check on its GPUs.
+apiVersion: aicr.run/v1alpha2
+kind: RecipeMetadata
+metadata:
+  name: h100-gke
+spec:
+  base: gke
+  criteria:
+    service: gke
+    accelerator: h100
+  validation:
+    conformance:
+      checks: [secure-accelerator-access]

@@ -1,0 +1,13 @@
+apiVersion: aicr.run/v1alpha2
+kind: RecipeMetadata
+metadata:
+  name: oke
+spec:
+  criteria:
+    service: oke
+  componentRefs:
+    - name: gpu-operator
+      valuesFile: components/gpu-operator/values-host-driver.yaml
+    - name: nvidia-dra-driver-gpu
+      overrides:
+        nvidiaDriverRoot: /
