@@ -1,0 +1,15 @@
+apiVersion: aicr.run/v1alpha2
+kind: KWOKNodeProfile
+metadata:
+  name: eks-system
+  labels:
+    provider: eks
+    nodeType: system
+spec:
+  instanceType: m7i.4xlarge
+  arch: amd64
+  osImage: Ubuntu 24.04 LTS
+  resources:
+    cpu: "16"
+    memory: 64Gi
+    storage: 200Gi

@@ -1,0 +1,17 @@
+apiVersion: aicr.run/v1alpha2
+kind: KWOKNodeProfile
+metadata:
+  name: gke-system
+  labels:
+    provider: gke
+    nodeType: system
+spec:
+  instanceType: n2-standard-16
+  arch: amd64
+  osImage: Container-Optimized OS from Google
+  resources:
+    cpu: "16"
+    memory: 64Gi
+    storage: 200Gi
+  labels:
+    cloud.google.com/gke-os-distribution: cos

@@ -1,0 +1,15 @@
+apiVersion: aicr.run/v1alpha2
+kind: KWOKNodeProfile
+metadata:
+  name: lke-system
+  labels:
+    provider: lke
+    nodeType: system
+spec:
+  instanceType: g6-dedicated-16
+  arch: amd64
+  osImage: Debian GNU/Linux 12 (bookworm)
+  resources:
+    cpu: "16"
+    memory: 32Gi
+    storage: 640Gi

@@ -1,0 +1,25 @@
+apiVersion: aicr.run/v1alpha2
+kind: KWOKNodeProfile
+metadata:
+  name: oke-l40s
+  labels:
+    provider: oke
+    nodeType: accelerated
+    accelerator: l40s
+spec:
+  instanceType: BM.GPU.L40S.4
+  arch: amd64
+  osImage: Oracle Linux Server 8
+  resources:
+    cpu: "224"
+    memory: 1024Gi
+    storage: 1000Gi
+  gpu:
+    product: NVIDIA-L40S
+    count: 4
+    memory: 46068 # MiB each
+    driver: "580.126.20"
+    driverMajor: "580"
+    driverMinor: "126"
+  labels:
+    feature.node.kubernetes.io/pci-15b3.present: "true"

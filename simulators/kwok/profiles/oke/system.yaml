@@ -1,0 +1,15 @@
+apiVersion: aicr.run/v1alpha2
+kind: KWOKNodeProfile
+metadata:
+  name: oke-system
+  labels:
+    provider: oke
+    nodeType: system
+spec:
+  instanceType: VM.Standard.E5.Flex
+  arch: amd64
+  osImage: Oracle Linux Server 8
+  resources:
+    cpu: "16"
+    memory: 64Gi
+    storage: 200Gi
