@@ -1,0 +1,1 @@
+aicr_module(USES aicr_base yaml-cpp nlohmann_json::nlohmann_json)
