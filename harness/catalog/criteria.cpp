@@ -1,0 +1,67 @@
+#include "harness/catalog/criteria.h"
+
+#include "harness/base/wording.h"
+#include "harness/yaml/reader.h"
+
+namespace aicr::catalog {
+
+Criteria Criteria::from_value(const Value& map) {
+  Criteria criteria;
+  for (std::size_t d = 0; d < dimension_count; ++d) {
+    if (const std::string& text = map[dimension_names[d]].text(); !text.empty()) criteria.values[d] = text;
+  }
+  criteria.nodes = map["nodes"].as_integer();
+  return criteria;
+}
+
+std::size_t Criteria::specificity() const {
+  std::size_t count = nodes != 0 ? 1 : 0;
+  for (std::size_t d = 0; d < dimension_count; ++d) count += sets(d) ? 1U : 0U;
+  return count;
+}
+
+Value Criteria::to_value() const {
+  Entries entries;
+  for (std::size_t d = 0; d < dimension_count; ++d) entries.push_back({std::string(dimension_names[d]), values[d]});
+  if (nodes != 0) entries.push_back({"nodes", Value::integer(nodes)});
+  return Value::map(std::move(entries));
+}
+
+Strings Criteria::to_flags() const {
+  Strings flags;
+  for (std::size_t d = 0; d < dimension_count; ++d) {
+    if (sets(d)) append(flags, {fmt::format("--{}", dimension_names[d]), values[d]});
+  }
+  if (nodes != 0) append(flags, {"--nodes", std::to_string(nodes)});
+  return flags;
+}
+
+const Value& criteria_facts() {
+  static const Value facts = yaml::read_builtin("harness/catalog/data/criteria.yaml");
+  return facts;
+}
+
+KnownValues builtin_criteria_values() {
+  KnownValues known;
+  for (std::size_t d = 0; d < dimension_count; ++d)
+    known[d] = criteria_facts()["values"][dimension_names[d]].item_texts();
+  return known;
+}
+
+std::string canonical_value(std::size_t dimension, std::string_view text) {
+  const std::string folded = lower(trim(text));
+  if (folded.empty()) return std::string(any);
+  return criteria_facts()["aliases"][dimension_names[dimension]][folded].or_else(folded).text();
+}
+
+std::string known_value(std::size_t dimension, const Value& text, const KnownValues& known) {
+  std::string value = canonical_value(dimension, text.text());
+  if (value != any && !has(known[dimension], value)) {
+    fail("unknown-criterion", text.where(),
+         fmt::format("'{}' is not a known {}; {}", text.text(), dimension_names[dimension],
+                     suggest(value, known[dimension])));
+  }
+  return value;
+}
+
+}  // namespace aicr::catalog

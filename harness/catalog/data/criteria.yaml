@@ -1,0 +1,15 @@
+# The criteria values that aicr knows without any tree, and how a snapshot names them.
+values:
+  service: [aks, bcm, eks, gke, kind, lke, metal3, ocp, oke]
+  accelerator: [a100, b200, gb200, gb300, h100, h200, l40, l40s, rtx-pro-6000]
+  intent: [inference, training]
+  os: [amazonlinux, cos, ol, rhel, talos, ubuntu]
+  platform: [dynamo, kubeflow, nim, runai, slurm]
+aliases:
+  service: {openshift: ocp, self-managed: any, self: any, vanilla: any}
+  os: {al2: amazonlinux, al2023: amazonlinux}
+snapshot:
+  service: {oci: oke, "oci://*": oke, "ocid1.*": oke, linode: lke, "linode://*": lke}
+  os: {amzn: amazonlinux, amazon: amazonlinux, redhat: rhel, redhatenterpriselinux: rhel}
+  # Tried in this order against the words of the GPU product label.
+  products: [gb300, gb200, b200, h100, h200, a100, rtx-pro-6000, l40s, l40]

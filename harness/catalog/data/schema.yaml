@@ -1,0 +1,90 @@
+# The fields of AICR's files. harness/yaml/schema.h explains the notation.
+overlay:
+  apiVersion: text
+  kind: text
+  metadata: metadata
+  spec:
+    base: text
+    criteria: criteria
+    mixins: [text]
+    constraints: [constraint]
+    componentRefs: [componentRef]
+    validation: validation
+mixin:
+  apiVersion: text
+  kind: text
+  metadata: metadata
+  spec: {constraints: [constraint], componentRefs: [componentRef]}
+result:
+  apiVersion: text
+  kind: text
+  metadata: data
+  criteria: criteria
+  constraints: [constraint]
+  componentRefs: [componentRef]
+  deploymentOrder: [text]
+  validation: validation
+registry:
+  apiVersion: text
+  kind: text
+  components: [component]
+validatorCatalog:
+  apiVersion: text
+  kind: text
+  metadata: {name: text, version: text}
+  validators: [validator]
+
+metadata: {name: text}
+criteria: {service: text, accelerator: text, intent: text, os: text, platform: text, nodes: integer}
+constraint: {name: text, value: text, severity: text, remediation: text, unit: text}
+componentRef:
+  name!: text
+  namespace: text
+  chart: text
+  type: text
+  source: text
+  version: text
+  tag: text
+  path: text
+  valuesFile: text
+  overrides: data
+  patches: [text]
+  dependencyRefs: [text]
+  manifestFiles: [text]
+  preManifestFiles: [text]
+  cleanup: flag
+  expectedResources: [{kind: text, name: text, namespace: text}]
+  healthCheckAsserts: text
+  healthCheckSkip: flag
+validation: {readiness: phase, deployment: phase, performance: phase, conformance: phase}
+phase:
+  timeout: text
+  infrastructure: text
+  checks: [text]
+  constraints: [constraint]
+  nodeSelection: {selector: {"*": text}, maxNodes: integer, excludeNodes: [text]}
+component:
+  name!: text
+  displayName: text
+  valueOverrideKeys: [text]
+  helm: {defaultRepository: text, defaultChart: text, defaultVersion: text, defaultNamespace: text}
+  kustomize: {defaultSource: text, defaultPath: text, defaultTag: text}
+  nodeScheduling: {system: placementPaths, accelerated: placementPaths, nodeCountPaths: [text]}
+  podScheduling: {workload: {workloadSelectorPaths: [text]}}
+  storageClassPaths: [text]
+  validations: [{function: text, severity: text, conditions: {"*": [text]}, message: text}]
+  healthCheck: {assertFile: text}
+  gkeCriticalPriority: flag
+  hasSelfRefCRDs: flag
+  manifestsUseChartCRDs: flag
+placementPaths: {nodeSelectorPaths: [text], tolerationPaths: [text], taintPaths: [text], taintStrPaths: [text]}
+validator:
+  name!: text
+  phase: text
+  image!: text
+  description: text
+  timeout: text
+  args: [text]
+  env: [{name: text, value: text}]
+  resources: {cpu: text, memory: text}
+  dependencyAffinity: [{componentRef: text, podLabelSelector: {"*": text}, requirement: text, topologyKey: text}]

@@ -1,0 +1,143 @@
+// Which file is what, and what aicr makes of a repeated name or a wrong kind.
+#include "harness/base/parallel.h"
+#include "harness/base/wording.h"
+#include "harness/catalog/catalog.h"
+#include "harness/yaml/schema.h"
+
+namespace aicr::catalog {
+namespace {
+
+enum class Role { registry, base, overlay, mixin, other };
+
+struct Loaded {
+  TreeFile file;
+  Role role;
+  Value document{};  // Absent if the file is broken or skipped.
+  Findings faults{};
+  Findings slips{};
+};
+
+Role role_of(const TreeFile& file) {
+  const std::string& name = file.name;
+  if (!file.visible || !name.ends_with(".yaml") || contains(name, "checks/")) return Role::other;
+  if (name.starts_with("mixins/")) return Role::mixin;
+  if (contains(name, "components/") || name == "validators/catalog.yaml") return Role::other;
+  if (has({"registry.yaml", "data-v1.yaml"}, after_last(name, '/'))) return Role::other;
+  return name == "overlays/base.yaml" ? Role::base : Role::overlay;
+}
+
+// False if the file is to be skipped.
+bool check_kind(Loaded& loaded, const Value& content, bool examining) {
+  const std::string& kind = content["kind"].text();
+  const std::string wanted = loaded.role == Role::registry ? "ComponentRegistry"
+                             : loaded.role == Role::mixin  ? "RecipeMixin"
+                                                           : "RecipeMetadata";
+  if (kind == wanted || (kind.empty() && loaded.role != Role::mixin)) return true;
+  const bool skipped = loaded.role == Role::overlay || loaded.role == Role::base;
+  const bool misspelt = !nearest(kind, {wanted}).empty();
+  // A --data folder may hold files of any other kind.
+  if (skipped && !misspelt && !loaded.file.name.starts_with("overlays/") && kind != "RecipeMixin") return false;
+  (loaded.role == Role::mixin ? loaded.faults : loaded.slips)
+      .push_back(
+          {"wrong-kind", Severity::error, content["kind"].or_else(content).where(),
+           fmt::format("the kind is '{}'{}; write 'kind: {}'{}", kind, skipped ? ", so aicr skips this file" : "",
+                       wanted, kind == "RecipeMixin" ? ", or move it to mixins/" : "")});
+  return !skipped || (examining && kind != "RecipeMixin");
+}
+
+void load_file(const Tree& tree, Loaded& loaded, bool examining) {
+  try {
+    const Tree::Data& data = tree.read_data(loaded.file);
+    if (!check_kind(loaded, data.content, examining)) return;
+    append(loaded.slips, data.slips);
+    yaml::SchemaFindings findings;
+    const char* type = loaded.role == Role::registry ? "registry" : loaded.role == Role::mixin ? "mixin" : "overlay";
+    loaded.document = yaml::conform(data.content, schema(), type, findings);
+    append(loaded.faults, findings.wrong);
+    append(loaded.role == Role::mixin ? loaded.faults : loaded.slips, findings.unknown);
+  } catch (const Error& error) {
+    append(loaded.faults, error.findings());
+  }
+}
+
+void add_registry(Catalog& catalog, const Value& document) {
+  std::map<std::string, Location> seen;
+  for (const Value& component : document["components"].items()) {
+    const Value& name = component["name"];
+    if (const auto [first, fresh] = seen.emplace(name.text(), name.where()); !fresh) {
+      catalog.slips.push_back(
+          {"repeated-name", Severity::error, name.where(),
+           fmt::format("the component '{}' is also at line {}, and this entry replaces that one; keep one", name.text(),
+                       first->second.line)});
+    }
+    if (name.text() == "deployer" || has(component["valueOverrideKeys"].item_texts(), "deployer")) {
+      catalog.faults.push_back({"reserved-name", Severity::error, name.where(),
+                                "'deployer' is reserved for --set; choose another name or alias"});
+    }
+    catalog.registry[name.text()] = component;
+  }
+}
+
+Layer layer_of(const Loaded& loaded) {
+  Layer layer{loaded.document["metadata"]["name"].text(), loaded.document, loaded.file.name, loaded.file.from_data};
+  layer.criteria = Criteria::from_value(layer.spec()["criteria"]);
+  layer.matches_queries = layer.spec()["criteria"].exists();
+  return layer;
+}
+
+// Of two layers with one name the later wins.
+void add_layer(std::map<std::string, Layer>& layers, const Layer& layer, Findings& repeats) {
+  const auto [slot, fresh] = layers.emplace(layer.name, layer);
+  if (fresh) return;
+  // Point at the --data file if there is one: that is the file which its user can change.
+  const bool blame_earlier = slot->second.from_data && !layer.from_data;
+  repeats.push_back({"repeated-name", Severity::error, (blame_earlier ? slot->second : layer).where(),
+                     fmt::format("the name '{}' is used by both {} and {}, and the first is lost; rename one",
+                                 layer.name, slot->second.file, layer.file)});
+  slot->second = layer;
+}
+
+Catalog load(const TreePaths& paths, bool examining) {
+  Catalog catalog;
+  catalog.tree = std::make_shared<const Tree>(paths);
+  std::vector<Loaded> files;
+  for (const TreeFile& file : catalog.tree->versions_of("registry.yaml")) files.push_back({file, Role::registry});
+  for (const TreeFile& file : catalog.tree->files()) {
+    if (const Role role = role_of(file); role != Role::other) files.push_back({file, role});
+  }
+  parallel_for(files.size(), [&](std::size_t i) { load_file(*catalog.tree, files[i], examining); });
+
+  std::map<std::string, Layer> overlays;
+  std::map<std::string, Layer> mixins;
+  bool base_is_broken = false;
+  for (const Loaded& loaded : files) {
+    append(catalog.faults, loaded.faults);
+    append(catalog.slips, loaded.slips);
+    base_is_broken = base_is_broken || (loaded.role == Role::base && !loaded.faults.empty());
+    if (!loaded.document.exists()) continue;
+    if (loaded.role == Role::registry) add_registry(catalog, loaded.document);
+    if (loaded.role == Role::base) catalog.base = layer_of(loaded);
+    if (loaded.role == Role::overlay) add_layer(overlays, layer_of(loaded), catalog.slips);
+    if (loaded.role == Role::mixin) add_layer(mixins, layer_of(loaded), catalog.faults);
+  }
+  catalog.base.name = "base";
+  if (!catalog.base.document.exists() && !base_is_broken) {
+    catalog.faults.push_back({"missing-file", Severity::error, place_named(paths.recipes / "overlays/base.yaml"),
+                              "the tree has no base; add overlays/base.yaml with 'kind: RecipeMetadata'"});
+  }
+  for (auto& named : overlays) catalog.overlays.push_back(std::move(named.second));
+  for (auto& named : mixins) catalog.mixins.push_back(std::move(named.second));
+  return catalog;
+}
+
+}  // namespace
+
+Catalog load_catalog(const TreePaths& paths) {
+  Catalog catalog = load(paths, false);
+  fail_on_errors(catalog.faults);
+  return catalog;
+}
+
+Catalog examine_catalog(const TreePaths& paths) { return load(paths, true); }
+
+}  // namespace aicr::catalog

@@ -1,0 +1,33 @@
+#include "harness/constraint/version.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "harness/base/text.h"
+
+namespace aicr::constraint {
+
+std::optional<Version> parse_version(std::string_view text) {
+  text = without_prefix(text, "v");
+  const char* cursor = text.data();
+  const char* const end = cursor + text.size();
+  Version version;
+  for (std::uint64_t& number : version.numbers) {
+    const auto [next, error] = std::from_chars(cursor, end, number);
+    if (error != std::errc()) break;
+    ++version.precision;
+    if (next == end || *next == '-' || *next == '+') return version;
+    if (*next != '.') break;
+    cursor = next + 1;
+  }
+  return std::nullopt;
+}
+
+std::strong_ordering compare_shared_numbers(const Version& a, const Version& b) {
+  for (std::size_t i = 0; i < std::min(a.precision, b.precision); ++i) {
+    if (a.numbers[i] != b.numbers[i]) return a.numbers[i] <=> b.numbers[i];
+  }
+  return std::strong_ordering::equal;
+}
+
+}  // namespace aicr::constraint

@@ -1,0 +1,181 @@
+#include "harness/resolve/compose.h"
+
+#include <algorithm>
+
+#include "harness/resolve/order.h"
+#include "harness/resolve/recipe.h"
+#include "harness/yaml/merge.h"
+
+namespace aicr::resolve {
+namespace {
+
+using catalog::Layer;
+
+Value union_of(const Value& earlier, const Value& later) {
+  if (!earlier.exists()) return later;
+  Values items = earlier.items();
+  for (const Value& item : later.items()) {
+    if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
+  }
+  return Value::list(std::move(items), later.where());
+}
+
+// Replaces by name in place; new names go last.
+void put_named(Values& items, const Value& item) {
+  const auto same_name =
+      std::find_if(items.begin(), items.end(), [&](const Value& old) { return old["name"] == item["name"]; });
+  if (same_name == items.end()) {
+    items.push_back(item);
+  } else {
+    *same_name = item;
+  }
+}
+
+Value merge_ref(const Value& earlier, const Value& later) {
+  Entries fields = earlier.entries();
+  for (const Entry& entry : later.entries()) {
+    const std::string& key = entry.key;
+    if (key == "name" || entry.value.is_false() || !entry.value.or_absent().exists()) continue;
+    fields.push_back(entry);
+    if (key == "overrides") fields.back().value = yaml::merge(earlier[key], entry.value, yaml::Nulls::kept);
+    if (key == "dependencyRefs" || key == "manifestFiles" || key == "preManifestFiles")
+      fields.back().value = union_of(earlier[key], entry.value);
+  }
+  return Value::map(std::move(fields), earlier.where());
+}
+
+Value complete_constraint(const Value& constraint) {
+  if (constraint["name"].exists() && constraint["value"].exists()) return constraint;
+  return constraint.with("name", constraint["name"].or_else("")).with("value", constraint["value"].or_else(""));
+}
+
+Value merge_phase(const Value& earlier, const Value& later) {
+  Entries fields = earlier.entries();
+  for (const Entry& entry : later.entries()) {
+    Value& field = fields.emplace_back(entry).value;
+    if (entry.key == "nodeSelection") {
+      if (field["maxNodes"].as_integer() == 0) field = field.without("maxNodes");
+      for (const char* key : {"selector", "excludeNodes"}) field = field.with(key, field[key].or_absent());
+    } else if (entry.key == "checks" && field.size() > 0) {
+      field = union_of(earlier["checks"], field);
+    } else if (entry.key == "constraints" && field.size() > 0) {
+      Values constraints = earlier["constraints"].items();
+      for (const Value& constraint : field.items()) put_named(constraints, complete_constraint(constraint));
+      field = Value::list(std::move(constraints), field.where());
+    }
+  }
+  Value phase = Value::map(std::move(fields), later.where());
+  // An explicit [] has now cleared its list.
+  for (const char* key : {"checks", "constraints"}) phase = phase.with(key, phase[key].or_absent());
+  return phase;
+}
+
+// The layers merged so far.
+struct Draft {
+  Values constraints;
+  std::vector<Values> declarations;  // For each component, the refs that name it.
+  Value validation;
+
+  Values* declarations_of(const Value& ref) {
+    const auto found = std::find_if(declarations.begin(), declarations.end(),
+                                    [&](const Values& refs) { return refs.front()["name"] == ref["name"]; });
+    return found == declarations.end() ? nullptr : &*found;
+  }
+
+  void add(const Layer& layer) {
+    const Value& spec = layer.spec();
+    for (const Value& constraint : spec["constraints"].items()) put_named(constraints, complete_constraint(constraint));
+    for (const Value& ref : spec["componentRefs"].items()) {
+      Values* earlier = declarations_of(ref);
+      (earlier != nullptr ? *earlier : declarations.emplace_back()).push_back(ref);
+    }
+    if (spec["validation"].exists() && !validation.exists()) validation = Value::map({}, spec["validation"].where());
+    for (const Entry& phase : spec["validation"].entries())
+      validation = validation.with(phase.key, merge_phase(validation[phase.key], phase.value));
+  }
+
+  void require_room_for(const Layer& mixin) {
+    for (const Value& constraint : mixin.spec()["constraints"].items()) {
+      for (const Value& existing : constraints) {
+        if (existing["name"] != constraint["name"]) continue;
+        fail("mixin-conflict", existing.where(),
+             fmt::format("the constraint '{}' is also set by the mixin '{}' ({}); keep it in one place",
+                         existing["name"].text(), mixin.name, constraint.where().str()));
+      }
+    }
+    for (const Value& ref : mixin.spec()["componentRefs"].items()) {
+      const Values* earlier = declarations_of(ref);
+      for (const Entry& entry : ref.entries()) {
+        const bool allowed = has({"name", "namespace", "manifestFiles", "preManifestFiles"}, entry.key);
+        if (earlier == nullptr || allowed || entry.value.is_false() || !entry.value.or_absent().exists()) continue;
+        fail("mixin-conflict", entry.where,
+             fmt::format("the mixin '{}' sets '{}' on '{}', which {} already declares; a mixin may then add only a "
+                         "namespace and manifests, so keep it in one place",
+                         mixin.name, entry.key, ref["name"].text(), earlier->front().where().str()));
+      }
+    }
+  }
+};
+
+Value with_registry_defaults(const catalog::Catalog& catalog, const Value& declared) {
+  const Value& entry = catalog.component(declared["name"].text());
+  if (!entry.exists()) return declared;
+  const Value& helm = entry["helm"];
+  const Value& kustomize = entry["kustomize"];
+  Entries fields{{"type", kustomize["defaultSource"].exists() ? "Kustomize" : "Helm"}};
+  const std::string type = lower(declared["type"].or_else(fields.front().value).text());
+  if (type == "helm") {
+    const Value& chart = helm["defaultChart"];
+    append(fields, {{"source", helm["defaultRepository"]},
+                    {"version", helm["defaultVersion"]},
+                    {"namespace", helm["defaultNamespace"]},
+                    {"chart", Value(std::string(after_last(chart.text(), '/')), chart.where())}});
+  } else if (type == "kustomize") {
+    append(
+        fields,
+        {{"source", kustomize["defaultSource"]}, {"tag", kustomize["defaultTag"]}, {"path", kustomize["defaultPath"]}});
+  }
+  const Value& check_file = entry["healthCheck"]["assertFile"];
+  if (check_file.exists() && !declared["healthCheckSkip"].is_true() && !declared["healthCheckAsserts"].exists()) {
+    const SourcePtr& check = catalog.tree->read(catalog.tree->require(check_file));
+    fields.push_back({"healthCheckAsserts", Value(check->text, {check})});
+  }
+  append(fields, declared.entries());
+  return Value::map(std::move(fields), declared.where());
+}
+
+}  // namespace
+
+const Value& Composer::finish_ref(const Value& declarations) const {
+  return refs_.get(declarations, [&] {
+    Value merged;
+    for (const Value& ref : declarations.items()) merged = merged.exists() ? merge_ref(merged, ref) : ref;
+    Value finished = normalise_ref(with_registry_defaults(catalog_, merged));
+    require_coherent(finished);
+    return finished;
+  });
+}
+
+Value Composer::compose(const Layers& applied) const {
+  Draft draft;
+  for (const Layer* overlay : applied) draft.add(*overlay);
+  for (const Layer* mixin : mixins_of(catalog_, applied)) {
+    draft.require_room_for(*mixin);
+    draft.add(*mixin);
+  }
+  Values refs;
+  for (Values& declarations : draft.declarations) refs.push_back(finish_ref(Value::list(std::move(declarations))));
+  // aicr sorts as it merges, so the base alone keeps its own order.
+  if (applied.size() > 1) {
+    const auto by_name = [](const Value& a, const Value& b) { return a["name"].text() < b["name"].text(); };
+    std::sort(refs.begin(), refs.end(), by_name);
+    std::sort(draft.constraints.begin(), draft.constraints.end(), by_name);
+  }
+  Value order = deployment_order(refs);
+  return Value::map({{"componentRefs", Value::list(std::move(refs))},
+                     {"constraints", Value::list(std::move(draft.constraints)).or_absent()},
+                     {"deploymentOrder", std::move(order)},
+                     {"validation", draft.validation}});
+}
+
+}  // namespace aicr::resolve

@@ -1,0 +1,24 @@
+// Merges overlays and their mixins into the body of a recipe.
+#pragma once
+
+#include "harness/base/memo.h"
+#include "harness/resolve/select.h"
+
+namespace aicr::resolve {
+
+// Safe to use from several threads. Recipes share the refs that they have in common.
+class Composer {
+ public:
+  explicit Composer(const catalog::Catalog& catalog) : catalog_(catalog) {}
+
+  // `applied` begins with the base. Throws Error, at the line to change, if the result cannot be deployed.
+  Value compose(const Layers& applied) const;
+
+ private:
+  const Value& finish_ref(const Value& declarations) const;
+
+  const catalog::Catalog& catalog_;
+  mutable Memo<Value, Value, yaml::OriginHash, yaml::SameOrigin> refs_;
+};
+
+}  // namespace aicr::resolve

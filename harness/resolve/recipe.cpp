@@ -1,0 +1,124 @@
+#include "harness/resolve/recipe.h"
+
+#include "harness/yaml/json.h"
+#include "harness/yaml/reader.h"
+#include "harness/yaml/schema.h"
+
+namespace aicr::resolve {
+namespace {
+
+[[noreturn]] void refuse(const Value& ref, std::string_view field, std::string_view problem) {
+  const Location& where = ref[field].where().known() ? ref[field].where() : ref["name"].where();
+  fail("incoherent-component", where, fmt::format("the component '{}' {}", ref["name"].text(), problem));
+}
+
+void require_coherent_helm(const Value& ref) {
+  for (const char* field : {"tag", "path"}) {
+    if (ref[field].exists())
+      refuse(ref, field, fmt::format("is Helm but has Kustomize's '{}'; remove it or change the type", field));
+  }
+  for (const char* field : {"chart", "source", "version"}) {
+    if (trim(ref[field].text()) != ref[field].text())
+      refuse(ref, field, fmt::format("has blanks around its {}; remove them", field));
+  }
+  if (ref["version"].text() == "v") refuse(ref, "version", "has the version 'v'; give a whole version");
+  if (has_upstream_chart(ref)) {
+    if (!ref["version"].exists()) refuse(ref, "source", "has a source but no version; pin one in the registry");
+  } else if (ref["chart"].exists()) {
+    refuse(ref, "chart", "has a chart but no source; give its repository");
+  } else if (!ref["manifestFiles"].exists()) {
+    refuse(ref, "name", "has neither a chart nor manifestFiles; correct its name, or add it to the registry");
+  }
+}
+
+}  // namespace
+
+Value Recipe::to_document() const {
+  Entries entries = body.entries();
+  append(
+      entries,
+      {{"apiVersion", catalog::api_version}, {"kind", "RecipeResult"}, {"criteria", criteria}, {"metadata", metadata}});
+  return Value::map(std::move(entries));
+}
+
+Value make_metadata(const Strings& applied_overlays) {
+  // `version` is aicr's own, and `dev` is what an untagged aicr says.
+  return Value::map({{"appliedOverlays", Value::strings(applied_overlays)}, {"version", "dev"}});
+}
+
+bool is_enabled(const Value& ref) { return !ref["overrides"]["enabled"].is_false(); }
+bool is_kustomize(const Value& ref) { return ref["type"].text() == "Kustomize"; }
+bool has_upstream_chart(const Value& ref) { return !is_kustomize(ref) && !ref["source"].text().empty(); }
+const Value& chart_of(const Value& ref) { return ref["chart"].exists() ? ref["chart"] : ref["name"]; }
+
+Value normalise_ref(const Value& ref) {
+  static const Value blank("");
+  Entries entries;
+  for (const Entry& entry : ref.entries()) {
+    if (entry.value.is_false() || !entry.value.or_absent().exists()) continue;
+    entries.push_back(entry);
+    if (entry.key != "type") continue;
+    for (const char* type : {"Helm", "Kustomize"}) {
+      if (entry.value.text() != type && lower(entry.value.text()) == lower(type))
+        entries.back().value = Value(type, entry.value.where());
+    }
+  }
+  for (const char* field : {"source", "type"}) {
+    if (ref[field].text().empty()) entries.push_back({field, blank});
+  }
+  return Value::map(std::move(entries), ref.where());
+}
+
+void require_coherent(const Value& ref) {
+  if (!is_enabled(ref)) return;
+  if (ref["patches"].exists()) refuse(ref, "patches", "has patches, which no deployer applies; remove them");
+  const std::string& type = ref["type"].text();
+  if (type == "Helm") return require_coherent_helm(ref);
+  if (type.empty()) refuse(ref, "name", "has no type and is not in the registry; correct its name, or add it there");
+  if (!is_kustomize(ref)) refuse(ref, "type", fmt::format("has the unknown type '{}'; write Helm or Kustomize", type));
+  if (!ref["path"].exists()) refuse(ref, "type", "is Kustomize but has no path; add one");
+  if (ref["tag"].exists() && ref["source"].text().empty())
+    refuse(ref, "tag", "has a tag but no source; give its repository");
+  if (ref["manifestFiles"].exists())
+    refuse(ref, "manifestFiles", "is Kustomize but has manifestFiles; use one or the other");
+}
+
+Value read_input_file(const fs::path& path) {
+  const std::string extension = lower(path.extension().native());
+  if (extension == ".txt" || extension == ".table")
+    fail("unreadable-file", place_named(path), "a table cannot be read back; save it as .yaml or .json");
+  const SourcePtr source = read_source(path);
+  // aicr reads any other extension as JSON, which YAML includes but for its escapes.
+  Value document = extension == ".json" ? yaml::read_json(source->text, {source}) : yaml::read_document(source);
+  if (!document.is_map())
+    fail("wrong-type", document.where(), "this file holds no map of fields; name a file that aicr wrote");
+  if (const Value& version = document["apiVersion"];
+      !version.text().empty() && version.text() != catalog::api_version) {
+    fail("api-version", version.where(),
+         fmt::format("the apiVersion is '{}'; write the file again as {}", version.text(), catalog::api_version));
+  }
+  return document;
+}
+
+Recipe recipe_from_document(const catalog::Catalog& catalog, const Value& document) {
+  if (const Value& kind = document["kind"]; kind.exists() && kind.text() != "RecipeResult") {
+    fail("wrong-kind", kind.where(),
+         fmt::format("this is a {}, not a RecipeResult; make one with `aicr-harness recipe`", kind.text()));
+  }
+  const Value result = yaml::conform_strictly(document, catalog::schema(), "result");
+  Values refs;
+  for (const Value& ref : result["componentRefs"].items()) {
+    const bool kustomize =
+        catalog.component(ref["name"].text())["kustomize"]["defaultSource"].exists() || ref["path"].exists();
+    refs.push_back(normalise_ref(ref.with("type", ref["type"].or_else(kustomize ? "Kustomize" : "Helm"))));
+    require_coherent(refs.back());
+  }
+  return {result["criteria"], result["metadata"],
+          Value::map({{"componentRefs", Value::list(std::move(refs))},
+                      {"constraints", result["constraints"]},
+                      {"deploymentOrder", result["deploymentOrder"]},
+                      {"validation", result["validation"]}},
+                     document.where())};
+}
+
+}  // namespace aicr::resolve

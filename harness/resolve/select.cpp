@@ -1,0 +1,155 @@
+#include "harness/resolve/select.h"
+
+#include <algorithm>
+
+#include "harness/base/wording.h"
+
+namespace aicr::resolve {
+namespace {
+
+using catalog::Catalog;
+using catalog::Criteria;
+using catalog::Layer;
+
+bool includes(const Layers& layers, const Layer* layer) {
+  return std::find(layers.begin(), layers.end(), layer) != layers.end();
+}
+
+bool has_parent(const Layer& overlay) {
+  const Value& base = overlay.spec()["base"];
+  return base.exists() && base.text() != "base";
+}
+
+// From `leaf` upwards, stopping short of a missing parent or a loop.
+Layers lineage(const Catalog& catalog, const Layer& leaf) {
+  Layers line{&leaf};
+  while (has_parent(*line.back())) {
+    const Layer* parent = catalog.overlay(line.back()->spec()["base"].text());
+    if (parent == nullptr || includes(line, parent)) break;
+    line.push_back(parent);
+  }
+  return line;
+}
+
+// The walk entered the loop at `entry`. Every walk names the same member, so that one loop is one finding.
+[[noreturn]] void refuse_loop(const Layers& line, const Layer* entry) {
+  Layers loop(std::find(line.begin(), line.end(), entry), line.end());
+  std::rotate(loop.begin(), std::min_element(loop.begin(), loop.end()), loop.end());
+  fail("parent-loop", loop.front()->spec()["base"].where(),
+       fmt::format("these overlays inherit from each other: {} -> {}; change one 'base'", join(names_of(loop), " -> "),
+                   loop.front()->name));
+}
+
+}  // namespace
+
+Selector::Selector(const Catalog& catalog) {
+  for (const Layer& overlay : catalog.overlays) {
+    if (overlay.matches_queries) ranked_.push_back(&overlay);
+  }
+  std::stable_sort(ranked_.begin(), ranked_.end(), [](const Layer* a, const Layer* b) {
+    return a->criteria.specificity() < b->criteria.specificity();
+  });
+  const std::size_t count = ranked_.size();
+  for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
+    Bits& open = accepting_[d].try_emplace(std::string(catalog::any), count).first->second;
+    for (std::size_t i = 0; i < count; ++i)
+      accepting_[d].try_emplace(ranked_[i]->criteria[d], count).first->second.set(i);
+    for (auto& named : accepting_[d]) named.second |= open;
+  }
+  std::map<const Layer*, std::size_t> rank;
+  for (std::size_t i = 0; i < count; ++i) rank[ranked_[i]] = i;
+  for (const Layer* overlay : ranked_) {
+    Bits& ancestors = ancestors_.emplace_back(count);
+    const Layers line = lineage(catalog, *overlay);
+    // Members of a loop would hide each other, and the loop with them.
+    if (has_parent(*line.back())) continue;
+    for (const Layer* ancestor : line) {
+      if (ancestor != overlay && rank.contains(ancestor)) ancestors.set(rank[ancestor]);
+    }
+  }
+}
+
+const Selector::Bits& Selector::accepting(std::size_t dimension, const std::string& value) const {
+  const auto found = accepting_[dimension].find(value);
+  return found != accepting_[dimension].end() ? found->second : accepting_[dimension].at(std::string(catalog::any));
+}
+
+Selection Selector::select(const Criteria& query) const {
+  Bits but_for_os = accepting(catalog::service, query[catalog::service]);
+  for (const std::size_t d : {catalog::accelerator, catalog::intent, catalog::platform})
+    but_for_os &= accepting(d, query[d]);
+  const Bits& os_fits = accepting(catalog::os, query[catalog::os]);
+  Bits inherited(ranked_.size());
+  for (std::size_t i = but_for_os.find_first(); i != Bits::npos; i = but_for_os.find_next(i)) {
+    const std::int64_t nodes = ranked_[i]->criteria.nodes;
+    if (nodes != 0 && nodes != query.nodes) but_for_os.reset(i);
+    if (but_for_os[i] && os_fits[i]) inherited |= ancestors_[i];
+  }
+
+  Selection selection;
+  bool needs_os = query.sets(catalog::service) && !query.sets(catalog::os);
+  for (std::size_t i = but_for_os.find_first(); i != Bits::npos; i = but_for_os.find_next(i)) {
+    if (!os_fits[i] || inherited[i]) continue;
+    selection.leaves.push_back(ranked_[i]);
+    const Criteria& served = ranked_[i]->criteria;
+    if (served[catalog::service] == query[catalog::service] &&
+        served[catalog::accelerator] == query[catalog::accelerator])
+      needs_os = false;
+  }
+  for (std::size_t i = but_for_os.find_first(); needs_os && i != Bits::npos; i = but_for_os.find_next(i)) {
+    if (!os_fits[i]) selection.os_choices.push_back(ranked_[i]->criteria[catalog::os]);
+  }
+  sort_unique(selection.os_choices);
+  return selection;
+}
+
+Layers chain_of(const Catalog& catalog, const Layer& leaf) {
+  Layers line = lineage(catalog, leaf);
+  if (const Layer& top = *line.back(); has_parent(top)) {
+    const Value& base = top.spec()["base"];
+    if (const Layer* parent = catalog.overlay(base.text())) refuse_loop(line, parent);
+    fail(
+        "missing-parent", base.where(),
+        fmt::format("the overlay '{}' inherits from '{}', which does not exist; {}", top.name, base.text(),
+                    suggest(base.text(), catalog::names_of(catalog.overlays), "name an overlay by its metadata.name")));
+  }
+  std::reverse(line.begin(), line.end());
+  return line;
+}
+
+Layers applied_overlays(const Catalog& catalog, const Layers& leaves) {
+  Layers applied{&catalog.base};
+  for (const Layer* leaf : leaves) {
+    for (const Layer* overlay : chain_of(catalog, *leaf)) {
+      if (!includes(applied, overlay)) applied.push_back(overlay);
+    }
+  }
+  return applied;
+}
+
+Layers mixins_of(const Catalog& catalog, const Layers& overlays) {
+  Layers mixins;
+  for (const Layer* overlay : overlays) {
+    if (overlay == &catalog.base) continue;
+    for (const Value& name : overlay->spec()["mixins"].items()) {
+      const Layer* mixin = catalog.mixin(name.text());
+      if (mixin == nullptr) {
+        fail("missing-mixin", name.where(),
+             fmt::format("there is no mixin '{}'; {}", name.text(),
+                         suggest(name.text(), catalog::names_of(catalog.mixins), "add it under mixins/")));
+      }
+      if (!includes(mixins, mixin)) mixins.push_back(mixin);
+    }
+  }
+  return mixins;
+}
+
+Strings names_of(const Layers& layers) {
+  Strings names;
+  for (const Layer* layer : layers) names.push_back(layer->name);
+  return names;
+}
+
+std::string os_guard_reason(const Strings& os_choices) { return "needs --os " + join(os_choices, " or "); }
+
+}  // namespace aicr::resolve

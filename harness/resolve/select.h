@@ -1,0 +1,46 @@
+// Which overlays a query applies, and in what order.
+#pragma once
+
+#include <boost/dynamic_bitset.hpp>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "harness/catalog/catalog.h"
+
+namespace aicr::resolve {
+
+using Layers = std::vector<const catalog::Layer*>;
+
+struct Selection {
+  Layers leaves;       // The matches that are no other match's ancestor: least specific first, then by name.
+  Strings os_choices;  // If not empty, the query is refused until it names one of these.
+};
+
+class Selector {
+ public:
+  explicit Selector(const catalog::Catalog& catalog);
+
+  Selection select(const catalog::Criteria& query) const;
+
+ private:
+  using Bits = boost::dynamic_bitset<>;
+
+  const Bits& accepting(std::size_t dimension, const std::string& value) const;
+
+  Layers ranked_;  // Bit i of each set stands for ranked_[i].
+  std::array<std::map<std::string, Bits>, catalog::dimension_count> accepting_;
+  std::vector<Bits> ancestors_;
+};
+
+// The ancestors of `leaf` from the root down, then itself. Throws Error for a missing parent or a loop.
+Layers chain_of(const catalog::Catalog& catalog, const catalog::Layer& leaf);
+// The base, then each leaf's chain, without repeats.
+Layers applied_overlays(const catalog::Catalog& catalog, const Layers& leaves);
+// The mixins that `overlays` name, in order and without repeats. Throws Error for a missing one.
+Layers mixins_of(const catalog::Catalog& catalog, const Layers& overlays);
+Strings names_of(const Layers& layers);
+
+std::string os_guard_reason(const Strings& os_choices);
+
+}  // namespace aicr::resolve

@@ -1,0 +1,57 @@
+#include "harness/resolve/values.h"
+
+#include "harness/yaml/merge.h"
+
+namespace aicr::resolve {
+namespace {
+
+Value read_values(const catalog::Tree& tree, const catalog::TreeFile& file) {
+  const Value& content = tree.read_data(file).content;
+  if (content.is_nothing()) return Value::map({}, content.where());
+  if (!content.is_map())
+    fail("wrong-type", content.where(),
+         fmt::format("this values file holds {}; write a map of keys", describe(content.kind())));
+  return content;
+}
+
+}  // namespace
+
+Values values_files(const catalog::Catalog& catalog, const Value& ref) {
+  if (!ref["valuesFile"].exists()) return {};
+  const catalog::Tree& tree = *catalog.tree;
+  const catalog::TreeFile& named = tree.require(ref["valuesFile"]);
+  Values files;
+  const catalog::TreeFile* standard = tree.find("components/" + ref["name"].text() + "/values.yaml");
+  if (standard != nullptr && standard != &named) files.push_back(read_values(tree, *standard));
+  files.push_back(read_values(tree, named));
+  return files;
+}
+
+Value tree_values(const catalog::Catalog& catalog, const Value& ref) {
+  Value values;
+  for (const Value& file : values_files(catalog, ref)) values = yaml::merge(values, file, yaml::Nulls::delete_existing);
+  return yaml::merge(values.exists() ? values : Value::map({}, ref["overrides"].where()), ref["overrides"],
+                     yaml::Nulls::delete_existing);
+}
+
+Value query_document(const catalog::Catalog& catalog, const Recipe& recipe) {
+  Entries components;
+  for (const Value& ref : recipe.components()) {
+    Entries fields{{"chart", has_upstream_chart(ref) ? chart_of(ref) : ref["chart"]},
+                   {"values", tree_values(catalog, ref).or_absent()}};
+    for (const char* key : {"name", "type", "source", "namespace", "version", "tag", "path", "dependencyRefs"})
+      fields.push_back({key, ref[key]});
+    components.push_back({ref["name"].text(), Value::map(std::move(fields))});
+  }
+  Value metadata = recipe.metadata;
+  for (const char* key : {"excludedOverlays", "constraintWarnings"})
+    metadata = metadata.with(key, metadata[key].or_else(Value::list({})));
+  return recipe.to_document()
+      .without("componentRefs")
+      .without("validation")
+      .with("components", Value::map(std::move(components)))
+      .with("criteria", recipe.criteria.with("nodes", Value::integer(recipe.criteria["nodes"].as_integer())))
+      .with("metadata", metadata);
+}
+
+}  // namespace aicr::resolve
