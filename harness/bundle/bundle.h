@@ -1,0 +1,38 @@
+// A plan laid out as files for one deployer, in memory.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/bundle/plan.h"
+
+namespace aicr::bundle {
+
+struct File {
+  std::string path;
+  // Made on demand: checks read `wiring` and the plan, and never need the text.
+  std::function<std::string()> text;
+  // The content of a file that tells the deployer what to install; absent for values, manifests and prose.
+  Value wiring{};
+  const Release* release = nullptr;  // The one that it belongs to, if any.
+  bool executable = false;
+};
+
+// In aicr's order of generation, which checksums.txt follows. The files point into `plan` and `options`.
+using Files = std::vector<File>;
+
+// The code of the Error for a recipe or flag that only some deployers can take.
+constexpr std::string_view unsupported_by_deployer = "unsupported-by-deployer";
+
+Files lay_out(const Plan& plan, const Options& options, Deployer deployer);
+
+// "007-gpu-operator": the folder of the release at `position`, for every deployer but Flux.
+std::string numbered_folder(const Plan& plan, std::size_t position);
+
+// Writes the whole bundle, with checksums, the --data layer and, for helm, recipe.yaml. Files that an earlier
+// bundle's checksums.txt lists there, and this one lacks, are removed. Returns the number of files.
+std::size_t write_bundle(const catalog::Catalog& catalog, const Plan& plan, const Options& options, Deployer deployer,
+                         const fs::path& folder);
+
+}  // namespace aicr::bundle

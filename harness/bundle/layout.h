@@ -1,0 +1,30 @@
+// The pieces that the deployers share.
+#pragma once
+
+#include "harness/bundle/bundle.h"
+
+namespace aicr::bundle {
+
+Files lay_out_helm(const Plan& plan, const Options& options);
+Files lay_out_helmfile(const Plan& plan, const Options& options);
+Files lay_out_argocd(const Plan& plan, const Options& options);
+Files lay_out_flux(const Plan& plan, const Options& options);
+
+File wiring_file(std::string path, const Value& content, const Release* release = nullptr);
+// Without `installable`, the scripts and cluster values are left out.
+Files numbered_folders(const Plan& plan, bool installable);
+Value local_chart(const Release& release);
+
+bool is_oci(const Value& source);
+// The source with the chart's name after it.
+Value oci_reference(const Value& ref);
+// GitOps tools take the version of an OCI chart as it is, and any other without its `v`.
+Value gitops_version(const Value& ref);
+// A Kubernetes name for a URL.
+Value slug_of(const Value& url);
+
+File install_script(const std::string& folder, const Release& release);
+File deploy_script(const Plan& plan);
+File readme(const Plan& plan, Deployer deployer, const Value& repo = {});
+
+}  // namespace aicr::bundle

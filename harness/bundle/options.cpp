@@ -1,0 +1,221 @@
+#include "harness/bundle/options.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "harness/base/wording.h"
+#include "harness/yaml/json.h"
+#include "harness/yaml/reader.h"
+#include "harness/yaml/scalar.h"
+
+namespace aicr::bundle {
+namespace {
+
+[[noreturn]] void refuse(const Value& argument, std::string_view problem) {
+  fail("bad-flag", argument.where(), fmt::format("'{}' {}", shorten(argument.text(), 80), problem));
+}
+
+// The value is left as text.
+Setting parse_setting(const Value& argument, bool takes_value) {
+  const std::string& text = argument.text();
+  const std::size_t colon = text.find(':');
+  const std::size_t equals = colon == std::string::npos ? colon : text.find('=', colon);
+  if (colon == 0 || colon == std::string::npos || takes_value != (equals != std::string::npos) ||
+      equals == text.size() - 1) {
+    refuse(argument, takes_value ? "is not of the form component:path=value; write all three parts"
+                                 : "is not of the form component:path; write just those two parts");
+  }
+  Setting setting{text.substr(0, colon), yaml::parse_path(text.substr(colon + 1, equals - colon - 1)),
+                  Value(takes_value ? text.substr(equals + 1) : "", argument.where()), argument.where()};
+  if (!std::all_of(setting.path.begin(), setting.path.end(), is_plain_file_name)) {
+    refuse(argument,
+           "has a bad path; use letters, digits, '_' and '-' between dots, and --set-json for lists and other keys");
+  }
+  return setting;
+}
+
+Value parse_selector(const Value& arguments) {
+  Entries labels;
+  for (const Value& argument : arguments.items()) {
+    const std::string& text = argument.text();
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos) refuse(argument, "is not a selector; write key=value");
+    labels.push_back({text.substr(0, equals), Value(text.substr(equals + 1), argument.where())});
+  }
+  return labels.empty() ? Value() : Value::map(std::move(labels), arguments.items().front().where());
+}
+
+Value parse_toleration(const Value& argument) {
+  if (argument.text() == "*") return Value::map({{"operator", "Exists"}}, argument.where());
+  const Strings parts = split(argument.text(), ':');
+  const Strings effects{"NoSchedule", "PreferNoSchedule", "NoExecute"};
+  if (parts.size() != 2) refuse(argument, "is not a taint; write key=value:Effect or key:Effect");
+  if (!has(effects, parts[1])) refuse(argument, "has an unknown effect; " + suggest(parts[1], effects));
+  const std::size_t equals = parts[0].find('=');
+  const std::string value = equals == std::string::npos ? "" : parts[0].substr(equals + 1);
+  return Value::map({{"key", Value(parts[0].substr(0, equals)).or_absent()},
+                     {"operator", value.empty() ? "Exists" : "Equal"},
+                     {"value", Value(value).or_absent()},
+                     {"effect", parts[1]}},
+                    argument.where());
+}
+
+Placement parse_placement(const Value& flags, const std::string& group) {
+  Values tolerations;
+  for (const Value& argument : flags[group + "-node-toleration"].items())
+    tolerations.push_back(parse_toleration(argument));
+  if (tolerations.empty()) tolerations.push_back(parse_toleration("*"));
+  const Location where = tolerations.front().where();
+  return {parse_selector(flags[group + "-node-selector"]), Value::list(std::move(tolerations), where)};
+}
+
+Value as_argument_lists(const Value& flags) {
+  Strings names;
+  for (const FlagSpec& spec : flag_specs()) names.emplace_back(spec.name);
+  Entries lists;
+  for (const Entry& flag : flags.entries()) {
+    const auto spec =
+        std::find_if(flag_specs().begin(), flag_specs().end(), [&](const FlagSpec& s) { return s.name == flag.key; });
+    if (spec == flag_specs().end())
+      fail("bad-flag", flag.where, fmt::format("bundle has no flag '{}'; {}", flag.key, suggest(flag.key, names)));
+    Values arguments;
+    for (const Value& argument : flag.value.is_list() ? flag.value.items() : Values{flag.value}) {
+      if (!argument.is_scalar())
+        fail("bad-flag", argument.where(),
+             fmt::format("'{}' takes {}; write it as text, in quotes", flag.key, spec->argument));
+      arguments.emplace_back(argument.spelling(), argument.where());
+    }
+    if (arguments.size() > 1 && !spec->repeats)
+      refuse(arguments[1], fmt::format("is a second '{}'; give one", flag.key));
+    lists.push_back({flag.key, Value::list(std::move(arguments))});
+  }
+  return Value::map(std::move(lists));
+}
+
+void add_argo_option(Options& options, const Setting& setting) {
+  const Strings keys{"namePrefix", "destinationServer", "project", "cascadeDelete"};
+  const std::string key = join(setting.path, ".");
+  if (!has(keys, key))
+    fail("bad-flag", setting.where, fmt::format("the deployer has no option '{}'; {}", key, suggest(key, keys)));
+  options.argo = yaml::set_path(options.argo, {key}, setting.value);
+}
+
+void parse_settings(Options& options, const fs::path& folder) {
+  for (const Value& argument : options.flags["set"].items()) {
+    const Setting setting = parse_setting(argument, true);
+    if (setting.component == "deployer") {
+      add_argo_option(options, setting);
+    } else {
+      options.settings.scalars.emplace_back(setting).value = type_flag_value(setting.value.text(), setting.where);
+    }
+  }
+  for (const std::string flag : {"set-file", "set-json"}) {
+    for (const Value& argument : options.flags[flag].items()) {
+      Setting& setting = options.settings.structured.emplace_back(parse_setting(argument, true));
+      if (setting.path == yaml::Path{"enabled"}) refuse(argument, "switches a whole component; use --set for that");
+      const std::string text = setting.value.text();
+      setting.value = flag == "set-file" ? yaml::read_document(read_source(folder / text))
+                                         : yaml::read_json(text, setting.where, yaml::JsonNumbers::all_real);
+    }
+  }
+  for (const Value& argument : options.flags["dynamic"].items())
+    options.settings.dynamic.push_back(parse_setting(argument, false));
+}
+
+std::vector<Setting> pick(const std::vector<Setting>& settings, const Strings& spellings) {
+  std::map<std::pair<std::size_t, std::string>, Setting> by_depth_and_path;
+  for (auto spelling = spellings.rbegin(); spelling != spellings.rend(); ++spelling) {
+    for (const Setting& setting : settings) {
+      if (setting.component == *spelling) by_depth_and_path[{setting.path.size(), join(setting.path, ".")}] = setting;
+    }
+  }
+  std::vector<Setting> picked;
+  for (auto& keyed : by_depth_and_path) picked.push_back(std::move(keyed.second));
+  return picked;
+}
+
+}  // namespace
+
+std::string_view name_of(Deployer deployer) { return deployer_names.at(static_cast<std::size_t>(deployer)); }
+
+Deployer parse_deployer(const Value& name) {
+  const std::string folded = lower(trim(name.text()));
+  const auto* found = std::find(deployer_names.begin(), deployer_names.end(), folded);
+  if (found != deployer_names.end()) return static_cast<Deployer>(found - deployer_names.begin());
+  if (folded == "argocd-helm") refuse(name, "is not implemented; use argocd, or aicr itself");
+  refuse(name, "is not a deployer; " + suggest(folded, Strings(deployer_names.begin(), deployer_names.end())));
+}
+
+const std::vector<FlagSpec>& flag_specs() {
+  static const std::vector<FlagSpec> specs{
+      {"set", "COMPONENT:PATH=VALUE", true, "Set one value; COMPONENT:enabled=false leaves the component out"},
+      {"set-json", "COMPONENT:PATH=JSON", true, "Set a list or merge a map"},
+      {"set-file", "COMPONENT:PATH=FILE", true, "The same, from a YAML or JSON file"},
+      {"dynamic", "COMPONENT:PATH", true, "Move a value to cluster-values.yaml"},
+      {"system-node-selector", "KEY=VALUE", true, "Where system pods run"},
+      {"system-node-toleration", "KEY=VALUE:EFFECT", true, "What system pods tolerate (default: everything)"},
+      {"accelerated-node-selector", "KEY=VALUE", true, "Where GPU pods run"},
+      {"accelerated-node-toleration", "KEY=VALUE:EFFECT", true, "What GPU pods tolerate (default: everything)"},
+      {"workload-selector", "KEY=VALUE", true, "Pods that node tuning must not interrupt"},
+      {"workload-gate", "KEY=VALUE:EFFECT", false, "The taint that holds work back until a node is tuned"},
+      {"nodes", "N", false, "The expected number of GPU nodes"},
+      {"storage-class", "NAME", false, "The storage class for claims"},
+      {"repo", "URL", false, "The GitOps repository, for argocd and flux"},
+      {"app-name", "NAME", false, "The parent Application, for argocd"},
+      {"flux-namespace", "NAME", false, "The namespace of Flux's own objects"},
+  };
+  return specs;
+}
+
+Value type_flag_value(std::string_view text, const Location& where) {
+  if (text == "true" || text == "false") return Value::boolean(text == "true", where);
+  if (const auto whole = parse_integer(text)) return Value::integer(*whole, where);
+  bool underscores_join_digits = true;
+  for (std::size_t at = 0; (at = text.find('_', at)) != std::string_view::npos; ++at) {
+    underscores_join_digits =
+        underscores_join_digits && at > 0 && at + 1 < text.size() && is_digit(text[at - 1]) && is_digit(text[at + 1]);
+  }
+  if (const auto number = yaml::parse_decimal(replace_all(text, "_", "")); number && underscores_join_digits)
+    return Value::real(*number, where);
+  const std::string word = lower(text);
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (has({"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}, word))
+    return Value::real(word[0] == '-' ? -infinity : infinity, where);
+  return word == "nan" ? Value::real(std::numeric_limits<double>::quiet_NaN(), where) : Value(std::string(text), where);
+}
+
+Options parse_options(const Value& flags, const fs::path& folder) {
+  Options options;
+  options.flags = as_argument_lists(flags);
+  const auto single = [&](std::string_view name) {
+    return options.flags[name].size() > 0 ? options.flags[name].items().front() : Value();
+  };
+  parse_settings(options, folder);
+  options.system = parse_placement(options.flags, "system");
+  options.accelerated = parse_placement(options.flags, "accelerated");
+  options.workload_selector = parse_selector(options.flags["workload-selector"]);
+  options.workload_gate = single("workload-gate");
+  if (options.workload_gate.exists() && !parse_toleration(options.workload_gate)["key"].exists())
+    refuse(options.workload_gate, "has no key; write key=value:Effect");
+  if (const Value nodes = single("nodes"); nodes.exists()) {
+    const std::int64_t count = parse_integer(nodes.text()).value_or(-1);
+    if (count < 0) refuse(nodes, "is not a number of nodes; give a whole number");
+    if (count > 0) options.nodes = Value::integer(count, nodes.where());
+  }
+  if (const Value storage = single("storage-class"); storage.exists()) {
+    if (trim(storage.text()).empty()) refuse(storage, "is not a storage class; give a name");
+    options.storage_class = type_flag_value(trim(storage.text()), storage.where());
+  }
+  options.repo = single("repo").or_absent();
+  options.app_name = single("app-name").or_absent();
+  options.flux_namespace = single("flux-namespace").or_absent();
+  return options;
+}
+
+ComponentSettings settings_for(const Options& options, const Strings& spellings) {
+  const ComponentSettings& all = options.settings;
+  return {pick(all.scalars, spellings), pick(all.structured, spellings), pick(all.dynamic, spellings)};
+}
+
+}  // namespace aicr::bundle

@@ -1,0 +1,86 @@
+// What a recipe installs under a set of flags, before any deployer lays it out: components and their Helm releases.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/bundle/final_values.h"
+#include "harness/bundle/manifest.h"
+
+namespace aicr::bundle {
+
+struct Manifest {
+  std::string file;  // Its name in the tree.
+  SourcePtr source;
+  // Rendered on first use, since Flux ships the source and leaves rendering to Helm.
+  std::function<const RenderedManifest&()> rendered;
+};
+
+struct Component;
+
+struct Release {
+  enum class Stage { pre, main, post };
+
+  const Component* component;
+  Stage stage;
+  std::string name;
+  std::vector<Manifest> manifests;  // Sorted by file; none for an upstream chart.
+
+  bool is_upstream() const { return manifests.empty(); }
+  // False if one of its own manifests declares a Namespace.
+  bool creates_namespace() const;
+};
+
+struct Component {
+  std::string name;
+  Value ref;
+  Value registry_entry;
+  FinalValues values;
+  bool has_dynamic_values = false;
+  std::vector<Release> releases;
+
+  const std::string& target_namespace() const { return ref["namespace"].text(); }
+};
+
+// Points into the Planner that made it.
+struct Plan {
+  resolve::Recipe recipe;                    // Less the components that are left out.
+  std::vector<const Component*> components;  // In deployment order.
+  std::vector<const Release*> releases;
+  Findings warnings;
+};
+
+// Gives the YAML that a Kustomize target such as `source//path?ref=tag` builds.
+using KustomizeBuilder = std::function<std::string(const std::string& target)>;
+
+// Safe to use from several threads. A component is worked out once for all the recipes that share it.
+class Planner {
+ public:
+  // Without a builder, Kustomize components come out with no objects.
+  Planner(const catalog::Catalog& catalog, Options options, KustomizeBuilder build_kustomize = {},
+          std::shared_ptr<const ManifestRenderer> renderer = std::make_shared<ManifestRenderer>());
+
+  // Throws Error where aicr would fail, and also where it would ship a wrong bundle in silence.
+  Plan plan(const resolve::Recipe& recipe) const;
+
+  const catalog::Catalog& catalog() const { return catalog_; }
+  const Options& options() const { return options_; }
+
+ private:
+  Strings spellings_of(const std::string& component) const;
+  void check_setting_targets(const resolve::Recipe& recipe, const Values& bundled, Findings& warnings) const;
+  Values bundled_refs(const resolve::Recipe& recipe) const;
+  std::unique_ptr<Component> make_component(const Value& ref, const Value& annotations, const Value& context) const;
+  std::vector<Manifest> read_manifests(const Component& component, const Value& files) const;
+  Manifest make_manifest(const Component& component, std::string file, const SourcePtr& source) const;
+
+  const catalog::Catalog& catalog_;
+  Options options_;
+  KustomizeBuilder build_kustomize_;
+  std::shared_ptr<const ManifestRenderer> renderer_;
+  mutable Memo<Value, std::unique_ptr<Component>, yaml::OriginHash, yaml::SameOrigin> components_;
+};
+
+}  // namespace aicr::bundle
