@@ -1,0 +1,86 @@
+#include "harness/base/wording.h"
+#include "harness/bundle/bundle.h"
+#include "harness/cli/output.h"
+#include "harness/cli/steps.h"
+#include "harness/process/process.h"
+#include "harness/resolve/resolve.h"
+#include "harness/yaml/json.h"
+#include "harness/yaml/schema.h"
+
+namespace aicr::cli {
+namespace {
+
+// An overlay file stands for the query that its criteria make.
+resolve::Recipe recipe_from_overlay(const catalog::Catalog& catalog, const Value& document) {
+  const Value criteria = yaml::conform_strictly(document["spec"]["criteria"].or_else(Value::null(document.where())),
+                                                catalog::schema(), "criteria");
+  catalog::Criteria query = catalog::Criteria::from_value(criteria);
+  for (std::size_t d = 0; d < catalog::dimension_count; ++d)
+    query.values[d] = catalog::known_value(d, criteria[catalog::dimension_names[d]], catalog.known_values());
+  if (query.specificity() == 0)
+    fail("empty-query", document.where_key("spec"),
+         "this overlay has no criteria to resolve; name a leaf overlay or a recipe");
+  resolve::Recipe recipe = resolve::resolve_query(catalog, query);
+  recipe.criteria = criteria;
+  return recipe;
+}
+
+std::string build_kustomize(const std::string& target) {
+  if (target.starts_with('-'))
+    fail("bad-name", {}, fmt::format("the Kustomize path '{}' begins with '-'; put ./ before it", target));
+  if (process::find_program("kustomize")) return process::output_of({"kustomize", {"build", target}});
+  if (process::find_program("kubectl")) return process::output_of({"kubectl", {"kustomize", target}});
+  cannot_run("tool-missing",
+             fmt::format("building the Kustomize component at {} needs kustomize or kubectl; put one on PATH", target));
+}
+
+Exit run_bundle(const Invocation& invocation) {
+  if (!invocation.has("recipe"))
+    fail("usage", {}, "bundle needs --recipe FILE; make one with `aicr-harness recipe ... -o recipe.yaml`");
+  if (contains(invocation.text("output"), "://"))
+    fail("not-implemented", invocation.value("output").where(), "OCI output is not implemented here; name a folder");
+  const bundle::Deployer deployer = bundle::parse_deployer(invocation.value("deployer").or_else("helm"));
+  Entries flags;
+  for (const bundle::FlagSpec& spec : bundle::flag_specs())
+    flags.push_back({std::string(spec.name), invocation.values(spec.name)});
+  const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
+  const bundle::Planner planner(catalog, bundle::parse_options(Value::map(std::move(flags))), build_kustomize);
+
+  const Value document = resolve::read_input_file(invocation.text("recipe"));
+  const bool is_overlay = document["kind"].text() == "RecipeMetadata";
+  const bundle::Plan plan = planner.plan(is_overlay ? recipe_from_overlay(catalog, document)
+                                                    : resolve::recipe_from_document(catalog, document));
+  const fs::path folder = invocation.text("output", ".");
+  const std::size_t files = bundle::write_bundle(catalog, plan, planner.options(), deployer, folder);
+  log_warnings(plan.warnings);
+  if (invocation.format() == "json") {
+    print_data(yaml::to_pretty_json(Value::map({{"folder", folder.native()},
+                                                {"deployer", bundle::name_of(deployer)},
+                                                {"releases", Value::count(plan.releases.size())},
+                                                {"files", Value::count(files)}})));
+  } else {
+    print_text(fmt::format("Wrote {} for {} ({}). {} says how to install them.\n",
+                           count_of(plan.releases.size(), "release"), bundle::name_of(deployer),
+                           count_of(files, "file"), (folder / "README.md").string()));
+  }
+  return Exit::passed;
+}
+
+Commands commands() {
+  Flags flags{{"recipe", "FILE", "A recipe, or an overlay whose criteria are resolved", "-r"},
+              {"output", "DIR", "Where to write the bundle (default: the working directory)", "-o"},
+              {"deployer", "NAME", "helm (default), helmfile, argocd or flux", "-d"}};
+  for (const bundle::FlagSpec& spec : bundle::flag_specs())
+    flags.push_back({std::string(spec.name), std::string(spec.argument), std::string(spec.help), "", spec.repeats});
+  append(flags,
+         not_implemented({"config", "kubeconfig", "vendor-charts", "readiness-hooks", "flux-oci-source-name", "attest",
+                          "certificate-identity-regexp", "identity-token", "signing-key", "oidc-device-flow",
+                          "fulcio-url", "rekor-url", "signing-config", "insecure-tls", "plain-http", "image-refs"}));
+  return {{"bundle", "Render a recipe for a deployer, as `aicr bundle` does", run_bundle, flags}};
+}
+
+const Registration registration(25, commands);
+
+}  // namespace
+
+}  // namespace aicr::cli

@@ -1,0 +1,77 @@
+#include "harness/cli/command.h"
+
+#include "harness/process/process.h"
+
+namespace aicr::cli {
+namespace {
+
+std::multimap<int, Commands (*)()>& registered() {
+  static std::multimap<int, Commands (*)()> groups;
+  return groups;
+}
+
+}  // namespace
+
+Registration::Registration(int rank, Commands (*make)()) noexcept { registered().emplace(rank, make); }
+
+Commands all_commands() {
+  Commands commands;
+  for (const auto& ranked : registered()) append(commands, ranked.second());
+  return commands;
+}
+
+Invocation::Invocation(Value flags, Strings operands, std::string format)
+    : flags_(std::move(flags)), operands_(std::move(operands)), format_(std::move(format)) {}
+
+Value Invocation::value(std::string_view flag) const {
+  return flags_[flag].size() > 0 ? flags_[flag].items().back() : Value();
+}
+
+std::string Invocation::text(std::string_view flag, std::string_view fallback) const {
+  return value(flag).or_else(fallback).text();
+}
+
+std::int64_t Invocation::number(std::string_view flag, std::int64_t fallback, std::int64_t least) const {
+  if (!has(flag)) return fallback;
+  const std::optional<std::int64_t> number = parse_integer(text(flag));
+  if (!number)
+    fail("bad-flag", value(flag).where(), fmt::format("'{}' is not a number; give a whole number", text(flag)));
+  if (*number < least)
+    fail("bad-flag", value(flag).where(), fmt::format("{} is too small; give at least {}", *number, least));
+  return *number;
+}
+
+catalog::TreePaths Invocation::tree() const { return {catalog::find_tree(text("recipes", ".")), text("data")}; }
+
+fs::path Invocation::project_path(std::string_view flag, std::string_view standard_name) const {
+  return has(flag) ? fs::path(text(flag)) : (tree().project() / standard_name).lexically_normal();
+}
+
+std::string Invocation::next_step(std::string_view command) const {
+  process::Command line{"aicr-harness", split_words(command)};
+  for (const std::string flag : {"recipes", "data", "golden", "scenarios"}) {
+    const bool concerns_it = flag == "recipes" || flag == "data" || command.starts_with("golden");
+    if (has(flag) && concerns_it) append(line.arguments, {"--" + flag, text(flag)});
+  }
+  return line.str();
+}
+
+Flags common_flags() {
+  return {{"recipes", "DIR", "The recipe tree, or an AICR checkout that holds one (default: the working directory)"},
+          {"data", "DIR", "A layer over the tree, as in aicr"},
+          {"jobs", "N", "How many threads to use (default: one for each core)", "-j"},
+          {"verbose", "", "Log each step to standard error", "-v"}};
+}
+
+Flags operator+(Flags a, const Flags& b) {
+  append(a, b);
+  return a;
+}
+
+Flags not_implemented(const Strings& names) {
+  Flags flags;
+  for (const std::string& name : names) flags.push_back({name, "", ""});
+  return flags;
+}
+
+}  // namespace aicr::cli

@@ -1,0 +1,75 @@
+// Commands as data: what each takes and the function that runs it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/catalog/tree.h"
+
+namespace aicr::cli {
+
+enum class Exit { passed = 0, failed = 1, bad_input = 2, could_not_run = 3 };
+
+struct Flag {
+  std::string name;
+  std::string argument;   // Empty for a switch.
+  std::string help;       // Empty for a flag of aicr's that is refused as not implemented.
+  std::string aliases{};  // As in "-o" or "--gpu".
+  bool repeats = false;
+};
+using Flags = std::vector<Flag>;
+
+// One run's arguments.
+class Invocation {
+ public:
+  Invocation(Value flags, Strings operands, std::string format);
+
+  bool has(std::string_view flag) const { return flags_[flag].exists(); }
+  // Located at the flag, so that errors name it. Absent if it was not given.
+  Value value(std::string_view flag) const;
+  const Value& values(std::string_view flag) const { return flags_[flag]; }
+  std::string text(std::string_view flag, std::string_view fallback = {}) const;
+  // Throws Error unless it is a whole number of at least `least`.
+  std::int64_t number(std::string_view flag, std::int64_t fallback, std::int64_t least = 0) const;
+  const Strings& operands() const { return operands_; }
+  const std::string& format() const { return format_; }
+
+  catalog::TreePaths tree() const;
+  // A folder that a flag can name, and that otherwise stands in the tree's project.
+  fs::path project_path(std::string_view flag, std::string_view standard_name) const;
+  // The command line for a next step, on the same tree and folders as this run.
+  std::string next_step(std::string_view command) const;
+
+ private:
+  Value flags_;
+  Strings operands_;
+  std::string format_;
+};
+
+struct Command {
+  std::string name;  // "golden check".
+  std::string summary;
+  std::function<Exit(const Invocation&)> run;
+  Flags flags{};
+  Strings formats{"text", "json"};  // The first is the default.
+  std::string operands{};           // As in "OLD [NEW]" or "NAME...".
+};
+using Commands = std::vector<Command>;
+
+// Each file of commands defines one of these. Help lists the commands by rising `rank`.
+struct Registration {
+  Registration(int rank, Commands (*make)()) noexcept;
+};
+Commands all_commands();
+
+// Those that every command takes.
+Flags common_flags();
+Flags operator+(Flags a, const Flags& b);
+Flags not_implemented(const Strings& names);
+
+// Parses the arguments, runs the command and reports any Error.
+Exit run_command_line(const Commands& commands, int argc, const char* const* argv);
+
+}  // namespace aicr::cli

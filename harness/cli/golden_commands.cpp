@@ -1,0 +1,187 @@
+// golden check, update and review.
+#include <iostream>
+
+#include "harness/base/wording.h"
+#include "harness/cli/output.h"
+#include "harness/cli/steps.h"
+#include "harness/golden/store.h"
+#include "harness/process/interrupt.h"
+#include "harness/report/diff_report.h"
+
+namespace aicr::cli {
+namespace {
+
+golden::Store store_of(const Invocation& invocation) {
+  return golden::Store(invocation.project_path("golden", "golden"), invocation.values("component").item_texts());
+}
+
+diff::Capture capture_of(const Invocation& invocation) {
+  const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
+  return capture_with_scenarios(invocation, catalog, resolve::resolve_matrix(catalog));
+}
+
+Entries examined_in(const diff::Capture& capture) {
+  return {{"queries", Value::count(capture.axes.size() - 1)},
+          {"recipes", Value::count(capture.recipe_count)},
+          {"bundles", Value::count(capture.bundle_count)}};
+}
+
+void report_files(report::Check& check, const golden::Store& store, const Strings& paths, const std::string& state) {
+  if (paths.empty()) return;
+  check.details += fmt::format("{}{} {}: {}\n", check.details.empty() ? "" : "\n", count_of(paths.size(), "golden"),
+                               state, some_of(paths));
+  for (const std::string& path : paths) {
+    check.findings.push_back({"golden-" + state, Severity::error, place_named(store.folder() / path),
+                              fmt::format("the golden {} is {}; run `aicr-harness golden update`", path, state)});
+  }
+}
+
+Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, const std::string& outcome) {
+  const process::CleanupOnInterrupt finish_first;
+  const golden::Store store = store_of(invocation);
+  const golden::Update update = store.update(capture);
+  report::Check check{"goldens",
+                      report::Status::passed,
+                      fmt::format("{} is up to date", store.folder().string()),
+                      {},
+                      examined_in(capture)};
+  if (!update.written.empty() || !update.removed.empty()) {
+    check.summary =
+        fmt::format("{}wrote {} and removed {} in {}; commit them with the change", outcome,
+                    count_of(update.written.size(), "file"), update.removed.size(), store.folder().string());
+  }
+  check.extra = {{"written", Value::strings(update.written)}, {"removed", Value::strings(update.removed)}};
+  return print_checks({check}, invocation.format());
+}
+
+Exit run_check(const Invocation& invocation) {
+  return print_checks({check_goldens(invocation, capture_of(invocation))}, invocation.format());
+}
+
+Exit run_update(const Invocation& invocation) {
+  const diff::Capture capture = capture_of(invocation);
+  diff::Diff accepted;
+  try {
+    accepted = store_of(invocation).compare(capture).diff;
+  } catch (const Error& error) {
+    // Damaged goldens are what an update repairs, but those of a later release are not ours to replace.
+    if (error.finding().code == "format-version") throw;
+  }
+  if (invocation.format() == "text" && !accepted.empty())
+    print_text(report::diff_to_text(accepted, invocation.has("all")) + "\n");
+  return write_goldens(invocation, capture,
+                       accepted.empty() ? "" : fmt::format("accepted {}; ", report::diff_summary(accepted)));
+}
+
+class Reviewer {
+ public:
+  explicit Reviewer(std::size_t total) : total_(total) {}
+
+  bool accepts(const std::function<std::string(bool whole)>& describe) {
+    ++asked_;
+    if (!standing_answer_) print_text(fmt::format("\n[{}/{}] {}", asked_, total_, describe(false)));
+    while (!standing_answer_) {
+      print_text("Accept? [y]es, [n]o, [a]ll the rest, [s]how in full, [q]uit: ");
+      std::string line;
+      const std::string answer = std::getline(std::cin, line) ? lower(trim(line)) : "q";
+      if (has({"y", "yes", "n", "no"}, answer)) return answer.starts_with('y');
+      if (has({"a", "all", "q", "quit"}, answer)) standing_answer_ = answer.starts_with('a');
+      if (has({"s", "show"}, answer)) print_text(describe(true));
+    }
+    return *standing_answer_;
+  }
+
+ private:
+  std::size_t total_;
+  std::size_t asked_ = 0;
+  std::optional<bool> standing_answer_;
+};
+
+Exit run_review(const Invocation& invocation) {
+  diff::Capture capture = capture_of(invocation);
+  const golden::Comparison comparison = store_of(invocation).compare(capture);
+  const diff::Diff& changes = comparison.diff;
+  if (changes.empty()) return print_checks({check_goldens(invocation, capture)}, "text");
+
+  const std::size_t total = changes.causes.size() + (changes.reroutings.empty() ? 0 : 1);
+  Reviewer reviewer(total);
+  if (!changes.reroutings.empty() &&
+      !reviewer.accepts([&](bool whole) { return report::reroutings_to_text(changes, whole); })) {
+    print_text(
+        "\nEvery golden is stored by the overlays that apply, so nothing can be accepted without this. Nothing was "
+        "written.\n");
+    return Exit::failed;
+  }
+  std::size_t rejected = 0;
+  for (const diff::Cause& cause : changes.causes) {
+    if (reviewer.accepts([&](bool whole) { return report::cause_to_text(cause, whole); })) continue;
+    diff::revert(cause, comparison.stored, capture);
+    ++rejected;
+  }
+  print_text("\n");
+  if (rejected < total)
+    write_goldens(invocation, capture, fmt::format("accepted {} of {}; ", total - rejected, count_of(total, "change")));
+  if (rejected == 0) return Exit::passed;
+  print_text(fmt::format("{} not accepted, so `golden check` still fails; change the tree back, or review again.\n",
+                         count_of(rejected, "change")));
+  return Exit::failed;
+}
+
+Commands commands() {
+  const Flags flags =
+      golden_flags() + Flags{{"component", "NAME", "Only this component's goldens; nothing is then pruned", "", true}};
+  return {{"golden check", "Compare every recipe and bundle with the goldens", run_check, flags},
+          {"golden update", "Accept every change", run_update, flags},
+          {"golden review", "Accept change by change", run_review, flags, {"text"}}};
+}
+
+const Registration registration(30, commands);
+
+}  // namespace
+
+diff::Capture capture_with_scenarios(const Invocation& invocation, const catalog::Catalog& catalog,
+                                     const resolve::Matrix& matrix) {
+  const fs::path folder = invocation.project_path("scenarios", "scenarios");
+  if (invocation.has("scenarios") && !is_folder(folder))
+    fail("missing-file", place_named(folder), "there is no such folder of scenarios; correct --scenarios");
+  diff::Capture capture = diff::capture_tree(catalog, matrix, scenario::load_scenarios(folder, "GoldenScenario"));
+  log_debug(fmt::format("rendered {} under the scenarios {}", count_of(capture.bundle_count, "bundle"),
+                        join(capture.scenarios, ", ")));
+  return capture;
+}
+
+report::Check check_goldens(const Invocation& invocation, const diff::Capture& capture) {
+  const golden::Store store = store_of(invocation);
+  const golden::Comparison comparison = store.compare(capture);
+  report::Check check{"goldens", comparison.passed() ? report::Status::passed : report::Status::failed};
+  check.examined = examined_in(capture);
+  check.examined.push_back({"goldens", Value::count(comparison.files - comparison.missing.size())});
+  check.extra = report::diff_to_fields(comparison.diff);
+  const std::string update = invocation.next_step("golden update");
+  if (comparison.passed()) {
+    check.summary = fmt::format("{} in {} match {} of {}", count_of(comparison.files, "file"), store.folder().string(),
+                                count_of(capture.bundle_count, "bundle"), count_of(capture.recipe_count, "recipe"));
+  } else if (!comparison.has_goldens()) {
+    check.summary = "nothing to compare with";
+    check.findings = {{"golden-missing", Severity::error, place_named(store.folder() / golden::queries_file),
+                       fmt::format("there are no goldens yet; write them with `{}`", update)}};
+  } else {
+    check.findings = report::diff_to_findings(comparison.diff, "golden-changed", Severity::error);
+    check.details = report::diff_to_text(comparison.diff, invocation.has("all"));
+    report_files(check, store, comparison.missing, "missing");
+    report_files(check, store, comparison.orphaned, "orphaned");
+    check.summary = comparison.diff.empty()
+                        ? fmt::format("files are missing or orphaned; run `{}`", update)
+                        : fmt::format("{}; if meant, accept with `{}` or `golden update`",
+                                      report::diff_summary(comparison.diff), invocation.next_step("golden review"));
+  }
+  return check;
+}
+
+Flags golden_flags() {
+  return {{"golden", "DIR", "The goldens (default: golden/ beside the tree)"},
+          {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
+          {"all", "", "Show everything, cutting nothing short"}};
+}
+
+}  // namespace aicr::cli

@@ -1,0 +1,7 @@
+#include "harness/cli/command.h"
+#include "harness/process/interrupt.h"
+
+int main(int argc, char** argv) {
+  aicr::process::handle_interrupts();
+  return static_cast<int>(aicr::cli::run_command_line(aicr::cli::all_commands(), argc, argv));
+}

@@ -1,0 +1,88 @@
+// The one user of spdlog.
+#include "harness/cli/output.h"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <cstdio>
+
+#include "harness/report/findings.h"
+#include "harness/yaml/json.h"
+
+namespace aicr::cli {
+namespace {
+
+spdlog::logger& logger() {
+  static spdlog::logger instance("aicr-harness", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+  return instance;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const char32_t c = take_code_point(text);
+    if ((c < ' ' && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0)) {
+      shown += fmt::format("\\x{:02x}", static_cast<std::uint32_t>(c));
+    } else {
+      append_code_point(shown, c);
+    }
+  }
+  return shown;
+}
+
+}  // namespace
+
+void print_data(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    cannot_run("write-failed", "cannot write to standard output; check where it leads and the free space there");
+  }
+}
+
+void print_text(std::string_view text) { print_data(printable(text)); }
+
+void print_to_stderr(std::string_view text) { std::fputs(printable(text).c_str(), stderr); }
+
+void start_logging(bool verbose) {
+  logger().set_pattern(verbose ? "%T.%e %v" : "%v");
+  logger().set_level(verbose ? spdlog::level::debug : spdlog::level::info);
+}
+
+void log_info(std::string_view message) {
+  logger().log(spdlog::level::info, spdlog::string_view_t(printable(message)));
+}
+void log_debug(std::string_view message) {
+  logger().log(spdlog::level::debug, spdlog::string_view_t(printable(message)));
+}
+
+void log_warnings(Findings warnings) {
+  sort_and_merge(warnings);
+  for (const Finding& warning : warnings)
+    logger().log(spdlog::level::warn, spdlog::string_view_t(printable("warning: " + warning.message)));
+}
+
+Exit exit_for(report::Status status) {
+  switch (status) {
+    case report::Status::passed: return Exit::passed;
+    case report::Status::failed: return Exit::failed;
+    case report::Status::bad_input: return Exit::bad_input;
+    default: return Exit::could_not_run;
+  }
+}
+
+Exit print_checks(const std::vector<report::Check>& checks, const std::string& format) {
+  if (format == "json") {
+    print_data(yaml::to_pretty_json(report::checks_to_value(checks)));
+  } else {
+    print_text(report::checks_to_text(checks));
+  }
+  return exit_for(report::overall_status(checks));
+}
+
+Exit print_error(const std::string& command, const Error& error, const std::string& format) {
+  const report::Check check = report::check_from(command, error);
+  print_to_stderr(report::findings_to_text(check.findings));
+  if (format == "json" && std::ferror(stdout) == 0) print_checks({check}, format);
+  return exit_for(check.status);
+}
+
+}  // namespace aicr::cli

@@ -1,0 +1,29 @@
+// All printing: results to standard output, logs to standard error.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/cli/command.h"
+#include "harness/report/check.h"
+
+namespace aicr::cli {
+
+// For programs: byte for byte.
+void print_data(std::string_view text);
+// For people: control characters from a user's files are shown, not obeyed.
+void print_text(std::string_view text);
+void print_to_stderr(std::string_view text);
+
+void start_logging(bool verbose);
+void log_info(std::string_view message);
+void log_debug(std::string_view message);
+void log_warnings(Findings warnings);
+
+Exit exit_for(report::Status status);
+// As text or JSON.
+Exit print_checks(const std::vector<report::Check>& checks, const std::string& format);
+Exit print_error(const std::string& command, const Error& error, const std::string& format);
+
+}  // namespace aicr::cli

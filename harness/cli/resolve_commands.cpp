@@ -1,0 +1,155 @@
+// recipe, query and matrix.
+#include "harness/base/wording.h"
+#include "harness/cli/output.h"
+#include "harness/cli/steps.h"
+#include "harness/report/matrix_report.h"
+#include "harness/resolve/resolve.h"
+#include "harness/resolve/values.h"
+#include "harness/yaml/json.h"
+#include "harness/yaml/merge.h"
+#include "harness/yaml/writer.h"
+
+namespace aicr::cli {
+namespace {
+
+void require_local(const Value& path) {
+  if (contains(path.text(), "://"))
+    fail("not-implemented", path.where(), "URLs and ConfigMaps are not implemented here; name a file");
+}
+
+std::string to_table(const Value& document) {
+  std::vector<std::pair<std::string, std::string>> rows{{"FIELD", "VALUE"}};
+  std::size_t width = 0;
+  yaml::walk(document, [&](const yaml::Path& path, const Value& value) {
+    if (value.size() > 0) return;
+    rows.emplace_back(yaml::format_path(path), shorten(yaml::to_inline(value), 100));
+    width = std::max(width, rows.back().first.size());
+  });
+  std::string text;
+  for (const auto& [field, value] : rows) text += fmt::format("{:{}}  {}\n", field, width, value);
+  return text;
+}
+
+std::string serialise(const Value& document, const std::string& format) {
+  return format == "json"    ? yaml::to_pretty_json(document)
+         : format == "table" ? to_table(document)
+                             : yaml::to_yaml(document);
+}
+
+void emit(const Invocation& invocation, const std::string& text) {
+  const std::string path = invocation.text("output", "-");
+  if (path == "-" || path == "/dev/stdout") return print_data(text);
+  require_local(invocation.value("output"));
+  write_file(path, text);
+}
+
+Exit run_recipe(const Invocation& invocation) {
+  const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
+  const Value document = resolve_from_flags(invocation, catalog).to_document();
+  emit(invocation, serialise(document, invocation.text("output").ends_with(".json") ? "json" : invocation.format()));
+  return Exit::passed;
+}
+
+Exit run_query(const Invocation& invocation) {
+  if (!invocation.has("selector"))
+    fail("usage", {}, "query needs --selector, such as components.gpu-operator.values; '' selects everything");
+  const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
+  Value selected = resolve::query_document(catalog, resolve_from_flags(invocation, catalog));
+  const std::string selector(without_prefix(invocation.text("selector"), "."));
+  for (const std::string& key : selector.empty() ? Strings{} : yaml::parse_path(selector)) {
+    if (!selected[key].exists()) {
+      // Exit status 3 is aicr's "not found".
+      cannot_run("not-found", fmt::format("'{}' finds nothing at '{}'; {}", selector, key,
+                                          selected.is_map() ? suggest(key, selected.keys())
+                                                            : "only maps have keys, so select less deeply"));
+    }
+    selected = Value(selected[key]);
+  }
+  emit(invocation, selected.is_scalar() && invocation.format() != "json" ? selected.text() + "\n"
+                                                                         : serialise(selected, invocation.format()));
+  return Exit::passed;
+}
+
+Exit run_matrix(const Invocation& invocation) {
+  const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
+  const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
+  fail_on_errors(matrix.faults());
+  if (invocation.format() == "json") {
+    for (const std::string& piece : report::matrix_to_json(matrix)) print_data(piece);
+  } else {
+    print_text(report::matrix_to_text(matrix));
+  }
+  return Exit::passed;
+}
+
+void warn_of_what_is_lost(const catalog::Catalog& catalog, const catalog::Criteria& query,
+                          const resolve::Recipe& recipe) {
+  Findings warnings;
+  const auto warn = [&](std::string message) { warnings.push_back({"", Severity::warning, {}, std::move(message)}); };
+  for (const Value& excluded : recipe.metadata["constraintWarnings"].items()) {
+    warn(fmt::format("the overlay {} is left out: {}: {}", excluded["overlay"].text(), excluded["constraint"].text(),
+                     excluded["reason"].text()));
+  }
+  for (const std::size_t d : {catalog::service, catalog::accelerator, catalog::platform}) {
+    bool served = !query.sets(d);
+    for (const Value& name : recipe.metadata["appliedOverlays"].items()) {
+      const catalog::Layer* overlay = catalog.overlay(name.text());
+      served = served || (overlay != nullptr && overlay->criteria[d] == query[d]);
+    }
+    if (!served)
+      warn(fmt::format("no overlay for the {} {} applies to this query", catalog::dimension_names[d], query[d]));
+  }
+  for (const Finding& slip : catalog.slips) warn(fmt::format("{}: {}", slip.where.str(), slip.message));
+  log_warnings(std::move(warnings));
+}
+
+Commands commands() {
+  const Flags output{{"output", "FILE", "Write there instead of to standard output", "-o"}};
+  const Flags selector{{"selector", "PATH", "A dotted path, such as components.gpu-operator.values.driver"}};
+  const Strings formats{"yaml", "json", "table", "text"};
+  return {{"recipe", "Resolve one query, as `aicr recipe` does", run_recipe, query_flags() + output, formats},
+          {"query", "Print part of a recipe with its values, as `aicr query` does", run_query,
+           selector + query_flags() + output, formats},
+          {"matrix", "Resolve every combination of criteria", run_matrix}};
+}
+
+const Registration registration(20, commands);
+
+}  // namespace
+
+Flags query_flags() {
+  return Flags{{"service", "NAME", "The Kubernetes service, such as eks"},
+               {"accelerator", "NAME", "The GPU, such as h100", "--gpu"},
+               {"intent", "NAME", "training or inference"},
+               {"os", "NAME", "The GPU nodes' operating system"},
+               {"platform", "NAME", "The platform, such as kubeflow"},
+               {"nodes", "N", "The number of GPU nodes"},
+               {"snapshot", "FILE", "Take the criteria from a snapshot, and drop overlays whose constraints it fails",
+                "-s"},
+               {"criteria-strict", "", "Refuse criteria values that only --data knows"}} +
+         not_implemented({"config", "kubeconfig"});
+}
+
+resolve::Recipe resolve_from_flags(const Invocation& invocation, const catalog::Catalog& catalog) {
+  const bool strict = invocation.has("criteria-strict") ||
+                      has({"1", "true", "yes", "on"}, lower(trim(environment_variable("AICR_CRITERIA_STRICT"))));
+  const catalog::KnownValues known = catalog.known_values(!strict);
+  Value snapshot;
+  if (invocation.has("snapshot")) {
+    require_local(invocation.value("snapshot"));
+    snapshot = resolve::read_input_file(invocation.text("snapshot"));
+    if (snapshot["measurements"].size() == 0)
+      fail("wrong-kind", snapshot.where(), "this file has no measurements; name one that `aicr snapshot` wrote");
+  }
+  catalog::Criteria query = resolve::criteria_from_snapshot(snapshot, known);
+  for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
+    const Value given = invocation.value(catalog::dimension_names[d]);
+    if (!given.text().empty()) query.values[d] = catalog::known_value(d, given, known);
+  }
+  if (const std::int64_t nodes = invocation.number("nodes", 0, INT64_MIN); nodes > 0) query.nodes = nodes;
+  resolve::Recipe recipe = resolve::resolve_query(catalog, query, snapshot);
+  warn_of_what_is_lost(catalog, query, recipe);
+  return recipe;
+}
+
+}  // namespace aicr::cli

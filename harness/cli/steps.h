@@ -1,0 +1,20 @@
+// The steps that several commands share.
+#pragma once
+
+#include "harness/cli/command.h"
+#include "harness/diff/capture.h"
+#include "harness/report/check.h"
+
+namespace aicr::cli {
+
+// --service and the like, and --snapshot.
+Flags query_flags();
+resolve::Recipe resolve_from_flags(const Invocation& invocation, const catalog::Catalog& catalog);
+
+// Renders every recipe under the golden scenarios.
+diff::Capture capture_with_scenarios(const Invocation& invocation, const catalog::Catalog& catalog,
+                                     const resolve::Matrix& matrix);
+Flags golden_flags();
+report::Check check_goldens(const Invocation& invocation, const diff::Capture& capture);
+
+}  // namespace aicr::cli

@@ -1,0 +1,217 @@
+#include "harness/diff/subjects.h"
+
+#include <map>
+
+#include "harness/diff/capture.h"
+#include "harness/yaml/reader.h"
+
+namespace aicr::diff {
+namespace {
+
+using bundle::Release;
+
+// Of items with one name the later gets a number, so that none is lost.
+Value keyed(Entries entries, const Location& where = {}) {
+  std::map<std::string, int> seen;
+  for (Entry& entry : entries) {
+    if (const int count = ++seen[entry.key]; count > 1) entry.key += fmt::format(" #{}", count);
+  }
+  return Value::map(std::move(entries), where);
+}
+
+Value constraints_by_name(const Value& list) {
+  Entries entries;
+  for (const Value& constraint : list.items())
+    entries.push_back({constraint["name"].text(), constraint.without("name")});
+  return keyed(std::move(entries), list.where()).or_absent();
+}
+
+std::string object_name(const Value& document) {
+  return document["kind"].text() + "/" + document["metadata"]["name"].text();
+}
+
+Value mark(const Value& root, const yaml::Path& path, const Value& expected, const char* marker) {
+  return expected.exists() && yaml::get_path(root, path) == expected ? yaml::set_path(root, path, marker) : root;
+}
+
+Value without_folder_number(const Value& value, const std::string& folder) {
+  if (value.is_string())
+    return contains(value.text(), folder) ? Value(replace_all(value.text(), folder, "NNN" + folder.substr(3))) : value;
+  Value result = value;
+  for (const Entry& entry : value.entries())
+    result = result.with(entry.key, without_folder_number(entry.value, folder));
+  for (std::size_t i = 0; i < value.items().size(); ++i) {
+    const Value item = without_folder_number(value.items()[i], folder);
+    if (item.same_node(value.items()[i])) continue;
+    Values items = result.items();
+    items[i] = item;
+    result = Value::list(std::move(items), value.where());
+  }
+  return result;
+}
+
+// The wiring of one plan's bundles: for each release what concerns it, and the rest.
+class Wiring {
+ public:
+  explicit Wiring(const bundle::Plan& plan) : plan_(plan), of_release_(plan.releases.size()) {
+    for (std::size_t i = 0; i < plan.releases.size(); ++i) positions_[plan.releases[i]->name] = i;
+  }
+
+  void add(const bundle::Options& options, bundle::Deployer deployer) {
+    own_.clear();
+    sources_.clear();
+    try {
+      for (const bundle::File& file : bundle::lay_out(plan_, options, deployer)) add_file(file, deployer);
+    } catch (const Error& error) {
+      if (error.finding().code != bundle::unsupported_by_deployer) throw;
+      own_.push_back({"refused", Value(error.what(), error.finding().where)});
+    }
+    of_bundle_.push_back({std::string(bundle::name_of(deployer)), Value::map(own_).or_absent()});
+  }
+
+  Value of_component(const bundle::Component& component) {
+    Entries releases;
+    for (const Release& release : component.releases)
+      releases.push_back({release.name, Value::map(std::move(of_release_[positions_[release.name]]))});
+    return Value::map(std::move(releases));
+  }
+
+  Value of_bundle() const { return Value::map(of_bundle_); }
+
+ private:
+  void add_file(const bundle::File& file, bundle::Deployer deployer) {
+    if (!file.wiring.exists()) return;
+    if (file.release != nullptr) {
+      add_release_file(file, deployer);
+    } else if (file.wiring["releases"].exists()) {
+      add_helmfile_level(file);
+    } else if (file.wiring["kind"].text() == "HelmRepository") {
+      sources_[file.wiring["metadata"]["name"].text()] = file.wiring;
+    } else if (!file.wiring["helmfiles"].exists()) {
+      // Lists of the bundle's own files say nothing that those files do not.
+      own_.push_back({file.path, file.wiring.without("resources")});
+    }
+  }
+
+  void add_release_file(const bundle::File& file, bundle::Deployer deployer) {
+    const std::size_t position = positions_[file.release->name];
+    const bundle::Component& component = *file.release->component;
+    const std::string name(after_last(file.path, '/'));
+    Value content = file.wiring;
+    if (name == "application.yaml") {
+      content = mark(content, {"metadata", "annotations", "argocd.argoproj.io/sync-wave"}, std::to_string(position),
+                     "<position>");
+      content = mark(content, {"spec", "source", "helm", "valuesObject"}, component.values.fixed, "<values>");
+      content = without_folder_number(content, bundle::numbered_folder(plan_, position));
+    } else if (name == "helmrelease.yaml") {
+      content = mark(content, {"spec", "values"}, component.values.fixed, "<values>");
+      content = mark(content, {"spec", "values", component.name}, component.values.fixed, "<values>");
+      const Value& needs = content["spec"]["dependsOn"];
+      const bool follows =
+          position == 0 ? !needs.exists()
+                        : needs.size() == 1 && needs.items()[0]["name"].text() == plan_.releases[position - 1]->name;
+      if (follows) content = yaml::set_path(content, {"spec", "dependsOn"}, previous_);
+      of_release_[position].push_back(
+          {"flux/source", sources_[yaml::get_path(content, {"spec", "chart", "spec", "sourceRef", "name"}).text()]});
+    }
+    // The numbered folders are the same for three deployers.
+    const bool in_common = deployer != bundle::Deployer::flux && name != "application.yaml";
+    of_release_[position].push_back(
+        {fmt::format("{}/{}", in_common ? "helm" : bundle::name_of(deployer), name), content});
+  }
+
+  void add_helmfile_level(const bundle::File& file) {
+    std::string previous;
+    for (const Value& entry : file.wiring["releases"].items()) {
+      const std::size_t position = positions_[entry["name"].text()];
+      Value release = without_folder_number(entry, bundle::numbered_folder(plan_, position));
+      const Value& needs = entry["needs"];
+      const bool follows =
+          needs.exists() ? needs.size() == 1 && after_last(needs.items()[0].text(), '/') == previous : previous.empty();
+      if (follows) release = release.with("needs", previous_);
+      previous = entry["name"].text();
+      append(of_release_[position],
+             {{"helmfile/file", file.path},
+              {"helmfile/release", release},
+              {"helmfile/repository",
+               yaml::find_named(file.wiring["repositories"], split(entry["chart"].text(), '/').front())}});
+    }
+    own_.push_back({"helmDefaults", file.wiring["helmDefaults"]});
+  }
+
+  const bundle::Plan& plan_;
+  const Value previous_ = "<the release before it>";
+  std::map<std::string, std::size_t> positions_;
+  std::vector<Entries> of_release_;
+  Entries of_bundle_;
+  Entries own_;
+  std::map<std::string, Value> sources_;
+};
+
+}  // namespace
+
+// Parsed, so that its comments and key order do not count.
+const Value& SubjectMaker::health_check_of(const Value& ref) const {
+  const Value& text = ref["healthCheckAsserts"];
+  return health_checks_.get(text, [&]() -> Value {
+    if (!text.exists()) return {};
+    const bool whole_file = text.where().known() && text.where().line == 0;
+    const std::vector<Location> inline_origin{text.where()};
+    try {
+      const Values documents =
+          whole_file ? yaml::read_documents(text.where().source)
+                     : yaml::read_documents(make_source("", text.text()), {.line_origins = &inline_origin});
+      return documents.size() == 1 ? documents.front() : Value::list(documents, text.where());
+    } catch (const Error&) {
+      return text;  // aicr passes it on unread.
+    }
+  });
+}
+
+const Value& SubjectMaker::manifests_of(const bundle::Component& component) const {
+  return manifests_.get(&component, [&] {
+    Entries files;
+    for (const Release& release : component.releases) {
+      for (const bundle::Manifest& manifest : release.manifests) {
+        Entries objects;
+        // With their hooks, which Flux keeps.
+        for (const Value& document : manifest.rendered().documents)
+          objects.push_back({object_name(document), document});
+        files.push_back({std::string(after_last(manifest.file, '/')), keyed(std::move(objects), {manifest.source})});
+      }
+    }
+    return keyed(std::move(files)).or_absent();
+  });
+}
+
+// Equal documents become one node, which saves memory and makes them quick to compare.
+const Value& SubjectMaker::shared(const Value& document) const {
+  return documents_.get(document, [&] { return document; });
+}
+
+Entries SubjectMaker::subjects_of(const resolve::Recipe& recipe, const bundle::Planner& planner,
+                                  const std::vector<bundle::Deployer>& deployers) const {
+  const bundle::Plan plan = planner.plan(recipe);
+  Wiring wiring(plan);
+  for (const bundle::Deployer deployer : deployers) wiring.add(planner.options(), deployer);
+
+  Entries subjects{{"bundles", shared(wiring.of_bundle().or_absent())},
+                   {"recipes", Value::map({{"constraints", constraints_by_name(recipe.body["constraints"])},
+                                           {"order", recipe.body["deploymentOrder"]},
+                                           {"validation", recipe.body["validation"]}})}};
+  for (const Value& ref : recipe.components()) {
+    Entries sections{{"health-check", health_check_of(ref)}, {"ref", ref.without("healthCheckAsserts")}};
+    for (const bundle::Component* component : plan.components) {
+      if (component->name != ref["name"].text()) continue;
+      append(sections, {{"cluster-values", component->values.dynamic.or_absent()},
+                        {"deployers", shared(wiring.of_component(*component))},
+                        {"manifests", manifests_of(*component)},
+                        {"values", component->values.fixed}});
+    }
+    subjects.push_back({std::string(component_prefix) + ref["name"].text(),
+                        shared(Value::map(std::move(sections), ref["name"].where()))});
+  }
+  return subjects;
+}
+
+}  // namespace aicr::diff

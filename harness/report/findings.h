@@ -1,0 +1,18 @@
+// Findings for people and for programs.
+#pragma once
+
+#include <string>
+
+#include "harness/base/finding.h"
+#include "harness/yaml/value.h"
+
+namespace aicr::report {
+
+// The place and message, the source line with a caret, and the recipes that it reaches.
+std::string finding_to_text(const Finding& finding);
+// The first `most`, and a count of the rest.
+std::string findings_to_text(const Findings& findings, std::size_t most = 20);
+
+Value findings_to_value(const Findings& findings);
+
+}  // namespace aicr::report

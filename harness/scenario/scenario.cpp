@@ -1,0 +1,62 @@
+#include "harness/scenario/scenario.h"
+
+#include <map>
+
+#include "harness/base/builtin.h"
+#include "harness/base/wording.h"
+#include "harness/yaml/reader.h"
+#include "harness/yaml/schema.h"
+
+namespace aicr::scenario {
+namespace {
+
+const Value& schema() {
+  static const Value content = yaml::read_builtin("harness/scenario/data/schema.yaml");
+  return content;
+}
+
+std::vector<Scenario> read_all(const std::vector<SourcePtr>& sources, std::string_view kind) {
+  std::map<std::string, Scenario> by_name;
+  for (const SourcePtr& source : sources) {
+    const Value found = yaml::read_document(source)["kind"];
+    if (!schema()[found.text()].exists()) {
+      fail("wrong-kind", found.exists() ? found.where() : Location{source, 1, 1},
+           fmt::format("'{}' is not a kind of scenario; {}", found.text(), suggest(found.text(), schema().keys())));
+    }
+    if (found.text() != kind) continue;
+    const Scenario scenario = read_scenario(source, kind);
+    if (const auto [first, fresh] = by_name.emplace(scenario.name, scenario); !fresh) {
+      fail("repeated-name", scenario.spec.where(),
+           fmt::format("{} is also named '{}'; rename one", first->second.spec.where().file(), scenario.name));
+    }
+  }
+  std::vector<Scenario> scenarios;
+  for (auto& named : by_name) scenarios.push_back(std::move(named.second));
+  return scenarios;
+}
+
+}  // namespace
+
+Scenario read_scenario(const SourcePtr& source, std::string_view kind) {
+  const Value written = yaml::read_document(source);
+  yaml::require_header(written, kind);
+  const Value document = yaml::conform_strictly(written, schema(), kind);
+  const Value& name = document["metadata"]["name"];
+  if (!is_plain_file_name(name.text()))
+    fail("bad-name", name.where(), "name the scenario with letters, digits, '.', '_' and '-'");
+  return {name.text(), document["spec"],
+          bundle::parse_options(document["spec"]["flags"], fs::path(source->path).parent_path())};
+}
+
+std::vector<Scenario> load_scenarios(const fs::path& folder, std::string_view kind) {
+  std::vector<SourcePtr> sources;
+  for (const std::string& name : list_files(folder)) {
+    // Files for --set-file stand in files/.
+    const bool is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
+    if (is_yaml && !has(split(name, '/'), "files")) sources.push_back(read_source((folder / name).lexically_normal()));
+  }
+  std::vector<Scenario> own = read_all(sources, kind);
+  return own.empty() ? read_all(builtin_sources_under("scenarios/"), kind) : own;
+}
+
+}  // namespace aicr::scenario
