@@ -1,0 +1,48 @@
+# Short names for the usual commands. Plain CMake works without it.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+HARNESS := $(BUILD)/aicr-harness
+TREE = $(if $(RECIPES),--recipes '$(RECIPES)') $(if $(DATA),--data '$(DATA)')
+GOLDENS = $(if $(GOLDEN),--golden '$(GOLDEN)')
+
+.PHONY: all configure qualify golden-update golden-review test bench lint format clean help
+
+all: configure ## Build build/aicr-harness, installing what is missing
+	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-harness
+
+configure:
+	@ci/install-packages.sh build
+	@test -f $(BUILD)/CMakeCache.txt -a -z '$(CMAKE_FLAGS)' || cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(CMAKE_FLAGS)
+
+qualify: all ## Run every check that needs no cluster (RECIPES=tree, GOLDEN=folder)
+	@$(HARNESS) qualify $(TREE) $(GOLDENS) $(ARGS)
+
+golden-review: all ## Accept changes to the goldens one by one
+	@$(HARNESS) golden review $(TREE) $(GOLDENS) $(ARGS)
+
+golden-update: all ## Accept every change to the goldens
+	@$(HARNESS) golden update $(TREE) $(GOLDENS) $(ARGS)
+
+test: configure ## Run the tests
+	@ci/install-packages.sh test
+	@cmake --build $(BUILD) --parallel $(JOBS)
+	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress $(ARGS)
+
+bench: configure ## Run the benchmarks (RECIPES=tree)
+	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-bench
+	@AICR_BENCH_RECIPES='$(RECIPES)' $(BUILD)/aicr-bench $(ARGS)
+
+lint: configure ## Check the code with clang-format, clang-tidy and shellcheck
+	@ci/install-packages.sh lint
+	@ci/lint.sh $(BUILD)
+
+format: ## Format the code
+	@ci/install-packages.sh lint
+	@find harness simulators tests -name '*.cpp' -o -name '*.h' | xargs clang-format-16 -i
+
+clean: ## Remove the build folder
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1|\2/p' Makefile | awk -F'|' '{ printf "  make %-15s %s\n", $$1, $$2 }'
+	@echo "ARGS='...' passes further flags on."

@@ -1,0 +1,95 @@
+// The main path, stage by stage and as whole processes.
+#include <benchmark/benchmark.h>
+
+#include "harness/base/parallel.h"
+#include "harness/bundle/bundle.h"
+#include "harness/diff/diff.h"
+#include "harness/golden/format.h"
+#include "harness/resolve/resolve.h"
+#include "tests/support/project.h"
+
+namespace aicr::test {
+namespace {
+
+const catalog::Criteria typical_query{{"eks", "h100", "training", "ubuntu", "kubeflow"}};
+
+diff::Capture capture_of(const catalog::Catalog& catalog) {
+  return diff::capture_tree(catalog, resolve::resolve_matrix(catalog), scenario::load_scenarios({}, "GoldenScenario"));
+}
+
+void load(benchmark::State& state) {
+  while (state.KeepRunning()) benchmark::DoNotOptimize(catalog::load_catalog(bench_tree()));
+}
+
+void resolve_one(benchmark::State& state) {
+  const catalog::Catalog catalog = catalog::load_catalog(bench_tree());
+  while (state.KeepRunning()) benchmark::DoNotOptimize(resolve::resolve_query(catalog, typical_query));
+}
+
+void resolve_all(benchmark::State& state) {
+  const catalog::Catalog catalog = catalog::load_catalog(bench_tree());
+  set_job_count(static_cast<std::size_t>(state.range(0)));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(resolve::resolve_matrix(catalog));
+  set_job_count(0);
+}
+
+void render_one(benchmark::State& state) {
+  const catalog::Catalog catalog = catalog::load_catalog(bench_tree());
+  const resolve::Recipe recipe = resolve::resolve_query(catalog, typical_query);
+  while (state.KeepRunning()) {
+    const bundle::Planner planner(catalog, bundle::parse_options({}));
+    const bundle::Plan plan = planner.plan(recipe);
+    for (const bundle::File& file : bundle::lay_out(plan, planner.options(), bundle::Deployer::helm))
+      benchmark::DoNotOptimize(file.text());
+  }
+}
+
+void render_all(benchmark::State& state) {
+  const catalog::Catalog catalog = catalog::load_catalog(bench_tree());
+  while (state.KeepRunning()) benchmark::DoNotOptimize(capture_of(catalog));
+}
+
+void write_goldens(benchmark::State& state) {
+  const diff::Capture capture = capture_of(catalog::load_catalog(bench_tree()));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(golden::to_files(capture));
+}
+
+void diff_one_value(benchmark::State& state) {
+  const diff::Capture before = capture_of(catalog::load_catalog(bench_tree()));
+  diff::Capture after = capture_of(catalog::load_catalog(bench_tree()));
+  for (Value& document : after.subjects.at("components/gpu-operator"))
+    document = yaml::set_path(document, {"values", "driver", "version"}, "1.2.3");
+  while (state.KeepRunning()) benchmark::DoNotOptimize(diff::compare(before, after));
+}
+
+void whole_process(benchmark::State& state, const std::string& words) {
+  const TemporaryFolder goldens;
+  const auto command = [&](const std::string& line) {
+    process::Command made{harness_binary(), split_words(line)};
+    append(made.arguments, {"--recipes", bench_tree().recipes});
+    if (line.starts_with("golden")) append(made.arguments, {"--golden", goldens.path()});
+    return made;
+  };
+  if (words.starts_with("golden")) process::output_of(command("golden update"));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(process::output_of(command(words)));
+}
+
+void in_milliseconds(benchmark::internal::Benchmark* registered) {
+  registered->Unit(benchmark::kMillisecond)->UseRealTime();
+}
+
+BENCHMARK(load)->Apply(in_milliseconds);
+BENCHMARK(resolve_one)->Apply(in_milliseconds);
+BENCHMARK(resolve_all)->ArgName("threads")->Arg(1)->Arg(2)->Arg(4)->Apply(in_milliseconds);
+BENCHMARK(render_one)->Apply(in_milliseconds);
+BENCHMARK(render_all)->Apply(in_milliseconds);
+BENCHMARK(write_goldens)->Apply(in_milliseconds);
+BENCHMARK(diff_one_value)->Apply(in_milliseconds);
+BENCHMARK_CAPTURE(whole_process, recipe, "recipe --service eks --accelerator h100 --intent training")
+    ->Apply(in_milliseconds);
+BENCHMARK_CAPTURE(whole_process, matrix, "matrix")->Apply(in_milliseconds);
+BENCHMARK_CAPTURE(whole_process, matrix_json, "matrix --format json")->Apply(in_milliseconds);
+BENCHMARK_CAPTURE(whole_process, golden_check, "golden check")->Apply(in_milliseconds);
+
+}  // namespace
+}  // namespace aicr::test
