@@ -41,11 +41,12 @@ struct ChildSetup {
   const char* directory;
   const char* const* environment;
   pid_t parent;
+  int death_signal;
 
   template <typename Launcher>
   bp::error_code on_exec_setup(Launcher& launcher, const bp::filesystem::path&, const char* const*&) const {
     launcher.env = environment;
-    const bool ready = ::setpgid(0, 0) == 0 && ::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && ::getppid() == parent &&
+    const bool ready = ::setpgid(0, 0) == 0 && ::prctl(PR_SET_PDEATHSIG, death_signal) == 0 && ::getppid() == parent &&
                        ::dup2(streams.in, 0) >= 0 && ::dup2(streams.out, 1) >= 0 && ::dup2(streams.err, 2) >= 0 &&
                        (*directory == 0 || ::chdir(directory) == 0);
     if (!ready) return {errno, bp::system_category()};
@@ -76,7 +77,7 @@ Strings environment_of(const Command& command) {
 // The death signal follows the thread that forked, so a Child must end on the thread that made it.
 class Child {
  public:
-  Child(const Command& command, Streams streams) : process_(context_) {
+  Child(const Command& command, Streams streams, int death_signal = SIGKILL) : process_(context_) {
     const std::optional<fs::path> program = find_program(command.program);
     if (!program) {
       cannot_run("tool-missing",
@@ -87,9 +88,9 @@ class Child {
     for (const std::string& variable : variables) pointers.push_back(variable.c_str());
     pointers.push_back(nullptr);
     bp::error_code error;
-    process_ =
-        bp::default_process_launcher()(context_, error, *program, command.arguments,
-                                       ChildSetup{streams, command.directory.c_str(), pointers.data(), ::getpid()});
+    process_ = bp::default_process_launcher()(
+        context_, error, *program, command.arguments,
+        ChildSetup{streams, command.directory.c_str(), pointers.data(), ::getpid(), death_signal});
     if (error)
       cannot_run("tool-failed",
                  fmt::format("cannot start {}: {}; check that it runs by hand", program->string(), error.message()));
@@ -105,6 +106,8 @@ class Child {
     siginfo_t info{};
     return ::waitid(P_PID, static_cast<id_t>(pid()), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   }
+
+  void abandon() { process_.detach(); }
 
   // Ends whatever is left of the group and returns the child's wait status.
   int finish() {
@@ -201,25 +204,29 @@ std::string output_of(const Command& command) {
 }
 
 struct Daemon::State {
-  std::promise<void> stop;
+  std::promise<bool> stop;  // With whether to end the child.
+  bool left_running = false;
   std::thread owner;
   const Child* child = nullptr;
 };
 
-Daemon::Daemon(const Command& command, const fs::path& log) : state_(std::make_unique<State>()) {
+Daemon::Daemon(const Command& command, const fs::path& log, bool may_outlive) : state_(std::make_unique<State>()) {
   const Descriptor in = memory_file();
   const Descriptor out(::open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   if (!out.valid())
     cannot_run("write-failed", fmt::format("cannot write {}; check the folder and its free space", log.string()));
   std::promise<const Child*> started;
   std::future<const Child*> child = started.get_future();
-  state_->owner = std::thread([&command, streams = Streams{in.get(), out.get(), out.get()},
+  state_->owner = std::thread([&command, may_outlive, streams = Streams{in.get(), out.get(), out.get()},
                                started = std::move(started), stop = state_->stop.get_future()]() mutable {
     try {
-      Child owned(command, streams);
+      Child owned(command, streams, may_outlive ? 0 : SIGKILL);
       started.set_value(&owned);
-      stop.wait();
-      owned.finish();
+      if (stop.get()) {
+        owned.finish();
+      } else {
+        owned.abandon();
+      }
     } catch (...) {
       started.set_exception(std::current_exception());
     }
@@ -233,11 +240,12 @@ Daemon::Daemon(const Command& command, const fs::path& log) : state_(std::make_u
 }
 
 Daemon::~Daemon() {
-  state_->stop.set_value();
+  state_->stop.set_value(!state_->left_running);
   state_->owner.join();
 }
 
 bool Daemon::running() const { return !state_->child->exits_within(std::chrono::milliseconds(0)); }
+void Daemon::leave_running() { state_->left_running = true; }
 int Daemon::pid() const { return state_->child->pid(); }
 
 }  // namespace aicr::process

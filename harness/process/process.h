@@ -48,13 +48,15 @@ std::string output_of(const Command& command);
 // A server that runs until it is destroyed. Its output goes to `log`; `timeout` and `input` do not apply.
 class Daemon {
  public:
-  Daemon(const Command& command, const fs::path& log);
+  // One that `may_outlive` the harness does not die with it, and can be left running.
+  Daemon(const Command& command, const fs::path& log, bool may_outlive = false);
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon();
 
   bool running() const;
   int pid() const;
+  void leave_running();
 
  private:
   struct State;

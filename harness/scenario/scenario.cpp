@@ -10,18 +10,22 @@
 namespace aicr::scenario {
 namespace {
 
-const Value& schema() {
-  static const Value content = yaml::read_builtin("harness/scenario/data/schema.yaml");
-  return content;
+constexpr std::string_view schema_folder = "harness/scenario/data/";
+
+Strings known_kinds() {
+  Strings kinds;
+  for (const SourcePtr& source : builtin_sources_under(schema_folder))
+    kinds.emplace_back(without_suffix(after_last(source->path, '/'), ".yaml"));
+  return kinds;
 }
 
 std::vector<Scenario> read_all(const std::vector<SourcePtr>& sources, std::string_view kind) {
   std::map<std::string, Scenario> by_name;
   for (const SourcePtr& source : sources) {
     const Value found = yaml::read_document(source)["kind"];
-    if (!schema()[found.text()].exists()) {
+    if (!has(known_kinds(), found.text())) {
       fail("wrong-kind", found.exists() ? found.where() : Location{source, 1, 1},
-           fmt::format("'{}' is not a kind of scenario; {}", found.text(), suggest(found.text(), schema().keys())));
+           fmt::format("'{}' is not a kind of scenario; {}", found.text(), suggest(found.text(), known_kinds())));
     }
     if (found.text() != kind) continue;
     const Scenario scenario = read_scenario(source, kind);
@@ -40,7 +44,8 @@ std::vector<Scenario> read_all(const std::vector<SourcePtr>& sources, std::strin
 Scenario read_scenario(const SourcePtr& source, std::string_view kind) {
   const Value written = yaml::read_document(source);
   yaml::require_header(written, kind);
-  const Value document = yaml::conform_strictly(written, schema(), kind);
+  const Value document =
+      yaml::conform_strictly(written, yaml::read_builtin(fmt::format("{}{}.yaml", schema_folder, kind)), kind);
   const Value& name = document["metadata"]["name"];
   if (!is_plain_file_name(name.text()))
     fail("bad-name", name.where(), "name the scenario with letters, digits, '.', '_' and '-'");

@@ -1,4 +1,4 @@
-# The fields of scenario files. harness/yaml/schema.h explains the notation.
+# The fields of a scenario for the goldens. harness/yaml/schema.h explains the notation.
 GoldenScenario:
   apiVersion: text
   kind: text

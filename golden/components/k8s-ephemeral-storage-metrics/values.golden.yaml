@@ -1,0 +1,25 @@
+# Written by `aicr-harness golden update`. Do not edit.
+apiVersion: aicr-harness/v1
+kind: Golden
+present: always
+---
+when: always
+holds:
+  interval: 30
+  serviceMonitor:
+    enable: true
+---
+when: [{with: [scenario=default]}]
+holds:
+  tolerations:
+    - operator: Exists
+---
+when: [{with: [scenario=scheduled]}]
+holds:
+  nodeSelector:
+    aicr.run/node-type: system
+  tolerations:
+    - effect: NoSchedule
+      key: dedicated
+      operator: Equal
+      value: system

@@ -1,0 +1,16 @@
+# Written by `aicr-harness golden update`. Do not edit.
+apiVersion: aicr-harness/v1
+kind: Golden
+present: always
+---
+when: always
+holds:
+  chart: kai-scheduler
+  dependencyRefs:
+    - gpu-operator
+  name: kai-scheduler
+  namespace: kai-scheduler
+  source: oci://ghcr.io/kai-scheduler/kai-scheduler
+  type: Helm
+  valuesFile: components/kai-scheduler/values.yaml
+  version: v0.14.1

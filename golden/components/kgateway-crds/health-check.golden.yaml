@@ -1,0 +1,26 @@
+# Written by `aicr-harness golden update`. Do not edit.
+apiVersion: aicr-harness/v1
+kind: Golden
+present: [{with: [inference]}]
+---
+when: always
+holds:
+  apiVersion: chainsaw.kyverno.io/v1alpha1
+  kind: Test
+  metadata:
+    name: kgateway-crds
+  spec:
+    steps:
+      - name: ready
+        try:
+          - assert:
+              resource:
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata:
+                  name: gatewayparameters.gateway.kgateway.dev
+                status:
+                  (conditions[?type == 'Established'].status):
+                    - "True"
+    timeouts:
+      assert: 5m

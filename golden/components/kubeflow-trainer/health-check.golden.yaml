@@ -1,0 +1,35 @@
+# Written by `aicr-harness golden update`. Do not edit.
+apiVersion: aicr-harness/v1
+kind: Golden
+present: [{with: [kubeflow]}]
+---
+when: always
+holds:
+  apiVersion: chainsaw.kyverno.io/v1alpha1
+  kind: Test
+  metadata:
+    name: kubeflow-trainer
+  spec:
+    steps:
+      - name: ready
+        try:
+          - assert:
+              resource:
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata:
+                  name: kubeflow-trainer-controller-manager
+                  namespace: kubeflow
+                status:
+                  (availableReplicas > `0`): true
+          - assert:
+              resource:
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata:
+                  name: jobset-controller
+                  namespace: kubeflow
+                status:
+                  (availableReplicas > `0`): true
+    timeouts:
+      assert: 5m

@@ -1,0 +1,35 @@
+# Written by `aicr-harness golden update`. Do not edit.
+apiVersion: aicr-harness/v1
+kind: Golden
+present: always
+---
+when: always
+holds:
+  apiVersion: chainsaw.kyverno.io/v1alpha1
+  kind: Test
+  metadata:
+    name: nvidia-dra-driver-gpu
+  spec:
+    steps:
+      - name: ready
+        try:
+          - assert:
+              resource:
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata:
+                  name: nvidia-dra-driver-gpu-controller
+                  namespace: nvidia-dra-driver
+                status:
+                  (availableReplicas > `0`): true
+          - assert:
+              resource:
+                apiVersion: apps/v1
+                kind: DaemonSet
+                metadata:
+                  name: nvidia-dra-driver-gpu-kubelet-plugin
+                  namespace: nvidia-dra-driver
+                status:
+                  (numberReady > `0` && numberReady == desiredNumberScheduled): true
+    timeouts:
+      assert: 5m
