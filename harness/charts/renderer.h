@@ -1,0 +1,59 @@
+// `helm template`, once for each distinct chart and values, with the results kept on disk by content.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/base/files.h"
+#include "harness/base/finding.h"
+#include "harness/base/memo.h"
+#include "harness/yaml/value.h"
+
+namespace aicr::charts {
+
+struct RenderRequest {
+  fs::path chart;  // A folder or an archive.
+  std::string release;
+  std::string target_namespace;
+  Value values;
+};
+
+// Helm's output, with CRDs and hooks and without tests. Most of it is CRDs, so objects are parsed only on request.
+class Render {
+ public:
+  Render(std::string text, std::string failure) : text_(std::move(text)), failure_(std::move(failure)) {}
+
+  // Why helm refused the chart and values; empty if it did not.
+  const std::string& failure() const { return failure_; }
+  const std::string& text() const { return text_; }
+
+  // Each is located in a source named after its template. As in Helm, the last of a repeated key wins.
+  Values objects(const std::function<bool(std::string_view kind)>& wanted, Findings* repeated_keys = nullptr) const;
+
+ private:
+  std::string text_;
+  std::string failure_;
+};
+
+// Safe to use from several threads.
+class Renderer {
+ public:
+  Renderer(fs::path helm, std::string kubernetes_version);
+
+  // Throws Error only if helm cannot run.
+  Render render(const RenderRequest& request) const;
+  // Of everything that the render depends on.
+  std::string key_of(const RenderRequest& request) const;
+
+  const fs::path& helm() const { return helm_; }
+
+ private:
+  Strings arguments_of(const RenderRequest& request) const;
+
+  fs::path helm_;
+  std::string kubernetes_version_;
+  mutable Memo<std::string, std::string> chart_digests_;
+};
+
+}  // namespace aicr::charts
