@@ -1,0 +1,183 @@
+#include "simulators/kwok/control_plane.h"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include "harness/base/builtin.h"
+#include "harness/base/wording.h"
+#include "harness/yaml/reader.h"
+#include "harness/yaml/writer.h"
+#include "simulators/kwok/credentials.h"
+
+namespace aicr::kwok {
+namespace {
+
+constexpr std::chrono::seconds start_limit(90);
+constexpr int port_attempts = 3;
+
+const Value& settings() {
+  static const Value content = yaml::read_builtin("simulators/kwok/data/control-plane.yaml");
+  return content;
+}
+
+int free_port() {
+  const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_in address{};
+  address.sin_family = AF_INET;
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  socklen_t size = sizeof address;
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  if (::bind(socket.get(), generic, size) != 0 || ::getsockname(socket.get(), generic, &size) != 0)
+    cluster::cluster_fault("there is no free port on 127.0.0.1");
+  return ntohs(address.sin_port);
+}
+
+Value critical_scope() {
+  return Value::list({Value::map({{"scopeName", "PriorityClass"},
+                                  {"operator", "In"},
+                                  {"values", settings()["criticalPodQuota"]["priorityClasses"]}})});
+}
+
+Value admission_settings(bool limit_critical_pods) {
+  const Value limited = Value::map({{"resource", "pods"}, {"matchScopes", critical_scope()}});
+  const Value quota = Value::map({{"apiVersion", "apiserver.config.k8s.io/v1"},
+                                  {"kind", "ResourceQuotaConfiguration"},
+                                  {"limitedResources", Value::list({limit_critical_pods ? limited : Value()})}});
+  return Value::map({{"apiVersion", "apiserver.config.k8s.io/v1"},
+                     {"kind", "AdmissionConfiguration"},
+                     {"plugins", Value::list({Value::map({{"name", "ResourceQuota"}, {"configuration", quota}})})}});
+}
+
+void grant_critical_quotas(cluster::Api& api) {
+  for (const Value& space : settings()["criticalPodQuota"]["grantedNamespaces"].items()) {
+    const Value spec = Value::map({{"hard", Value::map({{"pods", "1G"}})},
+                                   {"scopeSelector", Value::map({{"matchExpressions", critical_scope()}})}});
+    const Value quota = Value::map({{"apiVersion", "v1"},
+                                    {"kind", "ResourceQuota"},
+                                    {"metadata", Value::map({{"name", "critical-pods"}, {"namespace", space}})},
+                                    {"spec", spec}});
+    cluster::wait_until("the service's own quota", start_limit, [&] {
+      api.create(quota);
+      return api.send("GET", api.path_of(quota)).json()["status"]["used"].exists();
+    });
+  }
+}
+
+Value kubeconfig_for(const cluster::Endpoint& endpoint) {
+  const Value name = "aicr-harness";
+  const auto only = [&](const char* key, Entries fields) {
+    return Value::list({Value::map({{"name", name}, {key, Value::map(std::move(fields))}})});
+  };
+  return Value::map({{"apiVersion", "v1"},
+                     {"kind", "Config"},
+                     {"clusters", only("cluster", {{"server", fmt::format("https://127.0.0.1:{}", endpoint.port)},
+                                                   {"certificate-authority", endpoint.certificate.native()}})},
+                     {"users", only("user", {{"token", endpoint.token}})},
+                     {"contexts", only("context", {{"cluster", name}, {"user", name}})},
+                     {"current-context", name}});
+}
+
+}  // namespace
+
+Programs require_programs(const tools::Log& log) {
+  Programs programs;
+  for (const std::string& name : tools::cluster_tools()) programs[name] = tools::require(name, log);
+  return programs;
+}
+
+bool limits_critical_pods(const std::string& service) {
+  return has(settings()["criticalPodQuota"]["services"].item_texts(), service);
+}
+
+ControlPlane::ControlPlane(Programs programs, ClusterOptions options)
+    : programs_(std::move(programs)), options_(options), endpoint_{0, folder() / "certificate.pem", random_token()} {
+  write_settings();
+  start_own("etcd");
+  cluster::wait_until("etcd", start_limit, [&] {
+    require_alive();
+    return fs::exists(folder() / "etcd:1");
+  });
+  start_api_server();
+  for (const char* name : {"kube-controller-manager", "kube-scheduler", "kwok"}) start_own(name);
+  cluster::Api api(endpoint_);
+  if (options_.limit_critical_pods) grant_critical_quotas(api);
+}
+
+void ControlPlane::write_settings() const {
+  const KeyPair keys = self_signed_for_loopback();
+  write_file(endpoint_.certificate, keys.certificate);
+  write_file(folder() / "key.pem", keys.private_key);
+  write_file(folder() / "tokens.csv", endpoint_.token + ",admin,admin,system:masters\n");
+  write_file(folder() / "admission.yaml", yaml::to_yaml(admission_settings(options_.limit_critical_pods)));
+  write_file(folder() / "scheduler.yaml", yaml::to_yaml(settings()["scheduler"]));
+  write_file(folder() / "stages.yaml", builtin_source("simulators/kwok/data/stages.yaml")->text);
+  fs::create_directory(folder() / "bin");
+  for (const char* name : {"helm", "kubectl"}) fs::create_symlink(programs_.at(name), folder() / "bin" / name);
+}
+
+// Another process can take the port between our choosing it and the server's binding it.
+void ControlPlane::start_api_server() {
+  for (int attempt = 1;; ++attempt) {
+    endpoint_.port = free_port();
+    write_file(kubeconfig(), yaml::to_yaml(kubeconfig_for(endpoint_)));
+    start_own("kube-apiserver");
+    cluster::Api api(endpoint_);
+    try {
+      cluster::wait_until("the API server", start_limit, [&] {
+        require_alive();
+        return api.send("GET", "/readyz").ok();
+      });
+      return;
+    } catch (const Error& error) {
+      if (attempt == port_attempts || !contains(error.what(), "address already in use")) throw;
+    }
+  }
+}
+
+process::Command ControlPlane::against_cluster(process::Command command) const {
+  // Each of these could point a tool at the user's own cluster or settings.
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name = split(*entry, '=').front();
+    for (const char* prefix : {"HELM_", "KUBE", "KWOK_", "ETCD_", "XDG_"}) {
+      if (name.starts_with(prefix)) command.environment.emplace(name, "");
+    }
+  }
+  command.environment["KUBECONFIG"] = kubeconfig();
+  command.environment["HOME"] = folder();
+  command.environment["PATH"] = fmt::format("{}:{}", (folder() / "bin").string(), environment_variable("PATH"));
+  for (const char* name : {"NO_PROXY", "no_proxy"}) command.environment[name] = "*";
+  return folder_.mark(std::move(command));
+}
+
+void ControlPlane::start(const std::string& name, const process::Command& command) {
+  daemons_.erase(name);
+  daemons_.emplace(name, std::make_unique<process::Daemon>(against_cluster(command), folder() / (name + ".log"),
+                                                           options_.may_be_kept));
+}
+
+void ControlPlane::start_own(const std::string& name) {
+  Strings arguments = settings()["arguments"][name].item_texts();
+  for (std::string& argument : arguments) argument = replace_all(argument, "PORT", std::to_string(endpoint_.port));
+  start(name, {programs_.at(name), arguments, {}, folder()});
+}
+
+void ControlPlane::add_stages(const std::string& stages) {
+  write_file(folder() / "stages.yaml", read_file(folder() / "stages.yaml") + "---\n" + stages);
+  start_own("kwok");
+}
+
+void ControlPlane::require_alive() const {
+  for (const auto& [name, daemon] : daemons_) {
+    if (daemon->running()) continue;
+    const Strings log = split_lines(read_file(folder() / (name + ".log"), 100 * limits::file_bytes));
+    cluster::cluster_fault(
+        fmt::format("{} has ended; its log ends: {}", name, log.empty() ? "(empty)" : shorten(log.back(), 400)));
+  }
+}
+
+void ControlPlane::keep() {
+  for (auto& named : daemons_) named.second->leave_running();
+  folder_.keep();
+}
+
+}  // namespace aicr::kwok
