@@ -20,3 +20,6 @@ profileConstraint: nccl-benchmark-profile
 
 # AICR passes a figure this many percent under the threshold.
 tolerancePercent: 10
+
+# AICR's figure is the last match of this in the whole log.
+rowPattern: '\s+\d+\s+\d+\s+\w+\s+\w+\s+-?\d+\s+[\d.]+\s+[\d.]+\s+([\d.]+)'
