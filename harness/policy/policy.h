@@ -33,7 +33,7 @@ struct Policy {
   std::vector<Waiver> waivers;
   Strings routine_majors;         // Components whose major releases are routine.
   std::vector<Strings> together;  // Components that are bumped as one.
-  Value spec;                     // All of the above, with its lines.
+  Value spec;                     // All of the above with its lines, and `crdOwners`.
 
   // The first that covers it, or null.
   const Waiver* waiver_for(const Finding& finding) const;

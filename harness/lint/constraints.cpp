@@ -1,0 +1,143 @@
+// Constraints that can never hold, and floors that sink.
+#include <algorithm>
+
+#include "harness/base/wording.h"
+#include "harness/constraint/expression.h"
+#include "harness/constraint/snapshot.h"
+#include "harness/lint/stages.h"
+#include "harness/yaml/scalar.h"
+
+namespace aicr::lint {
+namespace {
+
+using catalog::Layer;
+using constraint::Expression;
+using constraint::Operator;
+
+// Why aicr would not read the expression as it is meant; empty if it would.
+std::string fault_in_expression(const std::string& name, std::string_view text, bool compares_versions) {
+  const std::optional<Expression> expression = constraint::parse_expression(text);
+  if (!expression) return "has nothing to compare with; write an operator and a value, such as '>= 1.33'";
+  const std::string& operand = expression->operand;
+  if (const std::size_t end = operand.find_first_not_of("=<>!~^ "); end != 0) {
+    const std::string_view signs = trim(text).substr(0, trim(text).find_first_not_of("=<>!~^ "));
+    const char* meant = contains(signs, "<")                              ? "<="
+                        : contains(signs, "!")                            ? "!="
+                        : signs.find_first_of(">~^") != std::string::npos ? ">="
+                                                                          : "==";
+    return fmt::format("has the operator '{}', which aicr does not know; did you mean '{}'?", trim(signs), meant);
+  }
+  if (expression->op != Operator::exact && operand.find_first_of("<>|,") != std::string::npos)
+    return "is a range, but aicr reads one comparison only; keep one bound";
+  if (!compares_versions) return "";
+  if (expression->orders() && !expression->version)
+    return "does not compare with a version; write one to three numbers";
+  const bool exact =
+      expression->op == Operator::exact ||
+      (expression->op == Operator::equal && (!expression->version || expression->version->precision < 3));
+  if (exact && facts()["readings"][name].text() == "version")
+    return fmt::format("must equal the whole version, which no cluster's does; did you mean '>= {}'?", operand);
+  return "";
+}
+
+void check_syntax(Inspection& inspection, const std::string& phase, const Value& constraint) {
+  const std::string& name = constraint["name"].text();
+  if (name.empty())
+    return inspection.report("missing-field", constraint.where(), "this constraint lacks 'name'; add it");
+  if (phase.empty()) {
+    std::string fault = constraint::fault_in_name(name);
+    const std::string meant = facts()["readings"][name].exists() ? "" : nearest(name, facts()["readings"].keys());
+    if (!meant.empty()) fault = fmt::format("no snapshot has the reading '{}'; did you mean '{}'?", name, meant);
+    if (!fault.empty()) inspection.report("bad-constraint", constraint["name"].where(), fault);
+  }
+  const std::string& text = constraint["value"].text();
+  if (const std::string fault = fault_in_expression(name, text, phase != "performance"); !fault.empty())
+    inspection.report("bad-constraint", constraint.where_key("value"),
+                      fmt::format("'{}' for {} {}", text, name, fault));
+}
+
+// The numbers of a floor, for comparing; none if it is no floor. Performance floors are quantities, not versions.
+std::optional<std::array<double, 3>> floor_of(const std::string& phase, const Value& text) {
+  const std::optional<Expression> expression = constraint::parse_expression(text.text());
+  if (!expression || !expression->is_floor()) return std::nullopt;
+  if (phase == "performance") {
+    const std::optional<double> quantity = yaml::parse_decimal(split_words(expression->operand).front());
+    return quantity ? std::optional(std::array<double, 3>{*quantity}) : std::nullopt;
+  }
+  if (!expression->version) return std::nullopt;
+  std::array<double, 3> numbers{};
+  std::transform(expression->version->numbers.begin(), expression->version->numbers.end(), numbers.begin(),
+                 [](std::uint64_t number) { return static_cast<double>(number); });
+  return numbers;
+}
+
+// Each floor is held against the one that it replaces, so a lowered floor is one finding however many inherit it.
+void check_floors(Inspection& inspection, const resolve::Layers& applied, const Strings& recipes) {
+  std::map<std::pair<std::string, std::string>, std::pair<const Layer*, Value>> standing;
+  for (const Layer* layer : applied) {
+    for (const Entry& list : constraint_lists(layer->spec())) {
+      if (list.value.is_list() && list.value.size() == 0 && !list.key.empty())
+        std::erase_if(standing, [&](const auto& each) { return each.first.first == list.key; });
+      for (const Value& constraint : list.value.items()) {
+        const Value& text = constraint["value"];
+        const auto [setter, earlier] = std::exchange(standing[{list.key, constraint["name"].text()}], {layer, text});
+        const auto before = floor_of(list.key, earlier);
+        const auto after = floor_of(list.key, text);
+        if (!before || !after || *after >= *before || setter == layer) continue;
+        if (inspection.reported("ambiguous-overlays", text.where()) ||
+            inspection.reported("ambiguous-overlays", earlier.where()))
+          continue;
+        inspection.report_once(
+            "floor-lowered", text.where(),
+            fmt::format("'{}' lowers {} to '{}' from the '{}' of '{}' ({}); delete this constraint to "
+                        "inherit that floor, or lower it there",
+                        layer->name, constraint["name"].text(), text.text(), earlier.text(), setter->name,
+                        short_place(earlier.where())),
+            recipes);
+      }
+    }
+  }
+}
+
+void check_project_floor(Inspection& inspection, const resolve::Route& route) {
+  const std::string& wanted = inspection.policy.kubernetes_floor.text();
+  const std::string& name = facts()["kubernetesVersion"].text();
+  const Value& text = yaml::find_named(route.body["constraints"], name)["value"];
+  if (!text.exists()) {
+    return inspection.report_once(
+        "floor-under-policy", inspection.catalog.base.document.where_key("spec"),
+        fmt::format("some recipes set no {}, but the project's floor is {}; add the constraint to the base", name,
+                    wanted),
+        route.named);
+  }
+  const auto floor = floor_of("", text);
+  if (!floor || *floor >= *floor_of("", ">= " + wanted)) return;
+  inspection.report_once("floor-under-policy", text.where(),
+                         fmt::format("{} '{}' is under the project's floor of {}; raise it", name, text.text(), wanted),
+                         route.named);
+}
+
+}  // namespace
+
+void check_constraints(Inspection& inspection) {
+  const catalog::Catalog& catalog = inspection.catalog;
+  for (const Layer* layer : catalog.layers()) {
+    for (const Entry& list : constraint_lists(layer->spec())) {
+      for (const Value& constraint : list.value.items()) check_syntax(inspection, list.key, constraint);
+    }
+  }
+  // Chains first: they name the parent, and they hold for overlays that no query resolves.
+  for (const Layer& overlay : catalog.overlays) {
+    try {
+      check_floors(inspection, resolve::applied_overlays(catalog, {&overlay}), {});
+    } catch (const Error&) {
+      check_floors(inspection, {&catalog.base, &overlay}, {});
+    }
+  }
+  for (const Recipe& recipe : inspection.recipes) {
+    check_floors(inspection, recipe.route->applied, recipe.route->named);
+    if (inspection.policy.kubernetes_floor.exists()) check_project_floor(inspection, *recipe.route);
+  }
+}
+
+}  // namespace aicr::lint

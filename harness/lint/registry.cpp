@@ -1,0 +1,113 @@
+// The entries of the registry and of the validator catalog, whether or not a recipe uses them.
+#include "harness/base/wording.h"
+#include "harness/bundle/special_cases.h"
+#include "harness/lint/stages.h"
+
+namespace aicr::lint {
+namespace {
+
+void require_one_of(Inspection& inspection, const Value& value, std::string_view what, const Strings& allowed) {
+  if (!value.exists() || has(allowed, value.text())) return;
+  inspection.report("unknown-value", value.where(),
+                    fmt::format("'{}' is not a known {}; {}", value.text(), what, suggest(value.text(), allowed)));
+}
+
+// Go's syntax, as in 90s or 1h30m.
+void check_timeout(Inspection& inspection, const Value& timeout) {
+  std::string units = timeout.text();
+  for (char& c : units) c = is_digit(c) || c == '.' ? ' ' : c;
+  bool fits = units.starts_with(' ') && !units.ends_with(' ') && !contains(timeout.text(), " ");
+  for (const std::string& unit : split_words(units)) fits = fits && has({"h", "m", "s", "ms", "us", "ns"}, unit);
+  if (fits || !timeout.exists() || timeout.text() == "0") return;
+  inspection.report("unknown-value", timeout.where(),
+                    fmt::format("the timeout '{}' is not a duration; write one such as 90s or 10m", timeout.text()));
+}
+
+void check_validations(Inspection& inspection, const Value& entry) {
+  const Strings functions = bundle::validation_function_names();
+  const Strings dimensions(catalog::dimension_names.begin(), catalog::dimension_names.end());
+  for (const Value& validation : entry["validations"].items()) {
+    if (const std::string& function = validation["function"].text(); !has(functions, function)) {
+      inspection.report_once(
+          "unknown-validation", validation.where_key("function"),
+          fmt::format("aicr has no validation function '{}'; {}", function, suggest(function, functions)));
+    }
+    require_one_of(inspection, validation["severity"], "severity", {"error", "warning", "info"});
+    for (const Entry& condition : validation["conditions"].entries())
+      require_one_of(inspection, Value(condition.key, condition.where), "dimension", dimensions);
+    for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
+      for (const Value& value : validation["conditions"][dimensions[d]].items())
+        require_one_of(inspection, value, dimensions[d], inspection.catalog.known_values()[d]);
+    }
+  }
+}
+
+void check_ignored_paths(Inspection& inspection, const Value& entry) {
+  for (const auto& [group, field] : {std::pair("system", "taintPaths"), std::pair("system", "taintStrPaths"),
+                                     std::pair("accelerated", "taintPaths")}) {
+    const Value& paths = entry["nodeScheduling"][group];
+    if (paths[field].size() == 0) continue;
+    inspection.report(
+        "ignored-field", paths.where_key(field),
+        fmt::format("aicr writes nothing to the {} {} of '{}'; only the accelerated taintStrPaths get the "
+                    "workload gate",
+                    group, field, entry["name"].text()));
+  }
+}
+
+void check_aliases(Inspection& inspection) {
+  std::map<std::string, std::string> owners;
+  for (const auto& named : inspection.catalog.registry) owners[named.first] = named.first;
+  for (const auto& [name, entry] : inspection.catalog.registry) {
+    for (const Value& alias : entry["valueOverrideKeys"].items()) {
+      const std::string& owner = owners.emplace(alias.text(), name).first->second;
+      if (owner == name) continue;
+      inspection.report("repeated-name", alias.where(),
+                        fmt::format("the alias '{}' of '{}' also means '{}', so one --set changes both; choose another",
+                                    alias.text(), name, owner));
+    }
+  }
+}
+
+void check_validator(Inspection& inspection, const Value& validator) {
+  require_one_of(inspection, validator["phase"].or_else(Value("", validator.where())), "phase",
+                 {"deployment", "performance", "conformance"});
+  check_timeout(inspection, validator["timeout"]);
+  Strings components;
+  for (const Value& affinity : validator["dependencyAffinity"].items()) {
+    require_one_of(inspection, affinity["requirement"], "requirement", {"preferred", "required"});
+    const Value& component = affinity["componentRef"];
+    if (!inspection.registry_loaded || inspection.catalog.component(component.text()).exists()) continue;
+    for (const auto& named : inspection.catalog.registry) add_once(components, named.first);
+    inspection.report("unknown-component", affinity.where_key("componentRef"),
+                      fmt::format("the registry has no component '{}'; {}", component.text(),
+                                  suggest(component.text(), components, "add it to registry.yaml")));
+  }
+}
+
+}  // namespace
+
+void check_registry(Inspection& inspection) {
+  const catalog::Catalog& catalog = inspection.catalog;
+  check_aliases(inspection);
+  for (const auto& named : catalog.registry) {
+    const Value& entry = named.second;
+    if (const Value& file = entry["healthCheck"]["assertFile"]; file.exists())
+      inspection.attempt([&] { catalog.tree->require(file); });
+    if (entry["kustomize"]["defaultSource"].exists() && entry["helm"]["defaultRepository"].exists()) {
+      inspection.report(
+          "ignored-field", entry.where_key("helm"),
+          fmt::format("'{}' has a Kustomize source, so aicr ignores its 'helm'; keep one of them", named.first));
+    }
+    check_validations(inspection, entry);
+    check_ignored_paths(inspection, entry);
+  }
+  if (inspection.validators) {
+    for (const Entry& validator : inspection.validators->entries()) check_validator(inspection, validator.value);
+  }
+  for (const catalog::Layer* layer : catalog.layers()) {
+    for (const Entry& phase : layer->spec()["validation"].entries()) check_timeout(inspection, phase.value["timeout"]);
+  }
+}
+
+}  // namespace aicr::lint
