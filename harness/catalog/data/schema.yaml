@@ -74,6 +74,7 @@ component:
   storageClassPaths: [text]
   validations: [{function: text, severity: text, conditions: {"*": [text]}, message: text}]
   healthCheck: {assertFile: text}
+  upgrades: {file: text}
   gkeCriticalPriority: flag
   hasSelfRefCRDs: flag
   manifestsUseChartCRDs: flag
