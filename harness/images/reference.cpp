@@ -41,7 +41,16 @@ void add_version(Mention& mention, const Value& version, const Value& digest) {
   }
 }
 
+// An item of a kustomization's `images`.
+void find_in_kustomization(const Value& map, const yaml::Path& path, std::vector<Mention>& found) {
+  const Value name = field_of(map, {"newName", "name"});
+  if (!could_be_reference(name.text())) return;
+  found.push_back({{name.text()}, path, true, name});
+  add_version(found.back(), field_of(map, {"newTag"}), field_of(map, {"digest"}));
+}
+
 void find_in_map(const Value& map, const yaml::Path& path, std::vector<Mention>& found) {
+  if (map["newTag"].exists()) return find_in_kustomization(map, path, found);
   const bool under_image_key = !path.empty() && is_image_key(path.back());
   const Value image = under_image_key ? field_of(map, {"image", "name"}) : field_of(map, {"image"});
   const Value repository = field_of(map, {"repository", "repo"});
