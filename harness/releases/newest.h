@@ -1,0 +1,44 @@
+// Where a pinned version stands among those that are published.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace aicr::releases {
+
+struct Release {
+  std::string version;
+  std::string app_version{};  // Of what a chart installs. Shown, never compared.
+  std::string created{};      // RFC 3339; tag lists have no dates.
+  bool deprecated = false;
+};
+using Releases = std::vector<Release>;
+
+enum class Jump { none, patch, minor, major, renumbered };
+std::string_view name_of(Jump jump);
+
+enum class Numbering {
+  semantic,     // As charts have it: a suffix after '-' marks a pre-release.
+  same_shape,   // As images have it: "25.06-py3" is compared only with other tags like "N.N-py3".
+  any_variant,  // The pin is the part of a tag before '-', as a driver's is of "580.126.20-ubuntu22.04".
+};
+
+struct Standing {
+  std::optional<Release> pinned;  // As it is published, perhaps with or without a 'v'; none if it is not.
+  std::optional<Release> newest;  // Stable and not deprecated; none if nothing is, or the pin is no version.
+  Jump jump = Jump::none;
+  bool deprecated = false;  // The last release says so, and to Helm that speaks for the whole chart.
+  // The top of another run of numbers, where no dates tell which run is the current one.
+  std::string other_numbering;
+};
+
+Standing assess(const std::string& pinned, const Releases& releases, Numbering numbering);
+
+// Whether the text is one version, and so not a range or a word.
+bool is_exact_version(std::string_view text);
+// False if either is no version.
+bool is_older(std::string_view a, std::string_view b);
+
+}  // namespace aicr::releases
