@@ -32,6 +32,9 @@ struct Capture {
   // Each subject's document in each cell, absent where it has none. A cell is a group under a scenario.
   std::map<std::string, Values> subjects;
 
+  // Only `capture_despite_faults` leaves any. A cell with one has no manifests or wiring, and the tree's own values.
+  Findings faults;
+
   std::size_t recipe_count = 0;
   std::size_t bundle_count = 0;
 
@@ -42,5 +45,11 @@ struct Capture {
 // Resolves and renders everything. Throws Error with every fault that it meets.
 Capture capture_tree(const catalog::Catalog& catalog, const resolve::Matrix& matrix,
                      const std::vector<scenario::Scenario>& scenarios);
+// For comparing with a tree that is, or was, partly broken. A cell's fault is the `fault` of its "bundles".
+Capture capture_despite_faults(const catalog::Catalog& catalog, const resolve::Matrix& matrix,
+                               const std::vector<scenario::Scenario>& scenarios);
+
+// The tree's values for a ref; absent if they cannot be read.
+Value values_or_absent(const catalog::Catalog& catalog, const Value& ref);
 
 }  // namespace aicr::diff

@@ -39,7 +39,7 @@ bool is_deployed(const Value& document) {
 }
 
 Role role_of(const std::string& subject, const yaml::Path& anchor) {
-  if (anchor.empty()) return Role::primary;
+  if (anchor.empty() || anchor[0] == "fault") return Role::primary;
   if (anchor[0] == "deployers" || (anchor.size() > 1 && anchor[0] == "ref" && anchor[1] == "overrides"))
     return Role::echo;
   // A whole section comes and goes when its component is switched on or off.
@@ -87,13 +87,22 @@ class Comparison {
   }
 
  private:
+  // Where only one side renders, all else would differ too, so the fault is the whole change.
+  std::pair<Value, Value> documents_at(const Site& site, const std::string& subject) const {
+    const Value& old_fault = document_of(before_, "bundles", site.cells.before)["fault"];
+    const Value& new_fault = document_of(after_, "bundles", site.cells.after)["fault"];
+    if (old_fault.exists() == new_fault.exists())
+      return {document_of(before_, subject, site.cells.before), document_of(after_, subject, site.cells.after)};
+    if (subject != "bundles") return {};
+    return {Value::map({{"fault", old_fault}}), Value::map({{"fault", new_fault}})};
+  }
+
   std::vector<Found> compare_subject(const std::string& subject) const {
     std::vector<Found> found;
     std::unordered_map<Value, std::vector<std::size_t>, yaml::OriginHash, yaml::SameOrigin> by_documents;
     std::unordered_map<Value, std::size_t, yaml::DataHash> by_change;
     for (std::size_t s = 0; s < sites_.size(); ++s) {
-      const Value& old = document_of(before_, subject, sites_[s].cells.before);
-      const Value& now = document_of(after_, subject, sites_[s].cells.after);
+      const auto [old, now] = documents_at(sites_[s], subject);
       const auto [known, fresh] = by_documents.try_emplace(Value::map({{"after", now}, {"before", old}}));
       for (Difference& difference : fresh ? diff_values(old, now) : std::vector<Difference>{}) {
         // A component that comes or goes is one change, whatever it holds in each recipe.
@@ -202,6 +211,19 @@ class Comparison {
 }  // namespace
 
 Diff compare(const Capture& before, const Capture& after) { return Comparison(before, after).run(); }
+
+std::vector<ChartMove> chart_moves(const Diff& diff) {
+  std::vector<ChartMove> moves;
+  for (const Cause& cause : diff.causes) {
+    for (const Change& change : cause.changes) {
+      const Difference& difference = change.difference;
+      if (difference.path == "ref.version" && difference.kind == Difference::Kind::changed)
+        moves.push_back(
+            {std::string(change.subject_name()), difference.before.text(), difference.after.text(), change.reach});
+    }
+  }
+  return moves;
+}
 
 void revert(const Cause& cause, const Capture& before, Capture& after) {
   for (const Change& change : cause.changes) {

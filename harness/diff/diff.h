@@ -62,6 +62,15 @@ struct Diff {
 
 Diff compare(const Capture& before, const Capture& after);
 
+// A component's chart version, changed in some recipes.
+struct ChartMove {
+  std::string component;
+  std::string from;
+  std::string to;
+  Reach reach;
+};
+std::vector<ChartMove> chart_moves(const Diff& diff);
+
 // Puts the changes of `cause` in `after` back to what `before` has.
 void revert(const Cause& cause, const Capture& before, Capture& after);
 

@@ -26,6 +26,12 @@ Value constraints_by_name(const Value& list) {
   return keyed(std::move(entries), list.where()).or_absent();
 }
 
+Value recipe_document(const resolve::Recipe& recipe) {
+  return Value::map({{"constraints", constraints_by_name(recipe.body["constraints"])},
+                     {"order", recipe.body["deploymentOrder"]},
+                     {"validation", recipe.body["validation"]}});
+}
+
 std::string object_name(const Value& document) {
   return document["kind"].text() + "/" + document["metadata"]["name"].text();
 }
@@ -195,10 +201,7 @@ Entries SubjectMaker::subjects_of(const resolve::Recipe& recipe, const bundle::P
   Wiring wiring(plan);
   for (const bundle::Deployer deployer : deployers) wiring.add(planner.options(), deployer);
 
-  Entries subjects{{"bundles", shared(wiring.of_bundle().or_absent())},
-                   {"recipes", Value::map({{"constraints", constraints_by_name(recipe.body["constraints"])},
-                                           {"order", recipe.body["deploymentOrder"]},
-                                           {"validation", recipe.body["validation"]}})}};
+  Entries subjects{{"bundles", shared(wiring.of_bundle().or_absent())}, {"recipes", recipe_document(recipe)}};
   for (const Value& ref : recipe.components()) {
     Entries sections{{"health-check", health_check_of(ref)}, {"ref", ref.without("healthCheckAsserts")}};
     for (const bundle::Component* component : plan.components) {
@@ -210,6 +213,20 @@ Entries SubjectMaker::subjects_of(const resolve::Recipe& recipe, const bundle::P
     }
     subjects.push_back({std::string(component_prefix) + ref["name"].text(),
                         shared(Value::map(std::move(sections), ref["name"].where()))});
+  }
+  return subjects;
+}
+
+Entries SubjectMaker::subjects_despite(const Finding& fault, const resolve::Recipe& recipe,
+                                       const catalog::Catalog& catalog) const {
+  Entries subjects{{"bundles", Value::map({{"fault", Value(fault.code, fault.where)}})},
+                   {"recipes", recipe_document(recipe)}};
+  for (const Value& ref : recipe.components()) {
+    subjects.push_back({std::string(component_prefix) + ref["name"].text(),
+                        Value::map({{"health-check", health_check_of(ref)},
+                                    {"ref", ref.without("healthCheckAsserts")},
+                                    {"values", resolve::is_enabled(ref) ? values_or_absent(catalog, ref) : Value()}},
+                                   ref["name"].where())});
   }
   return subjects;
 }

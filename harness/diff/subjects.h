@@ -14,6 +14,8 @@ class SubjectMaker {
   // Each entry is a subject's name and its document.
   Entries subjects_of(const resolve::Recipe& recipe, const bundle::Planner& planner,
                       const std::vector<bundle::Deployer>& deployers) const;
+  // As much as a recipe gives that `fault` keeps from being bundled.
+  Entries subjects_despite(const Finding& fault, const resolve::Recipe& recipe, const catalog::Catalog& catalog) const;
 
  private:
   const Value& health_check_of(const Value& ref) const;
