@@ -41,8 +41,7 @@ std::string first_lines(const Strings& lines, std::size_t most, std::string_view
 
 std::string change_with_details(const Change& change, const Cause& cause, bool whole) {
   const diff::Difference& difference = change.difference;
-  std::string text = change_to_text(change);
-  if (change.reach.queries != cause.reach.queries) text += fmt::format("  ({} named)", change.reach.named.size());
+  std::string text = change_in_cause(change, cause);
   if (changes_long_text(difference)) {
     const Strings lines = diff::diff_lines(split(difference.before.text(), '\n'), split(difference.after.text(), '\n'));
     text += "\n" + first_lines(lines, whole ? SIZE_MAX : most_lines, "  ");
@@ -51,11 +50,6 @@ std::string change_with_details(const Change& change, const Cause& cause, bool w
     text += "\n" + indent(yaml::to_yaml(value), "  ");
   }
   return std::string(without_suffix(text, "\n"));
-}
-
-std::string rerouting_to_text(const diff::Rerouting& rerouting) {
-  if (rerouting.queries == 0) return rerouting.what;
-  return fmt::format("{} {} (such as {})", count_of(rerouting.queries, "query"), rerouting.what, rerouting.example);
 }
 
 Value reach_to_value(const diff::Reach& reach) {
@@ -91,6 +85,16 @@ std::string change_to_text(const Change& change) {
                        !(difference.before.is_number() && difference.after.is_number());
   return fmt::format("{}: {} -> {}{}", place, old, now,
                      retyped ? fmt::format(" (now {})", describe(difference.after.kind())) : "");
+}
+
+std::string change_in_cause(const Change& change, const Cause& cause) {
+  return change_to_text(change) +
+         (change.reach.queries == cause.reach.queries ? "" : fmt::format("  ({} named)", change.reach.named.size()));
+}
+
+std::string rerouting_to_text(const diff::Rerouting& rerouting) {
+  if (rerouting.queries == 0) return rerouting.what;
+  return fmt::format("{} {} (such as {})", count_of(rerouting.queries, "query"), rerouting.what, rerouting.example);
 }
 
 std::vector<const Change*> shown_changes(const Cause& cause) {

@@ -11,6 +11,9 @@ namespace aicr::report {
 std::string reach_to_text(const diff::Reach& reach);
 // "gpu-operator values.driver.version: 1 -> 2", on one line.
 std::string change_to_text(const diff::Change& change);
+// Also with its own reach, where that is not the cause's.
+std::string change_in_cause(const diff::Change& change, const diff::Cause& cause);
+std::string rerouting_to_text(const diff::Rerouting& rerouting);
 // The changes of a cause that are worth showing: its echoes only if it has nothing else.
 std::vector<const diff::Change*> shown_changes(const diff::Cause& cause);
 

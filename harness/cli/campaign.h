@@ -1,0 +1,30 @@
+// What the commands of a version bump share, and offer to the others.
+#pragma once
+
+#include "harness/cli/command.h"
+#include "harness/diff/runs.h"
+#include "harness/edit/edit.h"
+#include "harness/pins/pins.h"
+#include "harness/report/check.h"
+
+namespace aicr::cli {
+
+// The named recipes that the changes since `revision`, a git revision or a folder, reach; sorted.
+Strings recipes_changed_since(const Invocation& invocation, const std::string& revision);
+
+// For `qualify`, on a tree that is already loaded. The first asks no server, and leaves pins that shadow the
+// registry to lint. The second is skipped if the project has no catalog.
+report::Check check_pins(const Invocation& invocation, const catalog::Catalog& catalog);
+report::Check check_catalog(const Invocation& invocation, const catalog::Catalog& catalog);
+
+pins::Survey survey_of(const Invocation& invocation);
+pins::Survey survey_of(const Invocation& invocation, const catalog::Catalog& catalog);
+// The project's GPU scenarios, or the built-in ones.
+std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const catalog::TreePaths& tree);
+
+// --dry-run and --all.
+Flags edit_flags();
+// Writes the edits unless this is a dry run. The check shows them, and its summary counts them.
+report::Check apply_edits(const Invocation& invocation, std::string name, const edit::FileEdits& edits);
+
+}  // namespace aicr::cli

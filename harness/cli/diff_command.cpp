@@ -1,0 +1,139 @@
+// diff, and the recipes that a change reaches.
+#include "harness/base/parallel.h"
+#include "harness/base/wording.h"
+#include "harness/cli/campaign.h"
+#include "harness/cli/output.h"
+#include "harness/report/diff_report.h"
+#include "harness/report/findings.h"
+#include "harness/report/pull_request.h"
+#include "harness/revision/revision.h"
+
+namespace aicr::cli {
+namespace {
+
+struct Side {
+  revision::Revision revision;
+  catalog::Catalog catalog{};
+  resolve::Matrix matrix{};
+  diff::Capture capture{};
+};
+
+fs::path scenario_folder(const Invocation& invocation, const catalog::TreePaths& tree) {
+  const Value named = invocation.value("scenarios");
+  if (named.exists() && !is_folder(named.text()))
+    fail("missing-file", named.where(), fmt::format("there is no folder {}; correct the path", named.text()));
+  return named.exists() ? fs::path(named.text()) : (tree.project() / "scenarios").lexically_normal();
+}
+
+// The old side and the new. With no `new_name` that is the tree as it stands.
+std::vector<Side> open_sides(const Invocation& invocation, const std::string& old_name,
+                             const std::optional<std::string>& new_name) {
+  // Two folders can be compared from anywhere.
+  const bool needs_no_tree = new_name && revision::holds_tree(*new_name) && !invocation.has("recipes") &&
+                             (revision::holds_tree(old_name) || !revision::holds_tree("."));
+  const catalog::TreePaths current =
+      needs_no_tree ? catalog::TreePaths{catalog::find_tree(*new_name), invocation.text("data")} : invocation.tree();
+  const std::vector<scenario::Scenario> scenarios =
+      scenario::load_scenarios(scenario_folder(invocation, current), "GoldenScenario");
+  std::vector<Side> sides{{revision::open_revision(old_name, current)},
+                          {new_name ? revision::open_revision(*new_name, current) : revision::Revision{current}}};
+  parallel_for(sides.size(), [&](std::size_t i) {
+    Side& side = sides[i];
+    side.catalog = catalog::load_catalog(side.revision.paths);
+    side.matrix = resolve::resolve_matrix(side.catalog);
+    side.capture = diff::capture_despite_faults(side.catalog, side.matrix, scenarios);
+  });
+  return sides;
+}
+
+// A fault that the change brings is an error. One that was there already only limits the comparison.
+Findings judge_faults(const diff::Capture& before, const diff::Capture& after) {
+  Findings findings = after.faults;
+  for (Finding& fault : findings) {
+    const auto is_it = [&](const Finding& old) {
+      return old.code == fault.code && old.message == fault.message &&
+             std::includes(old.recipes.begin(), old.recipes.end(), fault.recipes.begin(), fault.recipes.end());
+    };
+    if (std::none_of(before.faults.begin(), before.faults.end(), is_it)) continue;
+    fault.severity = Severity::warning;
+    fault.message = "manifests were not compared where, on both sides, " + fault.message;
+  }
+  sort_and_merge(findings);
+  return findings;
+}
+
+report::Status status_of(const diff::Diff& changes, const Findings& faults, bool must_be_same) {
+  if (has_errors(faults)) return report::Status::bad_input;
+  if (must_be_same && !changes.empty()) return report::Status::failed;
+  return must_be_same && !faults.empty() ? report::Status::could_not_run : report::Status::passed;
+}
+
+Exit run_diff(const Invocation& invocation) {
+  const Strings& names = invocation.operands();
+  const std::vector<Side> sides =
+      open_sides(invocation, names[0], names.size() > 1 ? std::optional(names[1]) : std::nullopt);
+  const Side& after = sides[1];
+  const diff::Diff changes = diff::compare(sides[0].capture, after.capture);
+  const Findings faults = judge_faults(sides[0].capture, after.capture);
+  const diff::Runs runs =
+      diff::fewest_runs(after.catalog, after.matrix, diff::touches_of(changes),
+                        gpu_runs_of(invocation, after.revision.storage ? invocation.tree() : after.revision.paths));
+  const report::Status status = status_of(changes, faults, invocation.has("exit-code"));
+  const bool whole = invocation.has("all");
+  const std::string summary = changes.empty()
+                                  ? fmt::format("no change in {} of {}", count_of(after.capture.bundle_count, "bundle"),
+                                                count_of(after.capture.recipe_count, "recipe"))
+                                  : report::diff_summary(changes);
+
+  if (invocation.format() == "json") {
+    report::Check check{"diff", status, summary, faults};
+    append(check.findings, report::diff_to_findings(changes, "recipe-changed",
+                                                    invocation.has("exit-code") ? Severity::error : Severity::note));
+    check.examined = {{"queries", Value::count(after.matrix.query_count())},
+                      {"bundles", Value::count(after.capture.bundle_count)}};
+    check.extra = report::diff_to_fields(changes);
+    append(check.extra, {{"namedRecipes", Value::strings(diff::reached_recipes(changes, after.capture))},
+                         {"runs", report::runs_to_value(runs)}});
+    return print_checks({check}, "json");
+  }
+  if (invocation.format() == "markdown") {
+    std::vector<report::Section> sections;
+    if (!faults.empty()) sections.push_back({"Recipes that do not render", report::findings_to_markdown(faults)});
+    print_text(report::diff_to_markdown(changes, runs, sections, whole));
+  } else {
+    Strings blocks{report::diff_to_text(changes, whole), report::findings_to_text(faults),
+                   summary + (runs.configurations > 0 ? "; --format markdown adds the runs that cover it\n" : "\n")};
+    std::erase(blocks, "");
+    print_text(join(blocks, "\n"));
+  }
+  return exit_for(status);
+}
+
+Commands commands() {
+  return {{"diff",
+           "Show what differs between two folders or git revisions",
+           run_diff,
+           {{"exit-code", "", "Exit with 1 if anything differs"},
+            {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
+            {"all", "", "Show everything, cutting nothing short"}},
+           {"text", "json", "markdown"},
+           "OLD [NEW]"}};
+}
+
+const Registration registration(50, commands);
+
+}  // namespace
+
+Strings recipes_changed_since(const Invocation& invocation, const std::string& revision) {
+  const std::vector<Side> sides = open_sides(invocation, revision, std::nullopt);
+  return diff::reached_recipes(diff::compare(sides[0].capture, sides[1].capture), sides[1].capture);
+}
+
+std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const catalog::TreePaths& tree) {
+  std::vector<diff::GpuRun> runs;
+  for (const scenario::Scenario& scenario : scenario::load_scenarios(scenario_folder(invocation, tree), "GpuScenario"))
+    runs.push_back({scenario.name, catalog::Criteria::from_value(scenario.spec["criteria"])});
+  return runs;
+}
+
+}  // namespace aicr::cli

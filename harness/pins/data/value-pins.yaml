@@ -1,0 +1,11 @@
+# Paths in Helm values that pin something other than an image. Any other key named `version` is a pin of kind "value".
+driver.version:
+  kind: driver
+  # Its tags are the driver's version and an OS, as in 580.126.20-ubuntu22.04.
+  # `repository` and `image` beside the version replace these.
+  repository: nvcr.io/nvidia
+  image: driver
+subscription.channel:
+  kind: channel
+subscription.startingCSV:
+  kind: channel

@@ -1,0 +1,27 @@
+// Edits to a tree's pins. Each is proved on a copy of the tree, by resolving every query, before anything is written.
+#pragma once
+
+#include "harness/edit/edit.h"
+#include "harness/pins/pins.h"
+
+namespace aicr::pins {
+
+struct Bump {
+  Pin pin;  // As it was.
+  edit::FileEdits edits;
+  Strings reached;                 // The named recipes that have the new version.
+  Strings held;                    // Those that a waiver keeps on another.
+  std::vector<Location> comments;  // That still name an old version.
+  Findings warnings;
+};
+
+// `target` is COMPONENT, or COMPONENT:PATH for a pin in its values.
+// Throws Error if a recipe would be left behind or anything else would change.
+Bump plan_bump(const Survey& survey, const std::string& target, const std::string& version);
+
+// The `version` and `tag` fields that equal what they would inherit in every recipe, and that no waiver holds.
+Entries redundant_pins(const Survey& survey);
+// Removes those. Throws Error if any recipe would change.
+edit::FileEdits plan_dedupe(const Survey& survey);
+
+}  // namespace aicr::pins

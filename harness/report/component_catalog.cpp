@@ -1,0 +1,100 @@
+#include "harness/report/component_catalog.h"
+
+#include "harness/base/wording.h"
+#include "harness/report/tables.h"
+
+namespace aicr::report {
+namespace {
+
+// "84.4.0", or "84.4.0 (87 recipes), 83.7.0 (9 recipes, held back)".
+std::string versions_of(const pins::Pin& pin) {
+  std::vector<pins::Version> shown = pin.versions;
+  std::erase_if(shown,
+                [&](const pins::Version& version) { return !version.in_effect && pin.versions.front().in_effect; });
+  Strings parts;
+  for (const pins::Version& version : shown) {
+    parts.push_back(version.text);
+    if (shown.size() > 1)
+      parts.back() +=
+          fmt::format(" ({}{})", count_of(version.named.size(), "recipe"), version.waiver ? ", held back" : "");
+  }
+  return join(parts, ", ");
+}
+
+struct Component {
+  std::string name;
+  std::string versions{};
+  Strings sources{};
+  Strings namespaces{};
+  Strings needs{};
+  Strings named{};
+};
+
+std::string source_of(const Value& ref) {
+  if (resolve::is_kustomize(ref)) return fmt::format("{} in {} (Kustomize)", ref["path"].text(), ref["source"].text());
+  return resolve::has_upstream_chart(ref) ? resolve::chart_of(ref).text() + " from " + ref["source"].text()
+                                          : "manifests";
+}
+
+std::vector<Component> components_of(const pins::Survey& survey) {
+  std::vector<Component> components;
+  for (const std::string& name : pins::component_names(survey.catalog)) {
+    const pins::Pin pin = pins::chart_pin(survey, name);
+    Component& component = components.emplace_back(Component{name, versions_of(pin)});
+    for (const pins::Use& use : survey.uses) {
+      if (use.component() != name) continue;
+      component.sources.push_back(source_of(use.ref));
+      if (use.ref["namespace"].exists()) component.namespaces.push_back(use.ref["namespace"].text());
+      append(component.needs, use.ref["dependencyRefs"].item_texts());
+      append(component.named, use.named);
+    }
+    if (component.sources.empty() && !pin.versions.empty() && !pin.versions.front().source.empty())
+      component.sources = {pin.versions.front().chart + " from " + pin.versions.front().source};
+    for (Strings* list : {&component.sources, &component.namespaces, &component.needs, &component.named})
+      sort_unique(*list);
+  }
+  return components;
+}
+
+}  // namespace
+
+std::string catalog_to_markdown(const pins::Survey& survey) {
+  Rows components{{"Component", "Version", "Source", "Namespace", "Depends on", "Recipes"}};
+  for (const Component& c : components_of(survey))
+    components.push_back({c.name, c.versions, join(c.sources, "; "), join(c.namespaces, ", "), join(c.needs, ", "),
+                          std::to_string(c.named.size())});
+  Rows others{{"Component", "Kind", "Pin", "Version"}};
+  for (const pins::Pin& pin : pins::find_pins(survey)) {
+    if (pin.kind != pins::Kind::chart)
+      others.push_back({pin.component, name_of(pin.kind), pin.subject, versions_of(pin)});
+  }
+  std::string page = fmt::format(
+      "{}{}. Do not edit. -->\n# Components\n\nThe tree has {}. Versions are those in effect after every overlay. "
+      "\"Recipes\" counts "
+      "those of the {} that deploy the component, and \"Depends on\" covers all of them.\n\n{}",
+      catalog_marker, catalog_format, count_of(components.size() - 1, "component"),
+      count_of(survey.matrix.named.size(), "named recipe"), rows_to_markdown(components));
+  if (others.size() > 1)
+    page += "\n## Drivers, channels and images\n\nThose that the tree pins itself. Charts bring more.\n\n" +
+            rows_to_markdown(others);
+  return page;
+}
+
+Value catalog_to_value(const pins::Survey& survey) {
+  Values items;
+  for (const Component& component : components_of(survey)) {
+    Strings versions;
+    for (const pins::Version& version : pins::chart_pin(survey, component.name).versions) {
+      if (version.in_effect || component.named.empty()) add_once(versions, version.text);
+    }
+    items.push_back(Value::map({{"name", component.name},
+                                {"versions", Value::strings(versions)},
+                                {"sources", Value::strings(component.sources)},
+                                {"namespaces", Value::strings(component.namespaces)},
+                                {"dependsOn", Value::strings(component.needs)},
+                                {"namedRecipes", Value::strings(component.named)}}));
+  }
+  return Value::map({{"components", Value::list(std::move(items))}});
+}
+
+}  // namespace aicr::report

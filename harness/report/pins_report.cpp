@@ -1,0 +1,224 @@
+#include "harness/report/pins_report.h"
+
+#include <algorithm>
+
+#include "harness/base/wording.h"
+#include "harness/report/pull_request.h"
+#include "harness/report/tables.h"
+
+namespace aicr::report {
+namespace {
+
+using pins::Pin;
+using pins::Version;
+using releases::Jump;
+
+constexpr std::size_t most_edits = 20;
+
+std::string release_to_text(const releases::Release& release) {
+  const bool says_more =
+      !release.app_version.empty() && without_prefix(release.app_version, "v") != without_prefix(release.version, "v");
+  return release.version + (says_more ? " (app " + release.app_version + ")" : "");
+}
+
+Strings standing_cells(const Version& version) {
+  if (!version.standing) return {"?", ""};
+  if (!version.standing->newest) return {"none stable", ""};
+  if (version.standing->jump == Jump::none) return {"up to date", ""};
+  return {release_to_text(*version.standing->newest), std::string(name_of(version.standing->jump))};
+}
+
+void add_rows(const Pin& pin, const Version& version, bool looked_up, bool whole, Rows& rows) {
+  // An image's name is long, and its file tells the component.
+  const std::string name = pin.kind == pins::Kind::image && !version.source.empty() ? pin.subject : pin.name();
+  Strings row{&version == &pin.versions.front() ? name : "",
+              shorten(version.text, 32) + (version.waiver ? " (held)" : "")};
+  if (looked_up) append(row, standing_cells(version));
+  const auto describe = [&](const pins::Place& place) {
+    if (!place.in_effect)
+      return place.where().str() + (pin.versions.front().in_effect ? " (overridden)" : " (not deployed)");
+    return place.where().str() + (whole && version.places.size() > 1 ? fmt::format(" ({})", place.named.size()) : "");
+  };
+  append(row, {std::to_string(version.named.size()), describe(version.places.front())});
+  if (!whole && version.places.size() > 1) row.back() += fmt::format(" and {} more", version.places.size() - 1);
+  rows.push_back(row);
+  for (std::size_t i = 1; whole && i < version.places.size(); ++i)
+    rows.emplace_back(row.size()).back() = describe(version.places[i]);
+}
+
+Strings held_back(const pins::Pins& pins) {
+  Strings lines;
+  for (const Pin& pin : pins) {
+    for (const Version& version : pin.versions) {
+      if (!version.waiver) continue;
+      lines.push_back(fmt::format("{} is held at {} in {} ({}): {}. Remove when: {}.", pin.name(), version.text,
+                                  count_of(version.named.size(), "named recipe"), version.waiver->where.str(),
+                                  without_suffix(version.waiver->reason, "."),
+                                  without_suffix(version.waiver->remove_when, ".")));
+    }
+  }
+  return lines;
+}
+
+Value release_to_value(const std::optional<releases::Release>& release) {
+  if (!release) return Value::null();
+  return Value::map({{"version", release->version}, {"appVersion", Value(release->app_version).or_absent()}});
+}
+
+Value version_to_value(const Version& version) {
+  Values places;
+  for (const pins::Place& place : version.places)
+    places.push_back(place_to_value(place.where())
+                         .with("inEffect", Value::boolean(place.in_effect))
+                         .with("namedRecipes", Value::count(place.named.size())));
+  Entries fields{{"version", version.text},
+                 {"source", Value(version.source).or_absent()},
+                 {"chart", Value(version.chart).or_absent()},
+                 {"inEffect", Value::boolean(version.in_effect)},
+                 {"namedRecipes", Value::strings(version.named)},
+                 {"places", Value::list(std::move(places))}};
+  if (const auto& waiver = version.waiver)
+    fields.push_back(
+        {"waiver",
+         place_to_value(waiver->where).with("reason", waiver->reason).with("removeWhen", waiver->remove_when)});
+  if (const auto& standing = version.standing)
+    append(fields, {{"published", release_to_value(standing->pinned)},
+                    {"newest", release_to_value(standing->newest)},
+                    {"jump", name_of(standing->jump)}});
+  return Value::map(std::move(fields));
+}
+
+std::string phase_to_markdown(const pins::Phase& phase, std::size_t number) {
+  Rows rows{{"Component", "From", "To", "Jump", "Named recipes"}};
+  Strings names;
+  Strings commands;
+  for (const pins::Step& step : phase.steps) {
+    names.push_back(step.component);
+    rows.push_back({step.component, join(step.from, ", "), release_to_text(step.to),
+                    std::string(name_of(step.jump)) + (step.routine ? " (routine)" : ""),
+                    std::to_string(step.named.size())});
+    commands.push_back(
+        command_line("pins bump", {step.component, step.to.version}));
+  }
+  std::string reach = fmt::format("Reaches {}.", count_of(phase.named.size(), "named recipe"));
+  if (phase.major && !phase.dependants.empty()) reach += fmt::format(" Needed by {}.", some_of(phase.dependants, 6));
+  return fmt::format("### Phase {}: {}\n\n{}\n{}\n\n{}\n\n**Gate.** {}", number,
+                     phase.major ? markdown_text(join(names, ", ")) : "minor and patch releases",
+                     rows_to_markdown(rows), markdown_text(reach), indent(join(commands, "\n"), "    "),
+                     runs_to_markdown(phase.runs));
+}
+
+}  // namespace
+
+std::string pins_to_text(const pins::Pins& pins, bool whole) {
+  std::map<pins::Kind, Rows> tables;
+  for (const Pin& pin : pins) {
+    const bool looked_up = std::any_of(pins.begin(), pins.end(), [&](const Pin& other) {
+      return other.kind == pin.kind && other.versions.front().standing;
+    });
+    Rows& rows = tables[pin.kind];
+    if (rows.empty()) {
+      rows.push_back({name_of(pin.kind), "version", "recipes", "set at"});
+      if (looked_up) rows[0].insert(rows[0].begin() + 2, {"newest", "jump"});
+    }
+    for (const Version& version : pin.versions) add_rows(pin, version, looked_up, whole, rows);
+  }
+  Strings blocks;
+  for (const auto& table : tables) blocks.push_back(rows_to_text(table.second));
+  for (const std::string& line : held_back(pins)) blocks.push_back(wrap(line, ""));
+  return join(blocks, "\n");
+}
+
+Value pins_to_value(const pins::Pins& pins) {
+  Values items;
+  for (const Pin& pin : pins) {
+    Values versions;
+    for (const Version& version : pin.versions) versions.push_back(version_to_value(version));
+    items.push_back(Value::map({{"kind", name_of(pin.kind)},
+                                {"component", pin.component},
+                                {"subject", Value(pin.subject).or_absent()},
+                                {"versions", Value::list(std::move(versions))}}));
+  }
+  return Value::list(std::move(items));
+}
+
+std::string count_by_kind(const pins::Pins& pins) {
+  std::map<pins::Kind, std::size_t> counts;
+  for (const Pin& pin : pins) ++counts[pin.kind];
+  Strings parts;
+  for (const auto& [kind, count] : counts) parts.push_back(count_of(count, name_of(kind)));
+  return join(parts, ", ");
+}
+
+std::string plan_to_markdown(const std::vector<pins::Phase>& phases, const pins::Pins& pins, const Findings& findings) {
+  std::size_t steps = 0;
+  for (const pins::Phase& phase : phases) steps += phase.steps.size();
+  Strings blocks{"## Version bumps\n",
+                 phases.empty()
+                     ? "No chart that was looked up has a newer stable release.\n"
+                     : fmt::format("{} in {}. Make each phase one pull request, and pass its gate before the next.\n",
+                                   count_of(steps, "bump"), count_of(phases.size(), "phase"))};
+  for (std::size_t i = 0; i < phases.size(); ++i) blocks.push_back(phase_to_markdown(phases[i], i + 1));
+  std::string held;
+  for (const std::string& line : held_back(pins)) held += "- " + markdown_text(line) + "\n";
+  if (!held.empty()) append(blocks, {"### Held back\n", held});
+  if (!findings.empty()) append(blocks, {"### To settle first\n", findings_to_markdown(findings)});
+  return join(blocks, "\n");
+}
+
+Value plan_to_value(const std::vector<pins::Phase>& phases) {
+  Values items;
+  for (const pins::Phase& phase : phases) {
+    Values steps;
+    for (const pins::Step& step : phase.steps) {
+      steps.push_back(Value::map({{"component", step.component},
+                                  {"from", Value::strings(step.from)},
+                                  {"to", release_to_value(step.to)},
+                                  {"jump", name_of(step.jump)},
+                                  {"routine", Value::boolean(step.routine)}}));
+    }
+    items.push_back(Value::map({{"major", Value::boolean(phase.major)},
+                                {"bumps", Value::list(std::move(steps))},
+                                {"namedRecipes", Value::strings(phase.named)},
+                                {"dependants", Value::strings(phase.dependants)},
+                                {"runs", runs_to_value(phase.runs)}}));
+  }
+  return Value::list(std::move(items));
+}
+
+std::string edits_to_text(const edit::FileEdits& edits, bool whole) {
+  Rows rows;
+  for (const edit::FileEdit& file : edits) {
+    for (const edit::LineEdit& line : file.lines) {
+      const std::string before(trim(line.where.line_text()));
+      rows.push_back({line.where.str(),
+                      line.after.empty() ? "removes " + before : fmt::format("{}  ->  {}", before, trim(line.after))});
+    }
+  }
+  const std::size_t left_out = whole ? 0 : rows.size() - std::min(rows.size(), most_edits);
+  rows.resize(rows.size() - left_out);
+  return rows_to_text(rows) + (left_out > 0 ? fmt::format("... and {} more; --all shows them\n", left_out) : "");
+}
+
+Value edits_to_value(const edit::FileEdits& edits) {
+  Values items;
+  for (const edit::FileEdit& file : edits) {
+    for (const edit::LineEdit& line : file.lines)
+      items.push_back(place_to_value(line.where)
+                          .with("old", line.where.line_text())
+                          .with("new", line.after.empty() ? Value::null() : line.after));
+  }
+  return Value::list(std::move(items));
+}
+
+std::string edits_summary(const edit::FileEdits& edits, bool written) {
+  if (edits.empty()) return "nothing to change";
+  return fmt::format("{} {} in {}", written ? "changed" : "would change", count_of(edit::count_lines(edits), "line"),
+                     count_of(edits.size(), "file"));
+}
+
+Value place_to_value(const Location& where) {
+  return Value::map({{"file", where.file()}, {"line", Value::count(where.line)}});
+}
+
+}  // namespace aicr::report

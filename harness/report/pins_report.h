@@ -1,0 +1,29 @@
+// Pins, plans and edits for people and for programs.
+#pragma once
+
+#include <string>
+
+#include "harness/edit/edit.h"
+#include "harness/pins/plan.h"
+
+namespace aicr::report {
+
+// A table for each kind, then the waivers. Unless `whole`, a version shows only its widest place.
+std::string pins_to_text(const pins::Pins& pins, bool whole);
+Value pins_to_value(const pins::Pins& pins);
+// "26 charts, 1 driver, 12 images".
+std::string count_by_kind(const pins::Pins& pins);
+
+// `findings` are those of the lookup.
+std::string plan_to_markdown(const std::vector<pins::Phase>& phases, const pins::Pins& pins, const Findings& findings);
+Value plan_to_value(const std::vector<pins::Phase>& phases);
+
+// A row for each line; unless `whole`, only the first ones.
+std::string edits_to_text(const edit::FileEdits& edits, bool whole);
+Value edits_to_value(const edit::FileEdits& edits);
+// "changed 4 lines in 4 files", or "would change ...".
+std::string edits_summary(const edit::FileEdits& edits, bool written);
+
+Value place_to_value(const Location& where);
+
+}  // namespace aicr::report
