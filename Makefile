@@ -3,9 +3,12 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 HARNESS := $(BUILD)/aicr-harness
 TREE = $(if $(RECIPES),--recipes '$(RECIPES)') $(if $(DATA),--data '$(DATA)')
+LIBRARY = $(if $(CHARTS),--charts '$(CHARTS)')
+SCENARIO ?= h100-training
 GOLDENS = $(if $(GOLDEN),--golden '$(GOLDEN)')
 
-.PHONY: all configure qualify golden-update golden-review test bench lint format clean help
+.PHONY: all configure qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
+.PHONY: test bench lint format clean help
 
 all: configure ## Build build/aicr-harness, installing what is missing
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-harness
@@ -23,14 +26,26 @@ golden-review: all ## Accept changes to the goldens one by one
 golden-update: all ## Accept every change to the goldens
 	@$(HARNESS) golden update $(TREE) $(GOLDENS) $(ARGS)
 
+kwok-test-all: all ## Every recipe on simulated clusters, and one through deploy.sh (CHARTS=upstream or a folder)
+	@$(HARNESS) kwok test --all --lane both $(TREE) $(LIBRARY) $(ARGS)
+
+kwok-e2e: all ## Install RECIPE=name with its deploy.sh on a simulated cluster (ARGS=--keep)
+	@$(HARNESS) kwok test --lane full $(RECIPE) $(TREE) $(LIBRARY) $(ARGS)
+
+kwok-scenarios: all ## Run the scenarios in scenarios/kwok, or SCENARIOS='name ...'
+	@$(HARNESS) kwok test $(addprefix --scenario ,$(or $(SCENARIOS),all)) $(TREE) $(LIBRARY) $(ARGS)
+
+gpu-qualify: all ## Qualify on this machine's GPUs (SCENARIO=name)
+	@$(HARNESS) gpu run '$(SCENARIO)' $(TREE) $(LIBRARY) $(ARGS)
+
 test: configure ## Run the tests
 	@ci/install-packages.sh test
 	@cmake --build $(BUILD) --parallel $(JOBS)
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress $(ARGS)
 
-bench: configure ## Run the benchmarks (RECIPES=tree)
+bench: configure ## Run the benchmarks (RECIPES=tree; AICR=binary times the real program too)
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-bench
-	@AICR_BENCH_RECIPES='$(RECIPES)' $(BUILD)/aicr-bench $(ARGS)
+	@AICR_BENCH_RECIPES='$(RECIPES)' AICR_BENCH_AICR='$(AICR)' $(BUILD)/aicr-bench $(ARGS)
 
 lint: configure ## Check the code with clang-format, clang-tidy and shellcheck
 	@ci/install-packages.sh lint

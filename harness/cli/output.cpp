@@ -6,6 +6,7 @@
 
 #include <cstdio>
 
+#include "harness/base/wording.h"
 #include "harness/report/findings.h"
 #include "harness/yaml/json.h"
 
@@ -41,6 +42,10 @@ void print_data(std::string_view text) {
 void print_text(std::string_view text) { print_data(printable(text)); }
 
 void print_to_stderr(std::string_view text) { std::fputs(printable(text).c_str(), stderr); }
+
+void print_status_line(std::string_view line) {
+  std::fputs(("\r\x1b[K" + printable(shorten(line, 78))).c_str(), stderr);
+}
 
 void start_logging(bool verbose) {
   logger().set_pattern(verbose ? "%T.%e %v" : "%v");

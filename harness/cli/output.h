@@ -16,6 +16,9 @@ void print_data(std::string_view text);
 void print_text(std::string_view text);
 void print_to_stderr(std::string_view text);
 
+// Replaces the terminal's last line, on standard error.
+void print_status_line(std::string_view line);
+
 void start_logging(bool verbose);
 void log_info(std::string_view message);
 void log_debug(std::string_view message);

@@ -41,12 +41,6 @@ bool is_unsimulated(const Requirement& requirement) {
                      [&](const Value& pattern) { return glob_matches(pattern.text(), requirement.key); });
 }
 
-// The scheduler goes on to say that preemption would not help.
-std::string without_preemption(const std::string& reason) {
-  return std::string(without_suffix(
-      trim(reason.substr(0, std::min(reason.find(" no new claims"), reason.find(" preemption:")))), "."));
-}
-
 class Judge {
  public:
   Judge(const Workload& workload, bool accelerated, const Outcome& outcome, const Nodes& nodes)
@@ -124,7 +118,7 @@ class Judge {
                                     [](const Pod& pod) { return pod.node.empty() && !pod.unschedulable.empty(); });
     const std::string reason = stuck == outcome_.pods.end()
                                    ? "the rest were never made"
-                                   : "the scheduler says: " + without_preemption(stuck->unschedulable);
+                                   : "the scheduler says: " + brief_reason(stuck->unschedulable);
     const bool tainted_out = !selected_.empty() && std::none_of(selected_.begin(), selected_.end(),
                                                                 [&](const Node& node) { return allows(spec_, node); });
     const std::vector<Requirement> unmet = unmet_requirements(spec_, nodes_);
@@ -194,6 +188,11 @@ class Judge {
 const Value& placement_facts() {
   static const Value content = yaml::read_builtin("harness/cluster/data/placement.yaml");
   return content;
+}
+
+std::string brief_reason(const std::string& reason) {
+  return std::string(without_suffix(
+      trim(reason.substr(0, std::min(reason.find(" no new claims"), reason.find(" preemption:")))), "."));
 }
 
 std::size_t expected_pods(const Workload& workload, const Nodes& nodes) {

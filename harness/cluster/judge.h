@@ -39,6 +39,9 @@ struct Problem {
   std::string culprit_text{};
 };
 
+// The scheduler's reason, less its remarks that preemption would not help.
+std::string brief_reason(const std::string& reason);
+
 std::size_t expected_pods(const Workload& workload, const Nodes& nodes);
 
 // `accelerated` says that the registry places all of the workload's component on GPU nodes.

@@ -53,7 +53,7 @@ Session::Session(const Endpoint& endpoint, std::function<void()> require_alive, 
     : api_(endpoint), pods_(endpoint), require_alive_(std::move(require_alive)), patience_(patience) {
   for (const Value& name : placement_facts()["runtimeClasses"].items())
     api_.create(named_object("node.k8s.io/v1", "RuntimeClass", name.text()).with("handler", name));
-  ensure_namespace(named_object("v1", "Namespace", "default"));
+  ensure_namespace(namespace_object("default"));
 }
 
 void Session::set_nodes(const Nodes& nodes) {
@@ -111,7 +111,7 @@ void Session::set_support(const WorkloadSet& set) {
   std::map<std::string, Value> wanted;
   const auto need_namespace = [&](const Value& object) {
     if (const Value& space = object["metadata"]["namespace"]; space.exists())
-      namespaces.try_emplace(space.text(), named_object("v1", "Namespace", space.text()));
+      namespaces.try_emplace(space.text(), namespace_object(space.text()));
   };
   for (const Workload& workload : set.workloads) need_namespace(workload.object);
   for (const Value& object : set.support) {
@@ -179,9 +179,8 @@ void Session::set_workloads(const WorkloadSet& set) {
 }
 
 void Session::add_workload(const Workload& workload) {
-  ensure_namespace(namespaces_.contains(workload.target_namespace())
-                       ? namespaces_.at(workload.target_namespace())
-                       : named_object("v1", "Namespace", workload.target_namespace()));
+  if (!namespaces_.contains(workload.target_namespace()))
+    ensure_namespace(namespace_object(workload.target_namespace()));
   Live live{workload, conditions_of(workload), std::to_string(++serial_), ""};
   yaml::Path label = workload.template_path();
   append(label, {"metadata", "labels", std::string(serial_label)});

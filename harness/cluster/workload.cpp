@@ -92,6 +92,10 @@ Value Workload::sample_pod() const {
                      {"spec", pod_spec().with("volumes", Value::list(std::move(volumes)))}});
 }
 
+Value namespace_object(const std::string& name) {
+  return Value::map({{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", Value::map({{"name", name}})}});
+}
+
 Value support_object(const Value& object, const std::string& default_namespace) {
   const std::string& kind = object["kind"].text();
   const bool namespaced = kind != "Namespace" && !kind.ends_with("Class");

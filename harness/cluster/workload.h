@@ -45,6 +45,8 @@ struct Workload {
 // A support object with only what admission reads, in a namespace if its kind has one.
 Value support_object(const Value& object, const std::string& default_namespace);
 
+Value namespace_object(const std::string& name);
+
 // What a bundle asks of a cluster.
 struct WorkloadSet {
   std::vector<Workload> workloads;

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_cluster aicr_charts aicr_scenario)
+aicr_module(USES aicr_cluster aicr_charts aicr_scenario aicr_policy)

@@ -1,0 +1,277 @@
+// kwok test, list and down.
+#include <unistd.h>
+
+#include "harness/base/parallel.h"
+#include "harness/base/wording.h"
+#include "harness/bundle/bundle.h"
+#include "harness/cli/kwok_report.h"
+#include "harness/cli/output.h"
+#include "harness/cli/steps.h"
+#include "harness/yaml/json.h"
+#include "simulators/kwok/lanes.h"
+
+namespace aicr::cli {
+namespace {
+
+using kwok::Case;
+using scenario::Scenario;
+
+constexpr std::string_view scenario_kind = "KwokScenario";
+constexpr std::size_t most_clusters = 8;  // Each takes about 500 MB.
+
+// The project's own come first, and hide built-in ones of the same name.
+std::vector<Scenario> known_scenarios(const Invocation& invocation) {
+  std::vector<Scenario> known =
+      scenario::load_scenarios(invocation.project_path("scenarios", "scenarios"), scenario_kind);
+  for (Scenario& builtin : scenario::load_scenarios({}, scenario_kind)) {
+    if (std::none_of(known.begin(), known.end(), [&](const Scenario& own) { return own.name == builtin.name; }))
+      known.push_back(std::move(builtin));
+  }
+  return known;
+}
+
+std::vector<Scenario> chosen_scenarios(const Invocation& invocation) {
+  const std::vector<Scenario> known = known_scenarios(invocation);
+  const auto find = [&](const std::string& name) {
+    Strings names;
+    for (const Scenario& candidate : known) {
+      if (candidate.name == name) return candidate;
+      names.push_back(candidate.name);
+    }
+    if (!is_file(name))
+      fail("usage", place_named("--scenario"),
+           fmt::format("'{}' is neither a scenario nor a file; {}", name, suggest(name, names)));
+    return scenario::read_scenario(read_source(name), scenario_kind);
+  };
+  const Scenario standard = find("default");
+  std::vector<Scenario> chosen;
+  for (const std::string& name : invocation.values("scenario").item_texts()) {
+    if (name != "all") chosen.push_back(find(name));
+    if (name == "all")
+      std::copy_if(known.begin(), known.end(), std::back_inserter(chosen),
+                   [](const Scenario& s) { return s.spec["recipe"].exists(); });
+  }
+  for (Scenario& each : chosen) {
+    const Value flags = yaml::merge(standard.spec["flags"], each.spec["flags"], yaml::Nulls::delete_existing);
+    each.options = bundle::parse_options(flags, fs::path(each.spec.where().file()).parent_path());
+  }
+  return chosen.empty() ? std::vector{standard} : chosen;
+}
+
+Strings chosen_recipes(const Invocation& invocation, const catalog::Catalog& catalog, const Scenario& chosen) {
+  Strings names = invocation.has("all") ? kwok::recipes_with_service(catalog) : invocation.operands();
+  if (names.empty() && chosen.spec["recipe"].exists()) names.push_back(chosen.spec["recipe"].text());
+  if (names.empty() && !invocation.has("all"))
+    fail("usage", {}, "name the recipes to test, or give --all; `aicr-harness kwok list` names them");
+  sort_unique(names);
+  return names;
+}
+
+std::pair<std::size_t, std::size_t> parse_shard(const Invocation& invocation) {
+  const Strings parts = split(invocation.text("shard", "1/1"), '/');
+  const std::int64_t index = parse_integer(parts.front()).value_or(0);
+  const std::int64_t count = parse_integer(parts.back()).value_or(0);
+  if (parts.size() != 2 || index < 1 || index > count || count > 10'000)
+    fail("bad-flag", place_named("--shard"), "write I/N, with I from 1 to N, as in 2/4");
+  return {static_cast<std::size_t>(index - 1), static_cast<std::size_t>(count)};
+}
+
+kwok::LaneSettings lane_settings(const Invocation& invocation) {
+  kwok::LaneSettings settings;
+  for (const Value& given : invocation.values("scheduler").items()) {
+    const std::size_t equals = given.text().find('=');
+    const std::optional<fs::path> program =
+        equals == std::string::npos ? std::nullopt : process::find_program(given.text().substr(equals + 1));
+    if (!program)
+      fail("bad-flag", given.where(),
+           fmt::format("'{}' names no program; write NAME=PROGRAM, as in kai-scheduler=bin/scheduler", given.text()));
+    settings.schedulers[given.text().substr(0, equals)] = *program;
+  }
+  const std::chrono::seconds deadline(std::min<std::int64_t>(invocation.number("deadline", 3600, 1), INT32_MAX));
+  settings.clusters = static_cast<std::size_t>(
+      invocation.number("clusters", static_cast<std::int64_t>(std::min(job_count(), most_clusters)), 1));
+  settings.programs = kwok::require_programs(log_info);
+  settings.deadline = process::Clock::now() + deadline;
+  return settings;
+}
+
+// One line that is redrawn on a terminal, and a plain line for each step elsewhere.
+class Progress {
+ public:
+  explicit Progress(std::size_t total)
+      : total_(total), on_terminal_(::isatty(STDERR_FILENO) == 1 && environment_variable("TERM") != "dumb") {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() {
+    if (on_terminal_) print_status_line("");
+  }
+
+  void step(const kwok::Work& work, const kwok::Trial& trial) {
+    const std::string others = work.size() > 1 ? fmt::format(" and {} alike", work.size() - 1) : "";
+    const std::string line = fmt::format("[{}/{}] {}{}: {}", ++done_, total_, work.front()->name, others,
+                                         trial.faults.empty() ? count_of(trial.pods(), "pod") : "could not run");
+    on_terminal_ ? print_status_line(line) : log_info(line);
+  }
+
+ private:
+  std::size_t total_;
+  std::size_t done_ = 0;
+  bool on_terminal_;
+};
+
+class TestRun {
+ public:
+  explicit TestRun(const Invocation& invocation)
+      : invocation_(invocation),
+        shard_(parse_shard(invocation)),
+        catalog_(catalog::load_catalog(invocation.tree())),
+        policy_(policy::load_policy(invocation.tree(), invocation.text("policy"))),
+        scenarios_(chosen_scenarios(invocation)),
+        profiles_(profiles_folder()),
+        settings_(lane_settings(invocation)),
+        library_(invocation.text("charts"), invocation.tree().project(), settings_.programs.at("helm")),
+        renderer_(settings_.programs.at("helm"), tools::kubernetes_version()),
+        maker_(catalog_, profiles_, library_, renderer_,
+               [this](const std::string& target) {
+                 return process::output_of({settings_.programs.at("kubectl"), {"kustomize", "--", target}});
+               }),
+        verdicts_(policy_) {}
+
+  Exit run() {
+    const std::string lane = invocation_.text("lane", invocation_.has("keep") ? "full" : "fast");
+    if (!has({"fast", "full", "both"}, lane)) fail("bad-flag", place_named("--lane"), "write fast, full or both");
+    const std::vector<Case> cases = make_cases();
+    const std::vector<kwok::Work> all = kwok::distinct_work(cases);
+    const std::vector<kwok::Work> work = kwok::shard_of(all, shard_.first, shard_.second);
+    if (invocation_.has("keep") && (lane == "fast" || cases.size() != 1))
+      fail("usage", place_named("--keep"), "this keeps the full lane's cluster, so name one recipe");
+    report_ = {library_.describe(), maker_.render_count(), work.size(), {}, invocation_.has("show-all")};
+    log_info(fmt::format("{}: {}, {}", count_of(cases.size(), "recipe"), count_of(report_.renders, "distinct render"),
+                         count_of(all.size(), "distinct workload set")));
+
+    for (const Case& subject : cases) {
+      if (!subject.can_run() && shard_.first == 0) verdicts_.add(subject, lane == "full" ? "full" : "fast", {});
+    }
+    if (lane != "full") run_fast(work);
+    for (const Case* subject : for_full_lane(work, lane)) run_full(*subject);
+    verdicts_.finish(invocation_.has("all") && shard_.second == 1 && lane != "full");
+    if (invocation_.has("junit")) write_file(invocation_.text("junit"), kwok_junit(verdicts_, report_));
+    return print_checks({kwok_check(verdicts_, report_)}, invocation_.format());
+  }
+
+ private:
+  fs::path profiles_folder() const {
+    fs::path folder = invocation_.project_path("profiles", "kwok/profiles");
+    if (invocation_.has("profiles") && !is_folder(folder))
+      fail("missing-file", place_named(folder), "there is no such folder of profiles; correct --profiles");
+    return folder;
+  }
+
+  std::vector<Case> make_cases() const {
+    std::vector<std::pair<std::string, const Scenario*>> wanted;
+    for (const Scenario& each : scenarios_) {
+      for (const std::string& name : chosen_recipes(invocation_, catalog_, each)) wanted.emplace_back(name, &each);
+    }
+    return parallel_map(wanted, [&](const auto& pair) { return maker_.make(pair.first, *pair.second); });
+  }
+
+  void run_fast(const std::vector<kwok::Work>& work) {
+    Progress progress(work.size());
+    kwok::LaneSettings settings = settings_;
+    settings.on_done = [&](const kwok::Work& done, const kwok::Trial& trial) { progress.step(done, trial); };
+    const std::vector<kwok::Trial> trials = kwok::run_fast_lane(work, settings);
+    for (std::size_t i = 0; i < work.size(); ++i) {
+      for (const Case* subject : work[i]) verdicts_.add(*subject, "fast", trials[i]);
+    }
+  }
+
+  // With both lanes, the one recipe with the most releases of those whose charts are all at hand.
+  static std::vector<const Case*> for_full_lane(const std::vector<kwok::Work>& work, const std::string& lane) {
+    std::vector<const Case*> all;
+    for (const kwok::Work& alike : work) append(all, alike);
+    if (lane == "fast" || all.empty()) return {};
+    if (lane == "full") return all;
+    const auto size = [](const Case* c) {
+      return std::make_pair(c->unavailable.empty() && !has_errors(c->findings), c->plan->releases.size());
+    };
+    return {*std::max_element(all.begin(), all.end(), [&](const Case* a, const Case* b) { return size(a) < size(b); })};
+  }
+
+  void run_full(const Case& subject) {
+    if (!subject.unavailable.empty() || has_errors(subject.findings)) return verdicts_.add(subject, "full", {});
+    log_info(fmt::format("installing {} with its deploy.sh: {}", subject.name,
+                         count_of(subject.plan->releases.size(), "release")));
+    const auto write = [&](const fs::path& folder) {
+      bundle::write_bundle(catalog_, *subject.plan, subject.scenario->options, bundle::Deployer::helm, folder);
+      charts::use_local_charts(library_, *subject.plan, folder);
+    };
+    const kwok::FullRun full = kwok::run_full_lane(subject, write, settings_, invocation_.has("keep"));
+    verdicts_.add(subject, "full", full.trial, full.findings);
+    report_.kubeconfig = full.kubeconfig;
+  }
+
+  const Invocation& invocation_;
+  std::pair<std::size_t, std::size_t> shard_;
+  catalog::Catalog catalog_;
+  policy::Policy policy_;
+  std::vector<Scenario> scenarios_;
+  kwok::Profiles profiles_;
+  kwok::LaneSettings settings_;
+  charts::Library library_;
+  charts::Renderer renderer_;
+  kwok::CaseMaker maker_;
+  kwok::Verdicts verdicts_;
+  KwokRun report_;
+};
+
+Exit run_list(const Invocation& invocation) {
+  const Strings recipes = kwok::recipes_with_service(catalog::load_catalog(invocation.tree()));
+  Strings scenarios;
+  for (const Scenario& each : known_scenarios(invocation)) scenarios.push_back(each.name);
+  if (invocation.format() == "json") {
+    print_data(yaml::to_pretty_json(
+        Value::map({{"recipes", Value::strings(recipes)}, {"scenarios", Value::strings(scenarios)}})));
+  } else {
+    print_text(
+        fmt::format("Recipes\n{}\nScenarios\n{}", wrap(join(recipes, " "), "  "), wrap(join(scenarios, " "), "  ")));
+  }
+  return Exit::passed;
+}
+
+Exit run_down(const Invocation&) {
+  print_text(fmt::format("Stopped {}.\n", count_of(process::clear_runs(true), "cluster")));
+  return Exit::passed;
+}
+
+Commands commands() {
+  const Flags scenarios{
+      {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, then the built-in ones)"}};
+  const Flags flags{
+      {"all", "", "Every recipe with a service"},
+      {"lane", "LANE", "fast (default); full, which runs deploy.sh with helm; or both, which adds one recipe in full"},
+      {"keep", "", "Leave the full lane's cluster up, and print its kubeconfig"},
+      {"charts", "DIR",
+       "A folder of charts, 'upstream' or 'stand-ins' (default: the project's stand-ins, else upstream)"},
+      {"scenario", "NAME", "A scenario's name or file, or 'all' for each that names a recipe", "", true},
+      {"scheduler", "NAME=PROGRAM", "Run this scheduler for the scenario's pods that name it", "", true},
+      {"profiles", "DIR", "Node profiles over the built-in ones (default: kwok/profiles/ beside the tree)"},
+      {"policy", "FILE", "The policy with the waivers (default: aicr-harness.yaml beside the tree)"},
+      {"shard", "I/N", "Only part I of N of the distinct work"},
+      {"clusters", "N", "How many clusters run at once (default: one for each core, up to 8)"},
+      {"deadline", "SECONDS", "Give up after this long (default: 3600)"},
+      {"junit", "FILE", "Also write the results as JUnit XML"},
+      {"show-all", "", "List every finding, also what was not simulated"}};
+  return {{"kwok test",
+           "Check where every pod lands on a simulated cluster",
+           [](const Invocation& invocation) { return TestRun(invocation).run(); },
+           flags + scenarios,
+           {"text", "json"},
+           "[NAME...]"},
+          {"kwok list", "Name the recipes and scenarios that can be tested", run_list, scenarios},
+          {"kwok down", "Stop the clusters that --keep left up", run_down, {}, {"text"}}};
+}
+
+const Registration registration(60, commands);
+
+}  // namespace
+}  // namespace aicr::cli

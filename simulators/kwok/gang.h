@@ -1,0 +1,24 @@
+// Gangs that a queueing scheduler places: their fields, and that scheduler itself where its program is given.
+#pragma once
+
+#include "simulators/kwok/trial.h"
+
+namespace aicr::kwok {
+
+// Whether each workload of a known scheduler names a PodGroup, and that a Queue, under which it can start.
+std::vector<cluster::Problem> check_gangs(const std::vector<cluster::Workload>& workloads, const Values& objects);
+
+class OtherSchedulers {
+ public:
+  // Starts those that `workloads` name, and creates the `objects` of the kinds that the cluster then has.
+  OtherSchedulers(ControlPlane& plane, cluster::Api& api, const std::vector<cluster::Workload>& workloads,
+                  const Values& objects, const Schedulers& programs);
+
+  void bind_requested_pods() const;
+
+ private:
+  cluster::Api& api_;
+  Strings request_paths_;
+};
+
+}  // namespace aicr::kwok
