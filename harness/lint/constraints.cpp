@@ -71,6 +71,30 @@ std::optional<std::array<double, 3>> floor_of(const std::string& phase, const Va
   return numbers;
 }
 
+// From the base down. A broken chain is reported elsewhere.
+resolve::Layers chain_or_self(const catalog::Catalog& catalog, const Layer& overlay) {
+  try {
+    return resolve::applied_overlays(catalog, {&overlay});
+  } catch (const Error&) {
+    return {&catalog.base, &overlay};
+  }
+}
+
+// The overlays below `lowerer` whose own floors are also under `wanted`, and which would take over its fault.
+std::string others_under(const catalog::Catalog& catalog, const Layer& lowerer, const std::string& phase,
+                         const std::string& name, const std::array<double, 3>& wanted) {
+  Strings others;
+  for (const Layer& overlay : catalog.overlays) {
+    const Value& list = (phase.empty() ? overlay.spec() : overlay.spec()["validation"][phase])["constraints"];
+    const auto floor = floor_of(phase, yaml::find_named(list, name)["value"]);
+    if (&overlay == &lowerer || !floor || *floor >= wanted) continue;
+    const resolve::Layers chain = chain_or_self(catalog, overlay);
+    if (std::find(chain.begin(), chain.end(), &lowerer) != chain.end()) others.push_back(overlay.name);
+  }
+  if (others.empty()) return "";
+  return fmt::format("; the same goes for {}, which inherit{} from it", some_of(others), others.size() == 1 ? "s" : "");
+}
+
 // Each floor is held against the one that it replaces, so a lowered floor is one finding however many inherit it.
 void check_floors(Inspection& inspection, const resolve::Layers& applied, const Strings& recipes) {
   std::map<std::pair<std::string, std::string>, std::pair<const Layer*, Value>> standing;
@@ -90,9 +114,10 @@ void check_floors(Inspection& inspection, const resolve::Layers& applied, const 
         inspection.report_once(
             "floor-lowered", text.where(),
             fmt::format("'{}' lowers {} to '{}' from the '{}' of '{}' ({}); delete this constraint to "
-                        "inherit that floor, or lower it there",
+                        "inherit that floor, or lower it there{}",
                         layer->name, constraint["name"].text(), text.text(), earlier.text(), setter->name,
-                        short_place(earlier.where())),
+                        short_place(earlier.where()),
+                        others_under(inspection.catalog, *layer, list.key, constraint["name"].text(), *before)),
             recipes);
       }
     }
@@ -127,13 +152,7 @@ void check_constraints(Inspection& inspection) {
     }
   }
   // Chains first: they name the parent, and they hold for overlays that no query resolves.
-  for (const Layer& overlay : catalog.overlays) {
-    try {
-      check_floors(inspection, resolve::applied_overlays(catalog, {&overlay}), {});
-    } catch (const Error&) {
-      check_floors(inspection, {&catalog.base, &overlay}, {});
-    }
-  }
+  for (const Layer& overlay : catalog.overlays) check_floors(inspection, chain_or_self(catalog, overlay), {});
   for (const Recipe& recipe : inspection.recipes) {
     check_floors(inspection, recipe.route->applied, recipe.route->named);
     if (inspection.policy.kubernetes_floor.exists()) check_project_floor(inspection, *recipe.route);

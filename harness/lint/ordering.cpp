@@ -82,6 +82,15 @@ Profile profile_of(const Component& component) {
   return profile;
 }
 
+bool manifests_have_key(const Component& component, std::string_view key) {
+  bool found = false;
+  for (const Manifest& manifest : component.manifests) {
+    for (const Value& document : manifest.documents)
+      yaml::walk(document, [&](const yaml::Path&, const Value& value) { found = found || value[key].exists(); });
+  }
+  return found;
+}
+
 // Tables name a component as AICR does, or by its chart, so that they also fit a tree which calls it something else.
 bool goes_by(const Value& ref, std::string_view name) {
   return ref["name"].text() == name || ref["chart"].text() == name;
@@ -105,21 +114,28 @@ class Order {
                       component.name(), off.subchart, sibling->name(), off.path),
           recipe_.route->named);
     }
-    for (const Value& edge : facts()["runtimeEdges"].items()) {
-      const auto is_it = [&](const Value& name) { return goes_by(component.ref, name.text()); };
-      if (std::none_of(edge["components"].items().begin(), edge["components"].items().end(), is_it)) continue;
-      if (edge["when"].exists() && !yaml::get_path(component.values, yaml::parse_path(edge["when"].text())).is_true())
-        continue;
-      const Component* first = find(edge["after"].text());
-      if (!is_unordered(component, first)) continue;
-      inspection_.report("runtime-edge-missing", component.ref["name"].where(),
-                         fmt::format("'{0}' does not wait for '{1}', which {2}; add '{1}' to its dependencyRefs",
-                                     component.name(), first->name(), edge["which"].text()),
-                         recipe_.route->named);
-    }
+    for (const Value& edge : facts()["runtimeEdges"].items()) check_runtime_edge(component, edge);
   }
 
  private:
+  void check_runtime_edge(const Component& component, const Value& edge) {
+    const auto is_it = [&](const Value& name) { return goes_by(component.ref, name.text()); };
+    if (std::none_of(edge["components"].items().begin(), edge["components"].items().end(), is_it)) return;
+    const std::string& when = edge["when"].text();
+    if (!when.empty() && !yaml::get_path(component.values, yaml::parse_path(when)).is_true()) return;
+    const Component* first = find(edge["after"].text());
+    if (!is_unordered(component, first)) return;
+    if (edge["ifItHas"].exists() && !manifests_have_key(*first, edge["ifItHas"].text())) return;
+    // The base cannot name a component that only an overlay adds, so the edge belongs in that overlay.
+    const bool in_base = yaml::find_named(inspection_.catalog.base.spec()["componentRefs"], first->name()).exists();
+    const bool waiter_in_base =
+        yaml::find_named(inspection_.catalog.base.spec()["componentRefs"], component.name()).exists();
+    inspection_.report("runtime-edge-missing", (waiter_in_base && !in_base ? *first : component).ref["name"].where(),
+                       fmt::format("'{0}' does not wait for '{1}', which {2}; add '{1}' to the dependencyRefs of '{0}'",
+                                   component.name(), first->name(), edge["which"].text()),
+                       recipe_.route->named);
+  }
+
   const Component* find(std::string_view name) const {
     if (const auto named = recipe_.components.find(name); named != recipe_.components.end()) return named->second;
     const auto found = std::find_if(recipe_.components.begin(), recipe_.components.end(),

@@ -145,8 +145,16 @@ void check_pairing(Inspection& inspection, const Layer& overlay, const Entry& ph
   }
 }
 
+// One floor may be skipped on several pairs.
+struct SkippedFloor {
+  Value name;
+  Strings pairs;
+  Strings recipes;
+};
+using SkippedFloors = std::map<std::string, SkippedFloor>;  // By place.
+
 // An open dimension stands for all of its values, since more specific queries get the overlay too.
-void check_nccl_support(Inspection& inspection, const Layer& overlay, const Value& phase) {
+void find_skipped_floors(SkippedFloors& skipped, const Layer& overlay, const Value& phase) {
   const catalog::Criteria& criteria = overlay.criteria;
   const auto pattern_of = [&](std::size_t d) { return criteria.sets(d) ? criteria[d] : "*"; };
   const Value& profile = yaml::find_named(phase["constraints"], nccl_facts()["profileConstraint"].text());
@@ -160,13 +168,23 @@ void check_nccl_support(Inspection& inspection, const Layer& overlay, const Valu
     if (std::any_of(supported.begin(), supported.end(),
                     [&](const std::string& each) { return glob_matches(pair, each); }))
       continue;
-    inspection.report(
-        "validation-inert", floor["name"].where(),
-        fmt::format("the floor '{}' is never enforced on {}, where aicr skips that check; it runs on {}, so set "
-                    "'{}' to one of them or delete the floor",
-                    check.key, pair, join(supported, ", "), nccl_facts()["profileConstraint"].text()),
-        Strings{overlay.name});
+    SkippedFloor& entry = skipped[floor["name"].where().str() + check.key];
+    entry.name = floor["name"];
+    entry.pairs.push_back(pair);
+    entry.recipes.push_back(overlay.name);
   }
+}
+
+void report_skipped_floor(Inspection& inspection, SkippedFloor& floor) {
+  sort_unique(floor.pairs);
+  inspection.report(
+      "validation-inert", floor.name.where(),
+      fmt::format("the floor '{}' is never enforced on {}, where aicr skips that check; it runs on {}, so set "
+                  "'{}' to one of them or delete the floor",
+                  floor.name.text(), join(floor.pairs, ", "),
+                  join(nccl_facts()["checks"][floor.name.text()]["supported"].item_texts(), ", "),
+                  nccl_facts()["profileConstraint"].text()),
+      floor.recipes);
 }
 
 void check_named_recipe(Inspection& inspection, const Layer& overlay, const Value& validation, bool has_children) {
@@ -179,7 +197,6 @@ void check_named_recipe(Inspection& inspection, const Layer& overlay, const Valu
                     overlay.name),
         Strings{overlay.name});
   }
-  check_nccl_support(inspection, overlay, validation["performance"]);
   // A general parent may give one half and leave the other to its children.
   if (has_children && !concrete) return;
   for (const Entry& phase : validation.entries()) check_pairing(inspection, overlay, phase);
@@ -199,11 +216,16 @@ void check_validation(Inspection& inspection) {
       for (const Value& constraint : phase.value["constraints"].items()) check_parameter(inspection, constraint);
     }
   }
+  SkippedFloors skipped;
   for (const Recipe& recipe : inspection.recipes) {
-    for (const std::string& name : recipe.route->named)
-      check_named_recipe(inspection, *inspection.catalog.overlay(name), recipe.route->body["validation"],
-                         parents.contains(name));
+    const Value& validation = recipe.route->body["validation"];
+    for (const std::string& name : recipe.route->named) {
+      const Layer& overlay = *inspection.catalog.overlay(name);
+      check_named_recipe(inspection, overlay, validation, parents.contains(name));
+      find_skipped_floors(skipped, overlay, validation["performance"]);
+    }
   }
+  for (auto& placed : skipped) report_skipped_floor(inspection, placed.second);
 }
 
 }  // namespace aicr::lint

@@ -71,17 +71,20 @@ chartsThatMake:
   slurm:
     - {group: slinky.slurm.net, kind: Controller}
 
-# Orders that no CRD shows. Each holds where a recipe has both components, and `when` is true in the values if it is given.
+# Orders that no CRD shows. Each holds where a recipe has both components. `when` is a path that must be true in the
+# later one's values, and `ifItHas` a key that must stand in the earlier one's manifests.
 runtimeEdges:
   - components: [nvsentinel, nvidia-dra-driver-gpu, kai-scheduler, dynamo-platform, kubeflow-trainer, k8s-nim-operator]
     after: gpu-operator
-    which: brings the driver and runtime that its GPU pods need
+    which: brings the driver and runtime that it relies on
   - components: [gpu-operator]
     after: nodewright-customizations
-    which: may change the kernel and reboot the node under the driver
+    ifItHas: interrupt
+    which: restarts the node or its services under the driver
   - components: [gpu-operator]
     after: skyhook-customizations
-    which: may change the kernel and reboot the node under the driver
+    ifItHas: interrupt
+    which: restarts the node or its services under the driver
   - components: [gpu-operator]
     when: driver.rdma.enabled
     after: network-operator

@@ -402,8 +402,7 @@ floor-lowered:
   summary: An overlay lowers a floor that it inherits
   why: >-
     A later constraint replaces an earlier one of its name even if it is weaker, so the recipe accepts clusters that
-    the parent rules out. Each floor is compared with the one that it replaces: after mending one, lint may find the
-    next.
+    the parent rules out. The finding stands where the floor drops, and names the descendants that are also too low.
   fix: >-
     Delete the constraint to inherit the floor, or lower it where it is set.
 floor-under-policy:
