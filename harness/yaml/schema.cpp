@@ -86,15 +86,18 @@ class Conformer {
     Strings fields;
     for (const Entry& field : type.entries()) fields.emplace_back(without_suffix(field.key, "!"));
     if (!nearest(entry.key, fields).empty()) return suggest(entry.key, fields);
+    std::string advice;
     for (const Entry& field : type.entries()) {
       const std::string_view key = without_suffix(field.key, "!");
       const Value& inner = record_behind(field.value);
       if (inner[entry.key].exists()) return fmt::format("indent it under '{}'", key);
       const bool holds_its_fields =
           entry.value.is_map() && entry.value.size() > 0 && inner[entry.value.entries().front().key].exists();
-      if (holds_its_fields || contains(lower(key), lower(entry.key))) return fmt::format("did you mean '{}'?", key);
+      const bool extends_it = contains(lower(key), lower(entry.key));
+      if ((holds_its_fields && extends_it) || (advice.empty() && (holds_its_fields || extends_it)))
+        advice = fmt::format("did you mean '{}'?", key);
     }
-    return suggest(entry.key, fields);
+    return advice.empty() ? suggest(entry.key, fields) : advice;
   }
 
   void report_unknown(const Entry& entry, const Value& type, std::string_view name) {
