@@ -35,8 +35,11 @@ std::string fault_in_expression(const std::string& name, std::string_view text, 
   const bool exact =
       expression->op == Operator::exact ||
       (expression->op == Operator::equal && (!expression->version || expression->version->precision < 3));
-  if (exact && facts()["readings"][name].text() == "version")
-    return fmt::format("must equal the whole version, which no cluster's does; did you mean '>= {}'?", operand);
+  if (exact && facts()["readings"][name].text() == "version") {
+    return fmt::format("must equal the whole version, which no cluster's does; {}",
+                       constraint::parse_version(operand) ? fmt::format("did you mean '>= {}'?", operand)
+                                                          : "write '>= VERSION' in plain ASCII");
+  }
   return "";
 }
 
@@ -71,6 +74,13 @@ std::optional<std::array<double, 3>> floor_of(const std::string& phase, const Va
   return numbers;
 }
 
+// A ceiling or an exclusion in a floor's place leaves no floor at all.
+bool is_under(const std::string& phase, const Value& text, const std::array<double, 3>& wanted) {
+  if (const auto floor = floor_of(phase, text)) return *floor < wanted;
+  const std::optional<Expression> expression = constraint::parse_expression(text.text());
+  return phase != "performance" && expression && expression->version && expression->op != Operator::equal;
+}
+
 // From the base down. A broken chain is reported elsewhere.
 resolve::Layers chain_or_self(const catalog::Catalog& catalog, const Layer& overlay) {
   try {
@@ -86,8 +96,7 @@ std::string others_under(const catalog::Catalog& catalog, const Layer& lowerer, 
   Strings others;
   for (const Layer& overlay : catalog.overlays) {
     const Value& list = (phase.empty() ? overlay.spec() : overlay.spec()["validation"][phase])["constraints"];
-    const auto floor = floor_of(phase, yaml::find_named(list, name)["value"]);
-    if (&overlay == &lowerer || !floor || *floor >= wanted) continue;
+    if (&overlay == &lowerer || !is_under(phase, yaml::find_named(list, name)["value"], wanted)) continue;
     const resolve::Layers chain = chain_or_self(catalog, overlay);
     if (std::find(chain.begin(), chain.end(), &lowerer) != chain.end()) others.push_back(overlay.name);
   }
@@ -106,8 +115,7 @@ void check_floors(Inspection& inspection, const resolve::Layers& applied, const 
         const Value& text = constraint["value"];
         const auto [setter, earlier] = std::exchange(standing[{list.key, constraint["name"].text()}], {layer, text});
         const auto before = floor_of(list.key, earlier);
-        const auto after = floor_of(list.key, text);
-        if (!before || !after || *after >= *before || setter == layer) continue;
+        if (!before || setter == layer || !is_under(list.key, text, *before)) continue;
         if (inspection.reported("ambiguous-overlays", text.where()) ||
             inspection.reported("ambiguous-overlays", earlier.where()))
           continue;
@@ -135,11 +143,29 @@ void check_project_floor(Inspection& inspection, const resolve::Route& route) {
                     wanted),
         route.named);
   }
-  const auto floor = floor_of("", text);
-  if (!floor || *floor >= *floor_of("", ">= " + wanted)) return;
+  if (!is_under("", text, *floor_of("", ">= " + wanted))) return;
   inspection.report_once("floor-under-policy", text.where(),
                          fmt::format("{} '{}' is under the project's floor of {}; raise it", name, text.text(), wanted),
                          route.named);
+}
+
+// `Deployment.<component>.version` is held against the release that this very recipe installs.
+void check_own_versions(Inspection& inspection, const Recipe& recipe) {
+  for (const Value& constraint : recipe.route->body["validation"]["deployment"]["constraints"].items()) {
+    const std::string& name = constraint["name"].text();
+    const auto component = recipe.components.find(without_suffix(without_prefix(name, "Deployment."), ".version"));
+    const std::optional<Expression> expression = constraint::parse_expression(constraint["value"].text());
+    if (component == recipe.components.end() || !expression) continue;
+    const Value& version = component->second->ref["version"];
+    const Location& where = constraint.where_key("value");
+    if (!version.exists() || expression->evaluate(version.text()) != constraint::Outcome::violated) continue;
+    if (inspection.reported("bad-constraint", where)) continue;
+    inspection.report(
+        "constraint-unmet", where,
+        fmt::format("validation wants '{}' at '{}', but the recipe installs {} ({}); change one of the two",
+                    component->first, constraint["value"].text(), version.text(), short_place(version.where())),
+        recipe.route->named);
+  }
 }
 
 }  // namespace
@@ -155,6 +181,7 @@ void check_constraints(Inspection& inspection) {
   for (const Layer& overlay : catalog.overlays) check_floors(inspection, chain_or_self(catalog, overlay), {});
   for (const Recipe& recipe : inspection.recipes) {
     check_floors(inspection, recipe.route->applied, recipe.route->named);
+    check_own_versions(inspection, recipe);
     if (inspection.policy.kubernetes_floor.exists()) check_project_floor(inspection, *recipe.route);
   }
 }

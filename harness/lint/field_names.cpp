@@ -23,12 +23,15 @@ std::string meant_field(const Entry& entry, const Value& record, const Value& ty
     if (const std::string_view key = without_suffix(field.key, "!"); !record[key].exists()) unused.emplace_back(key);
   }
   if (std::string close = nearest(entry.key, unused); !close.empty()) return close;
+  std::string best = entry.key;
+  int best_score = 0;
   for (const std::string& key : unused) {
     const bool holds_its_fields =
         !entry.value.entries().empty() && type_of_field(type, key)[entry.value.entries().front().key].exists();
-    if (holds_its_fields || contains(lower(key), lower(entry.key))) return key;
+    const int score = (holds_its_fields ? 2 : 0) + (contains(lower(key), lower(entry.key)) ? 1 : 0);
+    if (score > best_score) std::tie(best, best_score) = std::tie(key, score);
   }
-  return entry.key;
+  return best;
 }
 
 Value respell(const Value& value, const Value& type) {

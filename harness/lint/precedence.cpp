@@ -1,9 +1,10 @@
-// Settings that lose to another by accident: to an overlay's name, or to a values file that replaces theirs.
+// Settings that are lost by accident: to an overlay's name, to a values file that replaces theirs, or in a merge.
 #include <algorithm>
 #include <set>
 
 #include "harness/base/wording.h"
 #include "harness/lint/stages.h"
+#include "harness/resolve/values.h"
 #include "harness/yaml/merge.h"
 #include "harness/yaml/writer.h"
 
@@ -146,6 +147,60 @@ void check_replaced_files(Inspection& inspection) {
   }
 }
 
+// Why `entry` does not merge into `earlier` as its writer will have expected; empty if it does.
+std::string surprise_in(const Entry& entry, const Value& earlier) {
+  const Value& replaced = earlier[entry.key];
+  for (const Entry& sibling : earlier.entries()) {
+    if (!replaced.exists() && lower(sibling.key) == lower(entry.key))
+      return fmt::format("stands beside '{0}' ({1}) and does not replace it; write '{0}'", sibling.key,
+                         short_place(sibling.where));
+  }
+  if (replaced.entries().empty() || entry.value.is_map()) return "";
+  const std::string lost = fmt::format("all that {} sets under it", short_place(replaced.where()));
+  if (!entry.value.is_nothing())
+    return fmt::format("is {}, which replaces {}; set one of the keys below it instead", describe(entry.value.kind()),
+                       lost);
+  const std::string_view line = entry.where.line_text();
+  if (contains(lower(line), "null") || contains(line, "~")) return "";
+  return fmt::format("has nothing under it, which deletes {}; remove the key, or write null if that is meant", lost);
+}
+
+void check_merge(Inspection& inspection, const Component& component, const Value& earlier, const Value& later) {
+  for (const Entry& entry : later.entries()) {
+    if (const std::string surprise = surprise_in(entry, earlier); !surprise.empty()) {
+      inspection.report_once("value-misplaced", entry.where,
+                             fmt::format("'{}' of '{}' {}", entry.key, component.name(), surprise), component.recipes);
+    }
+    if (earlier[entry.key].is_map()) check_merge(inspection, component, earlier[entry.key], entry.value);
+  }
+}
+
+void check_value_merges(Inspection& inspection, const Component& component) {
+  if (!component.values.exists()) return;
+  Values parts = resolve::values_files(inspection.catalog, component.ref);
+  parts.push_back(component.ref["overrides"]);
+  Value merged;
+  for (const Value& part : parts) {
+    check_merge(inspection, component, merged, part);
+    merged = yaml::merge(merged, part, yaml::Nulls::delete_existing);
+  }
+  for (const Entry& entry : component.values.entries()) {
+    const bool is_path = contains(entry.key, ".") && !contains(entry.key, "/");
+    // An umbrella chart may have a subchart of its own name, but then the keys below differ from those beside it.
+    const bool is_wrapped = entry.key == component.name() &&
+                            std::any_of(entry.value.entries().begin(), entry.value.entries().end(),
+                                        [&](const Entry& inner) { return component.values[inner.key].exists(); });
+    if (!is_path && !is_wrapped) continue;
+    inspection.report_once(
+        "value-misplaced", entry.where,
+        is_path
+            ? fmt::format("'{}' of '{}' is one key, not a path; nest its parts", entry.key, component.name())
+            : fmt::format("these values stand under the name '{}', where its chart does not look; move them up a level",
+                          entry.key),
+        component.recipes);
+  }
+}
+
 }  // namespace
 
 void check_precedence(Inspection& inspection) {
@@ -161,6 +216,7 @@ void check_precedence(Inspection& inspection) {
   }
   check_replaced_files(inspection);
   for (const Component& component : inspection.components) {
+    check_value_merges(inspection, component);
     if (component.ref["valuesFile"].exists() || inspection.lost_file_holds(standard_file(component))) continue;
     if (content_of(*inspection.catalog.tree, standard_file(component)).size() == 0) continue;
     inspection.report("values-not-read", component.ref["name"].where(),

@@ -22,10 +22,23 @@ std::string digits_of(std::string text) {
 
 void check_criterion(Inspection& inspection, Layer& overlay, std::size_t dimension, const Strings& known) {
   const std::string written = overlay.criteria[dimension];
-  if (written == catalog::any || has(known, written)) return;
   const std::string_view name = catalog::dimension_names[dimension];
+  const catalog::Tree& tree = *inspection.catalog.tree;
+  const Value& as_read = tree.read_data(*tree.find(overlay.file)).content["spec"]["criteria"];
+  if (as_read[name].kind() == yaml::Kind::null) {
+    inspection.report("misspelt-criterion", as_read.where_key(name),
+                      fmt::format("the {} is left empty, which matches every one; give a value, or write 'any'", name));
+  }
+  if (written == catalog::any || has(known, written)) return;
   const Location where = overlay.spec()["criteria"][name].where();
-  const std::string close = nearest(written, known);
+  const Layer* parent = inspection.catalog.overlay(overlay.spec()["base"].text());
+  std::string close = nearest(written, known);
+  const bool is_one_word = std::all_of(written.begin(), written.end(), [](char c) {
+    return is_alnum(c) || contains("-._", {&c, 1});
+  });
+  // Other digits are more likely a new product than a slip.
+  const bool is_slip = !is_one_word || (!close.empty() && digits_of(close) == digits_of(written));
+  if (is_slip && parent != nullptr && has(known, parent->criteria[dimension])) close = parent->criteria[dimension];
   std::string& value = overlay.criteria.values[dimension];
   if (const std::string canonical = catalog::canonical_value(dimension, written); canonical != written) {
     value = canonical;
@@ -33,13 +46,12 @@ void check_criterion(Inspection& inspection, Layer& overlay, std::size_t dimensi
         "misspelt-criterion", where,
         fmt::format("no query matches the {} '{}', since aicr folds case and aliases only in queries; write '{}'", name,
                     written, value));
-  } else if (!close.empty() && digits_of(close) == digits_of(written)) {
-    // Other digits are more likely a new product than a slip.
-    value = close;
+  } else if (is_slip) {
+    if (!close.empty()) value = close;
     inspection.report(
         "misspelt-criterion", where,
-        fmt::format("aicr takes '{}' for a new {}, which ordinary queries never ask for; did you mean '{}'?", written,
-                    name, close));
+        fmt::format("aicr takes '{}' for a new {}, which ordinary queries never ask for; {}", written, name,
+                    close.empty() ? "write one value, or 'any'" : fmt::format("did you mean '{}'?", close)));
   } else {
     inspection.report("new-criterion", where,
                       fmt::format("'{}' is not one of aicr's own values for the {}; {}", written, name,
@@ -103,6 +115,19 @@ void check_repeats(Inspection& inspection, const Value& list, std::string_view w
   }
 }
 
+void check_namespace(Inspection& inspection, const Value& name) {
+  constexpr std::size_t longest = 63;
+  const std::string& text = name.text();
+  if (text.empty()) return;
+  const bool fits = text.size() <= longest && text == lower(text) && is_alnum(text.front()) && is_alnum(text.back()) &&
+                    std::all_of(text.begin(), text.end(), [](char c) { return is_alnum(c) || c == '-'; });
+  if (fits) return;
+  inspection.report(
+      "bad-name", name.where(),
+      fmt::format("Kubernetes refuses the namespace '{}'; use at most 63 lower-case letters, digits and inner '-'",
+                  text));
+}
+
 // Components that need no registry entry, since some layer says what to install.
 std::set<std::string> self_contained(const catalog::Catalog& catalog) {
   std::set<std::string> names;
@@ -136,6 +161,7 @@ void check_components(Inspection& inspection, Layer& layer, const std::set<std::
     for (const Value& file : files) {
       if (file.exists()) inspection.attempt([&] { catalog.tree->require(file); });
     }
+    check_namespace(inspection, ref["namespace"]);
     const std::string& name = ref["name"].text();
     const bool registered = catalog.component(name).exists() || !inspection.registry_loaded;
     if (registered || installable.contains(name)) kept.push_back(ref);
@@ -175,6 +201,7 @@ void check_base(Inspection& inspection) {
 void check_references(Inspection& inspection) {
   catalog::Catalog& catalog = inspection.catalog;
   check_base(inspection);
+  for (const auto& named : catalog.registry) check_namespace(inspection, named.second["helm"]["defaultNamespace"]);
   const catalog::KnownValues known = catalog::builtin_criteria_values();
   std::vector<Layer*> layers{&catalog.base};
   for (Layer& overlay : catalog.overlays) {

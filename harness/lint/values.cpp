@@ -48,11 +48,23 @@ void check_scalar(Inspection& inspection, std::string_view key, const Value& val
         fmt::format("the {} [{}] has a stray quote, comma or blank, which ships as part of it; delete that", key,
                     value.text()));
   }
+}
+
+// Only for values, which templates test for truth. Labels and the like hold strings whatever their keys are.
+void check_switches(Inspection& inspection, const Value& values) {
   static const Strings switches = facts()["switchKeys"].item_texts();
-  if (has(switches, key) && has({"false", "no", "off", "n"}, lower(value.text()))) {
-    inspection.report_once(
-        "switch-not-boolean", value.where(),
-        fmt::format("'{}: {}' is a string, which counts as true; write false, without quotes", key, value.text()));
+  static const Strings string_maps = facts()["stringMapEndings"].item_texts();
+  for (const Value& item : values.items()) check_switches(inspection, item);
+  for (const Entry& entry : values.entries()) {
+    const Value& value = entry.value;
+    if (value.is_string() && has(switches, entry.key) && has({"false", "no", "off", "n"}, lower(value.text()))) {
+      inspection.report_once("switch-not-boolean", value.where(),
+                             fmt::format("'{}: {}' is a string, which counts as true; write false, without quotes",
+                                         entry.key, value.text()));
+    }
+    const auto ends_key = [&](const std::string& ending) { return lower(entry.key).ends_with(ending); };
+    if (value.size() > 0 && std::none_of(string_maps.begin(), string_maps.end(), ends_key))
+      check_switches(inspection, value);
   }
 }
 
@@ -121,6 +133,7 @@ void check_written_values(Inspection& inspection) {
       });
       for (const Value& values : written) {
         check_scalars(inspection, "", values);
+        check_switches(inspection, values);
         check_explained_pins(inspection, ref["name"].text(), values);
       }
     }
@@ -160,8 +173,7 @@ void check_values(Inspection& inspection) {
     for (const Manifest& manifest : component.manifests) {
       for (const Value& document : manifest.documents) {
         if (document["kind"].text() == "CustomResourceDefinition") continue;  // Its keys describe fields.
-        // Labels and data are strings whatever they are called.
-        check_scalars(inspection, "", document.without("data").without("metadata"));
+        check_scalars(inspection, "", document);
         check_images(inspection, component, document.without("data"), false);
       }
     }

@@ -86,6 +86,7 @@
   bad: valuesfile
   good: valuesFile
   says: valuesFile
+- {code: unknown-field, overlay: "criteria: {os: cos}\nvalidation: {@@: {checks: [health]}}", bad: deploy, good: deployment, says: mean 'deployment'}
 - {code: wrong-type, ref: "{name: gpu, dependencyRefs: @@}", bad: certs, good: "[certs]", says: a list}
 - {code: wrong-type, values: "@@", bad: "- a", good: "", says: a map}
 - code: missing-field
@@ -121,6 +122,7 @@
   bad: gpu-readiness
   good: readiness
   says: cannot name a release
+- {code: bad-name, ref: "{name: gpu, namespace: @@}", bad: gpu_system, good: gpu-system, says: refuses the namespace}
 
 # References
 - code: missing-file
@@ -182,6 +184,9 @@
 - {code: misspelt-criterion, overlay: "criteria: {intent: @@}", bad: trainig, good: training, says: "did you mean 'training'?"}
 - {code: misspelt-criterion, overlay: "criteria: {service: @@}", bad: openshift, good: ocp, says: write 'ocp'}
 - {code: misspelt-criterion, overlay: "criteria: {accelerator: @@}", bad: H100, good: any, says: write 'h100'}
+- {code: misspelt-criterion, overlay: "criteria: {service: aks, os: @@}", bad: "", good: any, says: left empty}
+- {code: misspelt-criterion, overlay: "criteria: {os: '@@'}", bad: "*", good: any, says: write one value}
+- {code: misspelt-criterion, overlay: "base: eks\ncriteria: {service: @@, os: cos}", bad: aws, good: eks, says: mean 'eks'}
 - {code: new-criterion, overlay: "criteria: {accelerator: @@}", bad: b300, good: gb300, says: not one of aicr's own}
 - {code: criteria-mismatch, overlay: "base: eks\ncriteria: {os: cos@@}", bad: ", service: gke", good: ", service: eks", says: which is for eks}
 - {code: criteria-mismatch, overlay: "base: eks\ncriteria: {@@}", bad: "os: ol", good: "os: ol, service: eks", says: service any}
@@ -213,6 +218,11 @@
   good: "# Nothing to set."
   says: "add 'valuesFile: components/tuning/values.yaml'"
   at: "name: tuning"
+- {code: value-misplaced, ref: "{name: gpu, overrides: {@@: a}}", bad: agent.mode, good: example.com/mode, says: not a path}
+- {code: value-misplaced, ref: "{name: gpu, overrides: {agent: {@@: a}}}", bad: loglevel, good: logLevels, says: write 'logLevel'}
+- {code: value-misplaced, ref: "{name: gpu, overrides: {agent: @@}}", bad: "false", good: "{enabled: false}", says: replaces all}
+- {code: value-misplaced, ref: "name: gpu\n    overrides:\n      agent:@@", bad: "", good: " null", says: deletes all, at: "agent:"}
+- {code: value-misplaced, ref: "{name: gpu, overrides: {gpu: {@@: {}}}}", bad: agent, good: count, says: up a level}
 
 # Pins
 - {code: pin-shadows-registry, ref: "{name: gpu@@}", bad: ", version: v1.9.0", good: "", says: "v1.9.0 here, which hides the registry's v2.0.0"}
@@ -234,6 +244,11 @@
 - {code: number-retyped, values: "toolkit:\n  version: @@", bad: "1.30", good: '"1.30"', says: ships as 1.3;}
 - {code: number-retyped, ref: "{name: gpu, overrides: {@@}}", bad: "cuda: 12.10", good: "ratio: 0.50, version: 1.3", says: ships as 12.1;}
 - {code: number-retyped, values: "@@: 0644", bad: account, good: defaultMode, says: ships as 420}
+- code: number-retyped
+  manifest: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {enabled: 'false', version: @@}"
+  bad: "2.0"
+  good: "'2.0'"
+  says: ships as 2;
 - code: image-unpinned
   manifest: &pod "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n    - image: @@"
   bad: alpine
@@ -270,6 +285,17 @@
   good: ">= 100 GB/s"
   says: "'>= NUMBER'"
 - {code: floor-lowered, overlay: *floor, bad: ">= 1.30", good: ">= 1.33.1", says: "to '>= 1.30' from the '>= 1.33' of 'base'"}
+- code: constraint-unmet
+  registry: "- {name: gpu-operator, helm: {defaultRepository: 'oci://example.com', defaultVersion: v25.3.1, defaultNamespace: a}}"
+  overlay: |
+    criteria: {os: cos}
+    componentRefs: [{name: gpu-operator}]
+    validation:
+      deployment: {checks: [gpu-operator-version], constraints: [{name: Deployment.gpu-operator.version, value: "@@"}]}
+  bad: ">= v25.10.0"
+  good: ">= v25.3"
+  says: installs v25.3.1
+- {code: floor-lowered, overlay: *floor, bad: "<= 1.35", good: "== 1.35.1", says: "to '<= 1.35'"}
 - code: floor-lowered # By a more specific overlay that is no child.
   other: "criteria: {accelerator: h100}\nconstraints: [{name: K8s.server.version, value: '>= 1.35'}]"
   overlay: "criteria: {os: cos, platform: nim}\nconstraints: [{name: K8s.server.version, value: '@@'}]"
@@ -318,6 +344,7 @@
 - {code: switch-not-boolean, ref: "{name: gpu, overrides: {enabled: @@}}", bad: '"false"', good: "false", says: only the boolean false}
 - {code: switch-not-boolean, ref: "{name: gpu, overrides: {@@: false}}", bad: Enabled, good: debug, says: "did you mean 'enabled'?"}
 - {code: switch-not-boolean, values: "agent: {@@: no}", bad: enabled, good: country, says: counts as true}
+- {code: switch-not-boolean, values: "@@: {enabled: 'false'}", bad: agent, good: podLabels, says: counts as true}
 - code: bad-source-range
   registry: &gateway "- {name: agentgateway, helm: {defaultRepository: 'oci://example.com', defaultVersion: 1.0.0, defaultNamespace: a}}"
   ref: &ranges "{name: agentgateway, overrides: {allowedSourceRanges: [@@]}}"

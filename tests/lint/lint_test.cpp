@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::string_view validators = R"(validators:
   - {name: health, phase: deployment, image: example.com/checks:latest}
+  - {name: gpu-operator-version, phase: deployment, image: example.com/checks:latest}
   - {name: nccl-all-reduce-bw, phase: performance, image: example.com/checks:latest}
 )";
 
@@ -107,7 +108,8 @@ TEST_F(Lint, GroupsLostQueriesByCause) {
   };
   EXPECT_THAT(losses_of("kubeflow"), ElementsAre(HasSubstr("no overlay serves the platform dynamo, kubeflow")));
   overlay("mine", "criteria: {service: eks, os: ubuntu, platform: kubeflow}");
-  // Of 10 accelerators and 3 intents: 9 other services with 7 systems; 6 other systems less 27 queries that aicr refuses.
+  // Of 10 accelerators and 3 intents: 9 other services with 7 systems; 6 other systems less 27 queries that aicr
+  // refuses.
   EXPECT_THAT(
       losses_of("kubeflow"),
       testing::UnorderedElementsAre(

@@ -21,6 +21,8 @@ checkParameters:
 
 # Keys by which charts switch a feature on.
 switchKeys: [enabled, enable, create, install]
+# The keys of maps that hold only strings end like this, in lower case.
+stringMapEndings: [labels, annotations, selector, env, data, parameters]
 
 # Pins in values that need a comment, and the words by which a comment says when the pin can go.
 explainedPins: [driver.version]

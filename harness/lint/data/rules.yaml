@@ -138,12 +138,12 @@ reserved-name:
     Choose another name.
 bad-name:
   severity: error
-  summary: A name cannot be a release
+  summary: A name cannot be a release or a namespace
   why: >-
     A component's name becomes a folder and a Helm release, beside the generated `-pre`, `-post` and `-readiness`
-    releases.
+    releases. A namespace must be a DNS label, which only the cluster checks.
   fix: >-
-    Use letters, digits, `.`, `_` and `-`, and avoid those three endings.
+    Use lower-case letters, digits and `-`, and avoid those three endings.
 
 # References
 missing-file:
@@ -261,8 +261,8 @@ misspelt-criterion:
   severity: error
   summary: A criteria value is a slip for a known one
   why: >-
-    aicr takes any value in an overlay for a new legal one, and compares it as written. With `trainig`, `EKS` or the
-    alias `openshift`, the overlay never applies to the queries that it was written for.
+    aicr takes any value in an overlay for a new legal one, and compares it as written. With `trainig`, `EKS`, `*` or
+    the alias `openshift`, the overlay never applies to the queries that it was written for. An empty one matches all.
   fix: >-
     Write the value in lower case, as aicr spells it.
 new-criterion:
@@ -312,6 +312,14 @@ values-not-read:
     stands in its folder.
   fix: >-
     Add `valuesFile: components/NAME/values.yaml` to the ref.
+value-misplaced:
+  severity: warning
+  summary: A key in values does not merge as it seems to
+  why: >-
+    `driver.version: 1` is one key with a dot in it, and `Driver` is not `driver`. `driver: false` replaces the whole
+    map, and `driver:` with nothing under it deletes it. Values under the component's own name are a level too deep.
+  fix: >-
+    Nest the keys as the component's `values.yaml` does. Write `null` where a deletion is meant.
 query-loses-criterion:
   severity: note
   summary: Queries lose the service, accelerator or platform that they ask for
@@ -397,6 +405,14 @@ bad-constraint:
     `v1.33.2`, a range loses a bound, and an NCCL threshold of `<= 100` means at least 90.
   fix: >-
     Write one of `>=`, `<=`, `>`, `<`, `==` and `!=` and one value, for a reading that a snapshot has.
+constraint-unmet:
+  severity: error
+  summary: A recipe installs a version that its own validation refuses
+  why: >-
+    `Deployment.NAME.version` is checked on the cluster against the release that the same recipe installed. If the chart
+    version does not satisfy it, a correct install fails validation.
+  fix: >-
+    Bump the component, or correct the constraint.
 floor-lowered:
   severity: error
   summary: An overlay lowers a floor that it inherits
