@@ -78,7 +78,8 @@ class FluxLayout {
     for (const Manifest& manifest : release.manifests) {
       files_.push_back({folder + "/templates/" + manifest.file, [&manifest] { return manifest.source->text; }});
     }
-    if (!release.is_upstream()) files_.push_back(wiring_file(folder + "/Chart.yaml", local_chart(release), &release));
+    if (!release.is_upstream())
+      files_.push_back(wiring_file(folder + "/Chart.yaml", local_chart(release, Deployer::flux), &release));
     Value values_from;
     if (component.has_dynamic_values) {
       const Value name = folder + "-values";

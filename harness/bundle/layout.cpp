@@ -56,10 +56,22 @@ void require_flags_fit(const Options& options, Deployer deployer) {
   if (options.app_name.exists()) refuse(options.app_name, "--app-name");
 }
 
+void require_no_direct(const Plan& plan, Deployer deployer) {
+  for (const Release* release : plan.releases) {
+    if (deployer == Deployer::helm || !release->is_direct()) continue;
+    fail(std::string(unsupported_by_deployer), release->component->ref["sourceFile"].where(),
+         fmt::format("{} cannot take the Direct component {}, which kubectl applies; use --deployer helm, or describe "
+                     "it as a chart of manifestFiles",
+                     name_of(deployer), release->name));
+  }
+}
+
 }  // namespace
 
 Files lay_out(const Plan& plan, const Options& options, Deployer deployer) {
   require_flags_fit(options, deployer);
+  require_no_direct(plan, deployer);
+  if (plan.ready_files) return plan.ready_files(deployer);
   switch (deployer) {
     case Deployer::helm: return lay_out_helm(plan, options);
     case Deployer::helmfile: return lay_out_helmfile(plan, options);
@@ -84,12 +96,14 @@ File wiring_file(std::string path, const Value& content, const Release* release)
   return {std::move(path), [content] { return yaml::to_yaml(content); }, content, release};
 }
 
-Value local_chart(const Release& release) {
+Value local_chart(const Release& release, Deployer deployer) {
   static const Value common = Value::map({{"apiVersion", "v2"},
                                           {"description", "Manifests of an AICR recipe"},
                                           {"type", "application"},
                                           {"version", "0.1.0"}});
-  return common.with("name", release.name);
+  const Value chart = common.with("name", release.name);
+  if (deployer == Deployer::flux) return chart;
+  return chart.with("appVersion", "0.1.0").with("description", "Manifests of " + release.component->name);
 }
 
 Files numbered_folders(const Plan& plan, bool installable) {
@@ -98,12 +112,12 @@ Files numbered_folders(const Plan& plan, bool installable) {
     const Release& release = *plan.releases[i];
     const FinalValues& values = release.component->values;
     const std::string folder = numbered_folder(plan, i);
-    if (!release.is_upstream()) {
-      const Value chart = local_chart(release)
-                              .with("appVersion", "0.1.0")
-                              .with("description", "Manifests of " + release.component->name);
-      files.push_back(wiring_file(folder + "/Chart.yaml", chart, &release));
+    if (release.is_direct()) {
+      append(files, direct_folder(folder, release));
+      continue;
     }
+    if (!release.is_upstream())
+      files.push_back(wiring_file(folder + "/Chart.yaml", local_chart(release, Deployer::helm), &release));
     files.push_back(values_file(folder + "/values.yaml", values.fixed, "Generated from the recipe."));
     if (installable)
       files.push_back(values_file(folder + "/cluster-values.yaml", values.dynamic,

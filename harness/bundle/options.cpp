@@ -191,6 +191,7 @@ Options parse_options(const Value& flags, const fs::path& folder) {
   const auto single = [&](std::string_view name) {
     return options.flags[name].size() > 0 ? options.flags[name].items().front() : Value();
   };
+  options.folder = folder;
   parse_settings(options, folder);
   options.system = parse_placement(options.flags, "system");
   options.accelerated = parse_placement(options.flags, "accelerated");
@@ -211,6 +212,21 @@ Options parse_options(const Value& flags, const fs::path& folder) {
   options.app_name = single("app-name").or_absent();
   options.flux_namespace = single("flux-namespace").or_absent();
   return options;
+}
+
+Strings to_arguments(const Options& options, bool for_argocd) {
+  Strings arguments;
+  for (const Entry& flag : options.flags.entries()) {
+    for (std::string text : flag.value.item_texts()) {
+      if (!for_argocd && (flag.key == "app-name" || (flag.key == "set" && text.starts_with("deployer:")))) continue;
+      if (flag.key == "set-file") {
+        const std::size_t file = text.find('=', text.find(':')) + 1;
+        text = text.substr(0, file) + fs::absolute(options.folder / text.substr(file)).string();
+      }
+      append(arguments, {"--" + flag.key, text});
+    }
+  }
+  return arguments;
 }
 
 ComponentSettings settings_for(const Options& options, const Strings& spellings) {

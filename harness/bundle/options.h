@@ -56,11 +56,15 @@ struct Options {
   Value repo;
   Value app_name;
   Value flux_namespace;
+  fs::path folder;  // What the files of --set-file are relative to.
 };
 
 // `flags` maps a flag's name to its argument or a list of them. Files are relative to `folder`.
 // Throws Error at the argument that is wrong.
 Options parse_options(const Value& flags, const fs::path& folder = {});
+
+// The flags as aicr takes them, in any working directory. Those for Argo CD alone only if `for_argocd`.
+Strings to_arguments(const Options& options, bool for_argocd = true);
 
 // The settings for one component, one for each path, in the order in which they apply.
 // `spellings` is its name, then its aliases; for one path an earlier spelling wins, and then the last flag.

@@ -5,6 +5,8 @@
 #include "harness/base/wording.h"
 #include "harness/bundle/special_cases.h"
 #include "harness/resolve/order.h"
+#include "harness/resolve/values.h"
+#include "harness/yaml/reader.h"
 #include "harness/yaml/writer.h"
 
 namespace aicr::bundle {
@@ -59,6 +61,34 @@ std::string kustomize_target(const Value& ref) {
                      ref["tag"].text());
 }
 
+Manifest direct_manifest(const catalog::Tree& tree, Component& component) {
+  const Value& ref = component.ref;
+  const catalog::TreeFile& file = tree.require(resolve::direct_file(ref));
+  Manifest manifest = static_manifest(file.name, tree.read(file));
+  const Values& objects = manifest.rendered().documents;
+  const auto refuse = [&](const Location& where, std::string_view problem) {
+    fail("incoherent-component", where, fmt::format("the Direct component '{}' {}", component.name, problem));
+  };
+  if (objects.empty() || !file.name.ends_with(".yaml"))
+    refuse(ref["sourceFile"].where(), "has nothing to apply; name a .yaml file of Kubernetes objects");
+  for (const Value& object : objects) {
+    if (!object["kind"].is_string() || !object["metadata"]["name"].is_string() ||
+        object["metadata"]["namespace"].is_map())
+      refuse(object.where(),
+             "is applied as it is written, never rendered; give this object a plain kind, name and namespace");
+  }
+  if (resolve::is_olm(ref) && std::none_of(objects.begin(), objects.end(), is_subscription))
+    refuse(ref["olm"].where(), fmt::format("says olm, but {} has no Subscription; add one, or drop olm", file.name));
+  if (const Value values = component.values.all.without("enabled"); values.size() > 0) {
+    const Entry& first = values.entries().front();
+    component.values.warnings.push_back(
+        {"setting-unused", Severity::warning, first.value.where(),
+         fmt::format("{} is Direct and takes no values, so '{}' does nothing; edit {} instead", component.name,
+                     first.key, file.name)});
+  }
+  return manifest;
+}
+
 void require_distinct_releases(const Plan& plan) {
   if (plan.releases.size() > most_releases)
     fail("limit-exceeded", plan.recipe.body.where(), "a bundle holds at most 999 releases; split the recipe");
@@ -72,6 +102,18 @@ void require_distinct_releases(const Plan& plan) {
 }
 
 }  // namespace
+
+Manifest static_manifest(std::string file, const SourcePtr& source) {
+  const auto parsed = std::make_shared<const RenderedManifest>(RenderedManifest{yaml::read_documents(source), source});
+  return {std::move(file), source, [parsed]() -> const RenderedManifest& { return *parsed; }};
+}
+
+bool is_subscription(const Value& object) {
+  return object["kind"].text() == "Subscription" && object["apiVersion"].text().starts_with("operators.coreos.com/");
+}
+
+bool Release::is_direct() const { return stage == Stage::main && resolve::is_direct(component->ref); }
+bool Release::is_olm() const { return is_direct() && resolve::is_olm(component->ref); }
 
 bool Release::creates_namespace() const {
   return std::none_of(manifests.begin(), manifests.end(), [](const Manifest& manifest) {
@@ -184,6 +226,7 @@ std::unique_ptr<Component> Planner::make_component(const Value& ref, const Value
     own.push_back(make_manifest(component, "manifest.yaml",
                                 make_source(target, build_kustomize_ ? build_kustomize_(target) : "")));
   }
+  if (resolve::is_direct(ref)) own = {direct_manifest(*catalog_.tree, component)};
 
   const bool upstream = resolve::has_upstream_chart(ref);
   if (!pre.empty()) component.releases.push_back({&component, Release::Stage::pre, component.name + "-pre", pre});
@@ -194,7 +237,36 @@ std::unique_ptr<Component> Planner::make_component(const Value& ref, const Value
   return made;
 }
 
+// The flags may repeat what the profile sets, but not change it, move it to install time or drop its component.
+void Planner::require_profile_kept(const Recipe& recipe, const Plan& plan) const {
+  const Value& profile = recipe.metadata["selectedProfile"];
+  for (const Entry& owned : profile["ownedPaths"].entries()) {
+    const auto found = std::find_if(plan.components.begin(), plan.components.end(),
+                                    [&](const Component* component) { return component->name == owned.key; });
+    const Value intended = resolve::tree_values(catalog_, recipe.component(owned.key));
+    for (const std::string& dotted : owned.value.item_texts()) {
+      const yaml::Path path = yaml::parse_path(dotted);
+      const bool bundled = found != plan.components.end();
+      const bool kept =
+          dotted == "enabled"
+              ? bundled
+              : !bundled || (yaml::get_path((*found)->values.fixed, path) == yaml::get_path(intended, path) &&
+                             !yaml::get_path((*found)->values.dynamic, path).exists());
+      if (kept) continue;
+      fail("profile-locked", yaml::get_path(recipe.component(owned.key)["overrides"], path).or_else(profile).where(),
+           fmt::format("the profile {}={} owns {}:{}, so no flag may change it; drop the flag, or resolve with another "
+                       "--profile",
+                       profile["name"].text(), profile["value"].text(), owned.key, dotted));
+    }
+  }
+}
+
 Plan Planner::plan(const Recipe& recipe) const {
+  if (!catalog_.engine) return plan_alone(recipe);
+  return engine_plans_.get(recipe.to_document(), [&] { return plan_by_engine(recipe); });
+}
+
+Plan Planner::plan_alone(const Recipe& recipe) const {
   Plan plan;
   const Values bundled = bundled_refs(recipe);
   check_setting_targets(recipe, bundled, plan.warnings);
@@ -220,6 +292,7 @@ Plan Planner::plan(const Recipe& recipe) const {
     run_validations(component.registry_entry, recipe.criteria, options_, plan.warnings);
   }
   require_distinct_releases(plan);
+  require_profile_kept(recipe, plan);
   return plan;
 }
 

@@ -18,7 +18,14 @@ struct Manifest {
   std::function<const RenderedManifest&()> rendered;
 };
 
+// One that is no template. Throws Error if it does not parse.
+Manifest static_manifest(std::string file, const SourcePtr& source);
+
+// OLM's, not another API's kind of that name.
+bool is_subscription(const Value& object);
+
 struct Component;
+struct File;
 
 struct Release {
   enum class Stage { pre, main, post };
@@ -29,6 +36,10 @@ struct Release {
   std::vector<Manifest> manifests;  // Sorted by file; none for an upstream chart.
 
   bool is_upstream() const { return manifests.empty(); }
+  // No Helm release: its install.sh applies its one manifest with kubectl.
+  bool is_direct() const;
+  // Direct, and install.sh then waits for the CSV of each Subscription in it.
+  bool is_olm() const;
   // False if one of its own manifests declares a Namespace.
   bool creates_namespace() const;
 };
@@ -50,6 +61,9 @@ struct Plan {
   std::vector<const Component*> components;  // In deployment order.
   std::vector<const Release*> releases;
   Findings warnings;
+  // With an engine: the files that it writes for a deployer, which `lay_out` then gives.
+  std::function<std::vector<File>(Deployer)> ready_files{};
+  std::shared_ptr<const void> storage{};  // The components of a bundle that was read.
 };
 
 // Gives the YAML that a Kustomize target such as `source//path?ref=tag` builds.
@@ -69,6 +83,9 @@ class Planner {
   const Options& options() const { return options_; }
 
  private:
+  Plan plan_alone(const resolve::Recipe& recipe) const;
+  Plan plan_by_engine(const resolve::Recipe& recipe) const;
+  void require_profile_kept(const resolve::Recipe& recipe, const Plan& plan) const;
   Strings spellings_of(const std::string& component) const;
   void check_setting_targets(const resolve::Recipe& recipe, const Values& bundled, Findings& warnings) const;
   Values bundled_refs(const resolve::Recipe& recipe) const;
@@ -81,6 +98,7 @@ class Planner {
   KustomizeBuilder build_kustomize_;
   std::shared_ptr<const ManifestRenderer> renderer_;
   mutable Memo<Value, std::unique_ptr<Component>, yaml::OriginHash, yaml::SameOrigin> components_;
+  mutable Memo<Value, Plan, yaml::DataHash> engine_plans_;
 };
 
 }  // namespace aicr::bundle

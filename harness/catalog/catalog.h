@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "harness/catalog/criteria.h"
+#include "harness/catalog/engine.h"
+#include "harness/catalog/rules.h"
 #include "harness/catalog/tree.h"
 
 namespace aicr::catalog {
 
+// That of the oldest generation. `Catalog::rules` has those of a loaded tree.
 constexpr std::string_view api_version = "aicr.run/v1alpha2";
 
 // An overlay, the base or a mixin.
@@ -34,6 +37,8 @@ struct Catalog {
   std::vector<Layer> mixins;    // Sorted by name.
   Findings faults;              // What stops aicr from loading the tree.
   Findings slips;               // What aicr skips or misreads in silence.
+  Rules rules = generations().front();
+  std::shared_ptr<const Engine> engine;  // None if the harness itself resolves and renders.
 
   // The registry's entry; absent if it has none.
   const Value& component(std::string_view name) const;

@@ -33,6 +33,7 @@ Strings Criteria::to_flags() const {
     if (sets(d)) append(flags, {fmt::format("--{}", dimension_names[d]), values[d]});
   }
   if (nodes != 0) append(flags, {"--nodes", std::to_string(nodes)});
+  if (!profile.empty()) append(flags, {"--profile", profile});
   return flags;
 }
 

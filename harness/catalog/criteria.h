@@ -19,6 +19,7 @@ constexpr std::string_view any = "any";
 struct Criteria {
   std::array<std::string, dimension_count> values{"any", "any", "any", "any", "any"};
   std::int64_t nodes = 0;  // 0 is unset.
+  std::string profile{};   // "name=value"; empty for the default. It matches no overlay and is not in `to_value`.
 
   // Takes the values as written: no aliases, no case folding.
   static Criteria from_value(const Value& map);

@@ -1,4 +1,6 @@
 // Which file is what, and what aicr makes of a repeated name or a wrong kind.
+#include <algorithm>
+
 #include "harness/base/parallel.h"
 #include "harness/base/wording.h"
 #include "harness/catalog/catalog.h"
@@ -15,6 +17,7 @@ struct Loaded {
   Value document{};  // Absent if the file is broken or skipped.
   Findings faults{};
   Findings slips{};
+  Findings unknown_fields{};
 };
 
 Role role_of(const TreeFile& file) {
@@ -54,9 +57,63 @@ void load_file(const Tree& tree, Loaded& loaded, bool examining) {
     const char* type = loaded.role == Role::registry ? "registry" : loaded.role == Role::mixin ? "mixin" : "overlay";
     loaded.document = yaml::conform(data.content, schema(), type, findings);
     append(loaded.faults, findings.wrong);
-    append(loaded.role == Role::mixin ? loaded.faults : loaded.slips, findings.unknown);
+    loaded.unknown_fields = std::move(findings.unknown);
   } catch (const Error& error) {
     append(loaded.faults, error.findings());
+  }
+}
+
+void check_deployment_type(Catalog& catalog, const Value& component) {
+  Strings types{"helm", "kustomize", "direct"};
+  std::erase_if(types, [&](const std::string& type) { return !component[type].exists(); });
+  if (types.size() == 1) return;
+  // Without `direct`, aicr carries on and picks a type.
+  (component["direct"].exists() ? catalog.faults : catalog.slips)
+      .push_back({"incoherent-component", Severity::error, component.where_key(types.empty() ? "name" : types.back()),
+                  fmt::format("the registry entry '{}' has {}; give it exactly one of helm, kustomize and direct",
+                              component["name"].text(), types.empty() ? "no type" : join(types, " and "))});
+}
+
+const Rules& rules_of(const std::vector<Loaded>& files, Findings& unknown) {
+  Strings overlay_versions;
+  for (const Loaded& loaded : files) {
+    if (loaded.document["spec"]["profile"].exists()) add_once(overlay_versions, loaded.document["apiVersion"].text());
+  }
+  // The tree's own registry comes first, and a layer does not change its header.
+  const Rules& rules = select_rules(files.front().document["apiVersion"], overlay_versions, unknown);
+  const auto base =
+      std::find_if(files.begin(), files.end(), [](const Loaded& file) { return file.role == Role::base; });
+  if (unknown.empty() || base == files.end()) return rules;
+  // After a slip in the registry, the base says what was meant.
+  Findings repeated;
+  return select_rules(base->document["apiVersion"], overlay_versions, repeated);
+}
+
+// Where the harness cannot vouch for a result it stops, unless an engine does the work.
+void apply_rules(Catalog& catalog, std::vector<Loaded>& files, bool has_engine) {
+  Findings beyond_reach;
+  catalog.rules = rules_of(files, beyond_reach);
+  const bool known_rules = beyond_reach.empty();
+  for (Loaded& loaded : files) {
+    for (Finding& unknown : loaded.unknown_fields) {
+      if (catalog.rules.checks_files() && !has_engine)
+        unknown.message += " (if your aicr reads it, the harness does not implement it: use --engine aicr)";
+      const bool stops = catalog.rules.checks_files() || loaded.role == Role::mixin;
+      (stops || has_engine ? beyond_reach : loaded.slips).push_back(std::move(unknown));
+    }
+    if (loaded.role == Role::registry || !loaded.document.exists()) continue;
+    if (known_rules) append(beyond_reach, check_layer(catalog.rules, loaded.document));
+    for (const Entry& value : loaded.document["spec"]["profile"]["values"].entries()) {
+      if (has_engine || !value.value["advertiser"].exists()) continue;
+      catalog.slips.push_back(
+          {"not-implemented", Severity::warning, value.value.where_key("advertiser"),
+           "the harness records 'advertiser' but does not implement aicr's checks of who advertises "
+           "GPUs; run them with --engine aicr"});
+    }
+  }
+  for (Finding& finding : beyond_reach) {
+    if (has_engine) finding.severity = Severity::warning;
+    (has_engine ? catalog.slips : catalog.faults).push_back(std::move(finding));
   }
 }
 
@@ -74,6 +131,7 @@ void add_registry(Catalog& catalog, const Value& document) {
       catalog.faults.push_back({"reserved-name", Severity::error, name.where(),
                                 "'deployer' is reserved for --set; choose another name or alias"});
     }
+    check_deployment_type(catalog, component);
     catalog.registry[name.text()] = component;
   }
 }
@@ -106,6 +164,7 @@ Catalog load(const TreePaths& paths, bool examining) {
     if (const Role role = role_of(file); role != Role::other) files.push_back({file, role});
   }
   parallel_for(files.size(), [&](std::size_t i) { load_file(*catalog.tree, files[i], examining); });
+  apply_rules(catalog, files, paths.engine != nullptr);
 
   std::map<std::string, Layer> overlays;
   std::map<std::string, Layer> mixins;
@@ -127,6 +186,7 @@ Catalog load(const TreePaths& paths, bool examining) {
   }
   for (auto& named : overlays) catalog.overlays.push_back(std::move(named.second));
   for (auto& named : mixins) catalog.mixins.push_back(std::move(named.second));
+  if (paths.engine) catalog.engine = paths.engine(catalog);
   return catalog;
 }
 

@@ -14,6 +14,7 @@ const Strings& visible_patterns() {
                                 "mixins/*.yaml",
                                 "components/*/*.yaml",
                                 "components/*/manifests/*.yaml",
+                                "components/*/direct/*.yaml",
                                 "checks/*/*.yaml",
                                 "validators/catalog.yaml"};
   return patterns;

@@ -1,7 +1,9 @@
 // The files of a recipe tree with an optional --data layer over it, as aicr sees them. Each is read once.
 #pragma once
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,10 +15,15 @@
 
 namespace aicr::catalog {
 
+class Engine;
+struct Catalog;
+
 struct TreePaths {
   fs::path recipes;  // Holds registry.yaml.
   fs::path data{};
   std::string label{};  // Shown in place of `recipes`, for a copy in a temporary folder.
+  // If given, makes what resolves and renders this tree in the harness's place.
+  std::function<std::shared_ptr<const Engine>(const Catalog&)> engine{};
 
   // The folder that holds goldens, scenarios and policy: the parent of a tree named `recipes`, else the tree.
   fs::path project() const;

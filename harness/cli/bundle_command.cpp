@@ -1,5 +1,6 @@
 #include "harness/base/wording.h"
 #include "harness/bundle/bundle.h"
+#include "harness/cli/kustomize.h"
 #include "harness/cli/output.h"
 #include "harness/cli/steps.h"
 #include "harness/process/process.h"
@@ -25,15 +26,6 @@ resolve::Recipe recipe_from_overlay(const catalog::Catalog& catalog, const Value
   return recipe;
 }
 
-std::string build_kustomize(const std::string& target) {
-  if (target.starts_with('-'))
-    fail("bad-name", {}, fmt::format("the Kustomize path '{}' begins with '-'; put ./ before it", target));
-  if (process::find_program("kustomize")) return process::output_of({"kustomize", {"build", target}});
-  if (process::find_program("kubectl")) return process::output_of({"kubectl", {"kustomize", target}});
-  cannot_run("tool-missing",
-             fmt::format("building the Kustomize component at {} needs kustomize or kubectl; put one on PATH", target));
-}
-
 Exit run_bundle(const Invocation& invocation) {
   if (!invocation.has("recipe"))
     fail("usage", {}, "bundle needs --recipe FILE; make one with `aicr-harness recipe ... -o recipe.yaml`");
@@ -46,7 +38,7 @@ Exit run_bundle(const Invocation& invocation) {
   const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
   const bundle::Planner planner(catalog, bundle::parse_options(Value::map(std::move(flags))), build_kustomize);
 
-  const Value document = resolve::read_input_file(invocation.text("recipe"));
+  const Value document = resolve::read_input_file(invocation.text("recipe"), &catalog);
   const bool is_overlay = document["kind"].text() == "RecipeMetadata";
   const bundle::Plan plan = planner.plan(is_overlay ? recipe_from_overlay(catalog, document)
                                                     : resolve::recipe_from_document(catalog, document));
@@ -82,5 +74,14 @@ Commands commands() {
 const Registration registration(25, commands);
 
 }  // namespace
+
+std::string build_kustomize(const std::string& target) {
+  if (target.starts_with('-'))
+    fail("bad-name", {}, fmt::format("the Kustomize path '{}' begins with '-'; put ./ before it", target));
+  if (process::find_program("kustomize")) return process::output_of({"kustomize", {"build", target}});
+  if (process::find_program("kubectl")) return process::output_of({"kubectl", {"kustomize", target}});
+  cannot_run("tool-missing",
+             fmt::format("building the Kustomize component at {} needs kustomize or kubectl; put one on PATH", target));
+}
 
 }  // namespace aicr::cli

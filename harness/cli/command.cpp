@@ -1,5 +1,7 @@
 #include "harness/cli/command.h"
 
+#include "harness/base/wording.h"
+#include "harness/engine/aicr.h"
 #include "harness/process/process.h"
 
 namespace aicr::cli {
@@ -41,7 +43,19 @@ std::int64_t Invocation::number(std::string_view flag, std::int64_t fallback, st
   return *number;
 }
 
-catalog::TreePaths Invocation::tree() const { return {catalog::find_tree(text("recipes", ".")), text("data")}; }
+catalog::TreePaths Invocation::tree() const {
+  catalog::TreePaths paths{catalog::find_tree(text("recipes", ".")), text("data")};
+  const std::string name = text("engine", has("aicr") ? "aicr" : "harness");
+  if (name == "harness") return paths;
+  if (name != "aicr") {
+    fail("bad-flag", value("engine").where(),
+         fmt::format("there is no engine '{}'; {}", name, suggest(name, {"harness", "aicr"})));
+  }
+  paths.engine = [program = text("aicr", "aicr")](const catalog::Catalog& catalog) {
+    return engine::make_aicr_engine(program, catalog, engine::TreeSource::passed);
+  };
+  return paths;
+}
 
 fs::path Invocation::project_path(std::string_view flag, std::string_view standard_name) const {
   return has(flag) ? fs::path(text(flag)) : (tree().project() / standard_name).lexically_normal();
@@ -49,8 +63,8 @@ fs::path Invocation::project_path(std::string_view flag, std::string_view standa
 
 std::string Invocation::next_step(std::string_view command) const {
   process::Command line{"aicr-harness", split_words(command)};
-  for (const std::string flag : {"recipes", "data", "golden", "scenarios"}) {
-    const bool concerns_it = flag == "recipes" || flag == "data" || command.starts_with("golden");
+  for (const std::string flag : {"recipes", "data", "engine", "aicr", "golden", "scenarios"}) {
+    const bool concerns_it = (flag != "golden" && flag != "scenarios") || command.starts_with("golden");
     if (has(flag) && concerns_it) append(line.arguments, {"--" + flag, text(flag)});
   }
   return line.str();
@@ -59,6 +73,8 @@ std::string Invocation::next_step(std::string_view command) const {
 Flags common_flags() {
   return {{"recipes", "DIR", "The recipe tree, or an AICR checkout that holds one (default: the working directory)"},
           {"data", "DIR", "A layer over the tree, as in aicr"},
+          {"engine", "NAME", "What resolves and renders: harness (default), or aicr, your own build of it"},
+          {"aicr", "BINARY", "The aicr to run (default: the one on PATH); implies --engine aicr"},
           {"jobs", "N", "How many threads to use (default: one for each core)", "-j"},
           {"verbose", "", "Log each step to standard error", "-v"}};
 }

@@ -43,6 +43,43 @@ void emit(const Invocation& invocation, const std::string& text) {
   write_file(path, text);
 }
 
+struct Question {
+  catalog::Criteria query;
+  Value snapshot;
+};
+
+Question question_from_flags(const Invocation& invocation, const catalog::Catalog& catalog) {
+  const bool strict = invocation.has("criteria-strict") ||
+                      has({"1", "true", "yes", "on"}, lower(trim(environment_variable("AICR_CRITERIA_STRICT"))));
+  const catalog::KnownValues known = catalog.known_values(!strict);
+  Value snapshot;
+  if (invocation.has("snapshot")) {
+    require_local(invocation.value("snapshot"));
+    snapshot = resolve::read_input_file(invocation.text("snapshot"), &catalog);
+    if (snapshot["measurements"].size() == 0)
+      fail("wrong-kind", snapshot.where(), "this file has no measurements; name one that `aicr snapshot` wrote");
+  }
+  // An engine reads the snapshot for itself.
+  catalog::Criteria query = resolve::criteria_from_snapshot(catalog.engine ? Value() : snapshot, known);
+  for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
+    const Value given = invocation.value(catalog::dimension_names[d]);
+    if (!given.text().empty()) query.values[d] = catalog::known_value(d, given, known);
+  }
+  if (const std::int64_t nodes = invocation.number("nodes", 0, INT64_MIN); nodes > 0) query.nodes = nodes;
+  query.profile = invocation.text("profile");
+  return {query, snapshot};
+}
+
+Value query_document(const Invocation& invocation, const catalog::Catalog& catalog) {
+  // This also reports a refusal, whichever engine gives it.
+  const resolve::Recipe recipe = resolve_from_flags(invocation, catalog);
+  if (!catalog.engine) return resolve::query_document(catalog, recipe);
+  const Question question = question_from_flags(invocation, catalog);
+  const catalog::Engine::Answer answer = catalog.engine->query(question.query, question.snapshot);
+  if (!answer.refusal.empty()) fail("engine-refused", {}, "aicr refuses this query: " + answer.refusal);
+  return answer.document;
+}
+
 Exit run_recipe(const Invocation& invocation) {
   const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
   const Value document = resolve_from_flags(invocation, catalog).to_document();
@@ -54,7 +91,7 @@ Exit run_query(const Invocation& invocation) {
   if (!invocation.has("selector"))
     fail("usage", {}, "query needs --selector, such as components.gpu-operator.values; '' selects everything");
   const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
-  Value selected = resolve::query_document(catalog, resolve_from_flags(invocation, catalog));
+  Value selected = query_document(invocation, catalog);
   const std::string selector(without_prefix(invocation.text("selector"), "."));
   for (const std::string& key : selector.empty() ? Strings{} : yaml::parse_path(selector)) {
     if (!selected[key].exists()) {
@@ -124,6 +161,7 @@ Flags query_flags() {
                {"os", "NAME", "The GPU nodes' operating system"},
                {"platform", "NAME", "The platform, such as kubeflow"},
                {"nodes", "N", "The number of GPU nodes"},
+               {"profile", "NAME=VALUE", "A value of the recipe's profile other than its default"},
                {"snapshot", "FILE", "Take the criteria from a snapshot, and drop overlays whose constraints it fails",
                 "-s"},
                {"criteria-strict", "", "Refuse criteria values that only --data knows"}} +
@@ -131,24 +169,9 @@ Flags query_flags() {
 }
 
 resolve::Recipe resolve_from_flags(const Invocation& invocation, const catalog::Catalog& catalog) {
-  const bool strict = invocation.has("criteria-strict") ||
-                      has({"1", "true", "yes", "on"}, lower(trim(environment_variable("AICR_CRITERIA_STRICT"))));
-  const catalog::KnownValues known = catalog.known_values(!strict);
-  Value snapshot;
-  if (invocation.has("snapshot")) {
-    require_local(invocation.value("snapshot"));
-    snapshot = resolve::read_input_file(invocation.text("snapshot"));
-    if (snapshot["measurements"].size() == 0)
-      fail("wrong-kind", snapshot.where(), "this file has no measurements; name one that `aicr snapshot` wrote");
-  }
-  catalog::Criteria query = resolve::criteria_from_snapshot(snapshot, known);
-  for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
-    const Value given = invocation.value(catalog::dimension_names[d]);
-    if (!given.text().empty()) query.values[d] = catalog::known_value(d, given, known);
-  }
-  if (const std::int64_t nodes = invocation.number("nodes", 0, INT64_MIN); nodes > 0) query.nodes = nodes;
-  resolve::Recipe recipe = resolve::resolve_query(catalog, query, snapshot);
-  warn_of_what_is_lost(catalog, query, recipe);
+  const Question question = question_from_flags(invocation, catalog);
+  resolve::Recipe recipe = resolve::resolve_query(catalog, question.query, question.snapshot);
+  warn_of_what_is_lost(catalog, catalog::Criteria::from_value(recipe.criteria), recipe);
   return recipe;
 }
 

@@ -43,7 +43,7 @@ Outcome Expression::evaluate(std::string_view actual) const {
     return outcome_of(same != (op == Operator::not_equal));
   }
   if (!found || !version) return Outcome::not_a_version;
-  const std::strong_ordering order = compare_shared_numbers(*found, *version);
+  const std::strong_ordering order = (orders_builds ? compare_with_builds : compare_shared_numbers)(*found, *version);
   if (std::is_eq(order)) return outcome_of(op == Operator::at_least || op == Operator::at_most);
   return outcome_of(std::is_gt(order) == is_floor());
 }

@@ -10,12 +10,15 @@
 namespace aicr::constraint {
 
 enum class Operator { exact, equal, not_equal, less, at_most, greater, at_least };
+// `compound` adds `||`, several terms, a lone `=`, ordered GKE builds and conditions on node labels.
+enum class Grammar { single, compound };
 enum class Outcome { satisfied, violated, not_a_version };
 
 struct Expression {
   Operator op = Operator::exact;
   std::string operand;
   std::optional<Version> version;  // The operand, where the operator reads it as one.
+  bool orders_builds = false;
 
   bool orders() const { return op >= Operator::less; }
   bool is_floor() const { return op >= Operator::greater; }

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "harness/base/wording.h"
-#include "harness/constraint/expression.h"
+#include "harness/constraint/condition.h"
+#include "harness/yaml/reader.h"
 
 namespace aicr::constraint {
 namespace {
@@ -59,6 +62,41 @@ Value find_reading(const Value& snapshot, const ReadingPath& path) {
   return field_of_item(select_item(subtype["items"].items(), *path.selector), path.key);
 }
 
+// Each node's value of one label. A reading is "value|node,node", under the key or, if nodes differ, "key.value".
+// None if a list of nodes is cut short or malformed.
+std::optional<std::map<std::string, std::string>> label_by_node(const Value& labels, const std::string& key) {
+  std::map<std::string, std::string> values;
+  for (const Entry& reading : labels.entries()) {
+    const Strings parts = split(reading.value.text(), '|');
+    if (reading.key != key && (labels[key].exists() || reading.key != key + "." + parts.front())) continue;
+    if (parts.size() != 2) return std::nullopt;
+    for (const std::string& node : split(parts.back(), ',')) {
+      if (node.empty() || contains(node, " ") || !values.emplace(node, parts.front()).second) return std::nullopt;
+    }
+  }
+  return values;
+}
+
+Evaluation evaluate_gpu_nodes(const Value& snapshot, std::string_view expression) {
+  static const std::string marker = yaml::read_builtin("harness/constraint/data/snapshot.yaml")["gpuNodeLabel"].text();
+  const bool negated = expression.starts_with('!');
+  const Strings parts = split(trim(without_prefix(expression, "!")), '=');
+  if (parts.size() != (negated ? 1 : 2) || parts.front().empty() || !is_alnum(parts.front().front()))
+    return {false, "", fmt::format("'{}' is neither key=value nor !key", expression), true};
+  const Value& labels = find_subtype(snapshot, "NodeTopology", "label")["data"];
+  const auto gpu_nodes = label_by_node(labels, marker);
+  const auto values = label_by_node(labels, parts.front());
+  if (!gpu_nodes || !values) return {false, "", "the snapshot does not list every node of a label", true};
+  if (gpu_nodes->empty()) return {false, "", fmt::format("the snapshot has no node with the label {}", marker)};
+  Strings others;
+  for (const auto& node : *gpu_nodes) {
+    const auto found = values->find(node.first);
+    if (found == values->end() ? !negated : negated || found->second != parts.back()) others.push_back(node.first);
+  }
+  if (others.empty()) return {true, std::string(expression), ""};
+  return {false, "", fmt::format("expected {} on every GPU node, which fails on {}", expression, some_of(others))};
+}
+
 }  // namespace
 
 const Value& find_subtype(const Value& snapshot, std::string_view type, std::string_view subtype) {
@@ -81,20 +119,21 @@ std::string fault_in_name(std::string_view name) {
   return fmt::format("'{}' names the unknown measurement type '{}'; {}", name, path->type, suggest(path->type, types));
 }
 
-Evaluation evaluate(const Value& snapshot, std::string_view name, std::string_view expression) {
+Evaluation evaluate(const Value& snapshot, std::string_view name, std::string_view expression, Grammar grammar) {
+  if (grammar == Grammar::compound && name == gpu_nodes_label) return evaluate_gpu_nodes(snapshot, trim(expression));
   const std::optional<ReadingPath> path = parse_name(name);
-  if (std::string fault = fault_in_name(name); !path || !fault.empty()) return {false, "", std::move(fault)};
+  if (std::string fault = fault_in_name(name); !path || !fault.empty()) return {false, "", std::move(fault), true};
   const Value reading = find_reading(snapshot, *path);
   if (!reading.exists()) return {false, "", fmt::format("the snapshot has no single reading for {}", name)};
   const std::string& actual = reading.text();
-  const std::optional<Expression> parsed = parse_expression(expression);
-  if (!parsed) return {false, actual, fmt::format("'{}' has nothing to compare with", expression)};
+  const std::optional<Condition> parsed = parse_condition(expression, grammar);
+  if (!parsed) return {false, actual, fmt::format("'{}' has nothing to compare with", expression), true};
   switch (parsed->evaluate(actual)) {
     case Outcome::satisfied: return {true, actual, ""};
     case Outcome::violated: return {false, actual, fmt::format("expected {}, got {}", expression, actual)};
     case Outcome::not_a_version: break;
   }
-  return {false, actual, fmt::format("cannot compare '{}' with '{}' as versions", actual, expression)};
+  return {false, actual, fmt::format("cannot compare '{}' with '{}' as versions", actual, expression), true};
 }
 
 }  // namespace aicr::constraint

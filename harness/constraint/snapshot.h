@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "harness/constraint/expression.h"
 #include "harness/yaml/value.h"
 
 namespace aicr::constraint {
@@ -17,9 +18,14 @@ std::string fault_in_name(std::string_view name);
 struct Evaluation {
   bool passed = false;
   std::string actual;
-  std::string reason;  // Why it did not pass.
+  std::string reason;     // Why it did not pass.
+  bool unusable = false;  // Neither a missing reading nor a failed comparison.
 };
 
-Evaluation evaluate(const Value& snapshot, std::string_view name, std::string_view expression);
+Evaluation evaluate(const Value& snapshot, std::string_view name, std::string_view expression,
+                    Grammar grammar = Grammar::single);
+
+// In the compound grammar this name takes "key=value", which every GPU node has, or "!key", which none has.
+constexpr std::string_view gpu_nodes_label = "NodeTopology.gpu-nodes.label";
 
 }  // namespace aicr::constraint

@@ -16,6 +16,9 @@ std::optional<Version> parse_version(std::string_view text) {
     const auto [next, error] = std::from_chars(cursor, end, number);
     if (error != std::errc()) break;
     ++version.precision;
+    if (const std::string_view suffix(next, end); suffix.starts_with("-gke."))
+      version.build =
+          static_cast<std::uint64_t>(std::max<std::int64_t>(parse_integer(suffix.substr(5)).value_or(-1), -1)) + 1;
     if (next == end || *next == '-' || *next == '+') return version;
     if (*next != '.') break;
     cursor = next + 1;
@@ -28,6 +31,11 @@ std::strong_ordering compare_shared_numbers(const Version& a, const Version& b) 
     if (a.numbers[i] != b.numbers[i]) return a.numbers[i] <=> b.numbers[i];
   }
   return std::strong_ordering::equal;
+}
+
+std::strong_ordering compare_with_builds(const Version& a, const Version& b) {
+  const std::strong_ordering order = compare_shared_numbers(a, b);
+  return std::is_eq(order) && std::min(a.precision, b.precision) == a.numbers.size() ? a.build <=> b.build : order;
 }
 
 }  // namespace aicr::constraint

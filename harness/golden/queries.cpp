@@ -7,17 +7,19 @@
 namespace aicr::golden {
 namespace {
 
-constexpr std::size_t axis_count = catalog::dimension_count + 1;
+constexpr std::size_t axis_count = catalog::dimension_count + 2;
+constexpr std::string_view default_profile = "default";
 
-// The node counts and the text dimensions alike, most significant first, as queries are numbered.
+// The profiles, the node counts and the text dimensions alike, most significant first, as queries are numbered.
 struct Axis {
   std::string name;
   Strings values;
 };
 
 std::vector<Axis> list_axes(const resolve::Axes& axes) {
-  std::vector<Axis> list{{"nodes", {}}};
-  for (const std::int64_t nodes : axes.nodes) list.front().values.push_back(std::to_string(nodes));
+  std::vector<Axis> list{{"profile", axes.profiles}, {"nodes", {}}};
+  list.front().values.front() = default_profile;
+  for (const std::int64_t nodes : axes.nodes) list.back().values.push_back(std::to_string(nodes));
   for (std::size_t d = 0; d < catalog::dimension_count; ++d)
     list.push_back({std::string(catalog::dimension_names[d]), axes.values[d]});
   return list;
@@ -86,7 +88,9 @@ std::vector<std::size_t> expand(const Value& pattern, const std::vector<Axis>& a
 std::string queries_to_text(const diff::Capture& capture) {
   const std::vector<Axis> axes = list_axes(capture.axes);
   std::string text = header_text("GoldenQueries") + list_field("scenarios", capture.scenarios);
-  for (const Axis& axis : axes) text += list_field(axis.name, axis.values);
+  for (const Axis& axis : axes) {
+    if (axis.values != Strings{std::string(default_profile)}) text += list_field(axis.name, axis.values);
+  }
   std::vector<std::vector<std::size_t>> queries(capture.groups.size());
   for (std::size_t q = 0; q < capture.group_of_query.size(); ++q) {
     if (capture.group_of_query[q] != diff::none) queries[capture.group_of_query[q]].push_back(q);
@@ -111,6 +115,9 @@ diff::Capture queries_from_text(const SourcePtr& source) {
   const Value& header = documents.front();
   diff::Capture capture;
   capture.scenarios = header["scenarios"].item_texts();
+  for (const std::string& profile : header["profile"].item_texts()) {
+    if (profile != default_profile) capture.axes.profiles.push_back(profile);
+  }
   capture.axes.nodes.clear();
   for (const Value& nodes : header["nodes"].items())
     capture.axes.nodes.push_back(parse_integer(nodes.text()).value_or(0));

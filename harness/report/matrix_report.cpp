@@ -69,8 +69,11 @@ std::string combinations_json(const Matrix& matrix, const Strings& ids) {
   }
   // Counts through the axes as Axes::query does, with each field's JSON made once.
   Strings criteria;
-  for (const std::int64_t nodes : matrix.axes.nodes)
-    criteria.push_back(nodes == 0 ? "" : fmt::format("\"nodes\":{},", nodes));
+  for (const std::string& profile : matrix.axes.profiles) {
+    const std::string start = profile.empty() ? "" : fmt::format("\"profile\":{},", yaml::to_json(profile));
+    for (const std::int64_t nodes : matrix.axes.nodes)
+      criteria.push_back(start + (nodes == 0 ? "" : fmt::format("\"nodes\":{},", nodes)));
+  }
   for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
     Strings fields;
     for (const std::string& value : matrix.axes.values[d])

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/constraint/condition.h"
 #include "harness/resolve/order.h"
+#include "harness/resolve/profile.h"
 #include "harness/resolve/recipe.h"
 #include "harness/yaml/merge.h"
 
@@ -31,8 +33,22 @@ void put_named(Values& items, const Value& item) {
   }
 }
 
-Value merge_ref(const Value& earlier, const Value& later) {
-  Entries fields = earlier.entries();
+// A change to or from Direct leaves the other type's fields behind. Between Helm and Kustomize aicr keeps them.
+Entries fields_kept_under(const Value& earlier, const Value& type) {
+  if (!type.exists()) return earlier.entries();
+  if (lower(type.text()) != "direct")
+    return earlier["sourceFile"].exists() || earlier["olm"].exists()
+               ? earlier.without("sourceFile").without("olm").entries()
+               : earlier.entries();
+  const Value switch_only = Value::map({{"enabled", earlier["overrides"]["enabled"]}}, earlier["overrides"].where());
+  Entries fields = earlier.with("overrides", switch_only.or_absent()).entries();
+  std::erase_if(fields, [](const Entry& field) { return has(chart_fields(), field.key); });
+  return fields;
+}
+
+Value merge_ref(const Value& before, const Value& later) {
+  Entries fields = fields_kept_under(before, later["type"]);
+  const Value earlier = later["type"].exists() ? Value::map(fields, before.where()) : before;
   for (const Entry& entry : later.entries()) {
     const std::string& key = entry.key;
     if (key == "name" || entry.value.is_false() || !entry.value.or_absent().exists()) continue;
@@ -94,6 +110,41 @@ struct Draft {
       validation = validation.with(phase.key, merge_phase(validation[phase.key], phase.value));
   }
 
+  void add(const Profile& profile) {
+    const Value& content = profile.content();
+    for (const Value& added : content["constraints"].items()) put_named(constraints, narrowed(added));
+    for (const Value& added : content["readinessConstraints"].items()) {
+      const yaml::Path path{"readiness", "constraints"};
+      Values items = yaml::get_path(validation, path).items();
+      if (const Value& existing = yaml::find_named(yaml::get_path(validation, path), added["name"].text());
+          existing.exists())
+        refuse_collision(existing, added);
+      items.push_back(added);
+      validation = yaml::set_path(validation, path, Value::list(std::move(items), added.where()));
+    }
+    for (const Value& ref : content["componentRefs"].items()) {
+      if (Values* earlier = declarations_of(ref)) earlier->push_back(ref.without("optional"));
+    }
+  }
+
+  [[noreturn]] static void refuse_collision(const Value& existing, const Value& added) {
+    fail("bad-profile", added["value"].where(),
+         fmt::format("the profile's '{}' for {} does not narrow '{}' ({}); write two overlapping version ranges with "
+                     "as many numbers each, or keep one",
+                     added["value"].text(), added["name"].text(), existing["value"].text(), existing.where().str()));
+  }
+
+  Value narrowed(const Value& added) const {
+    for (const Value& existing : constraints) {
+      if (existing["name"] != added["name"]) continue;
+      const std::optional<std::string> range = constraint::narrow(existing["value"].text(), added["value"].text());
+      if (!range) refuse_collision(existing, added);
+      if (*range == existing["value"].text()) return existing;
+      return yaml::merge(existing, added.with("value", Value(*range, added["value"].where())), yaml::Nulls::kept);
+    }
+    return added;
+  }
+
   void require_room_for(const Layer& mixin) {
     for (const Value& constraint : mixin.spec()["constraints"].items()) {
       for (const Value& existing : constraints) {
@@ -117,12 +168,26 @@ struct Draft {
   }
 };
 
+void require_profile_targets(const Profile& profile, const Value& refs) {
+  for (const Entry& value : profile.declaration["values"].entries()) {
+    for (const Value& wanted : value.value["componentRefs"].items()) {
+      const Value& ref = yaml::find_named(refs, wanted["name"].text());
+      const bool usable = ref.exists() && is_enabled(ref);
+      if (usable && (ref["type"].text() == "Helm" || wanted["overrides"].size() == 0)) continue;
+      fail("bad-profile", wanted["name"].where(),
+           fmt::format(
+               "the profile configures '{}', which {}; add it as an enabled Helm component, or leave it out here",
+               wanted["name"].text(), usable ? "takes no values" : "this recipe does not deploy"));
+    }
+  }
+}
+
 Value with_registry_defaults(const catalog::Catalog& catalog, const Value& declared) {
   const Value& entry = catalog.component(declared["name"].text());
   if (!entry.exists()) return declared;
   const Value& helm = entry["helm"];
   const Value& kustomize = entry["kustomize"];
-  Entries fields{{"type", kustomize["defaultSource"].exists() ? "Kustomize" : "Helm"}};
+  Entries fields{{"type", registry_type(entry)}};
   const std::string type = lower(declared["type"].or_else(fields.front().value).text());
   if (type == "helm") {
     const Value& chart = helm["defaultChart"];
@@ -134,6 +199,9 @@ Value with_registry_defaults(const catalog::Catalog& catalog, const Value& decla
     append(
         fields,
         {{"source", kustomize["defaultSource"]}, {"tag", kustomize["defaultTag"]}, {"path", kustomize["defaultPath"]}});
+  } else if (type == "direct") {
+    append(fields,
+           {{"sourceFile", entry["direct"]["sourceFile"]}, {"olm", entry["direct"]["olm"].or_else(entry["olm"])}});
   }
   const Value& check_file = entry["healthCheck"]["assertFile"];
   if (check_file.exists() && !declared["healthCheckSkip"].is_true() && !declared["healthCheckAsserts"].exists()) {
@@ -156,26 +224,32 @@ const Value& Composer::finish_ref(const Value& declarations) const {
   });
 }
 
-Value Composer::compose(const Layers& applied) const {
+Value Composer::compose(const Layers& applied, std::string_view profile) const {
   Draft draft;
   for (const Layer* overlay : applied) draft.add(*overlay);
   for (const Layer* mixin : mixins_of(catalog_, applied)) {
     draft.require_room_for(*mixin);
     draft.add(*mixin);
   }
+  const Profile chosen = profile_of(applied, profile);
+  const bool has_profile = chosen.declaration.exists();
+  if (has_profile) draft.add(chosen);
   Values refs;
   for (Values& declarations : draft.declarations) refs.push_back(finish_ref(Value::list(std::move(declarations))));
   // aicr sorts as it merges, so the base alone keeps its own order.
-  if (applied.size() > 1) {
-    const auto by_name = [](const Value& a, const Value& b) { return a["name"].text() < b["name"].text(); };
-    std::sort(refs.begin(), refs.end(), by_name);
-    std::sort(draft.constraints.begin(), draft.constraints.end(), by_name);
-  }
+  const auto by_name = [](const Value& a, const Value& b) { return a["name"].text() < b["name"].text(); };
+  if (applied.size() > 1) std::sort(refs.begin(), refs.end(), by_name);
+  if (applied.size() > 1 || has_profile) std::sort(draft.constraints.begin(), draft.constraints.end(), by_name);
+  if (has_profile) require_profile_targets(chosen, Value::list(refs));
   Value order = deployment_order(refs);
-  return Value::map({{"componentRefs", Value::list(std::move(refs))},
-                     {"constraints", Value::list(std::move(draft.constraints)).or_absent()},
-                     {"deploymentOrder", std::move(order)},
-                     {"validation", draft.validation}});
+  const catalog::Rules& rules = catalog_.rules;
+  const bool profile_version = has_profile && !rules.profile_versions.empty();
+  return Value::map(
+      {{"apiVersion", stored_version(profile_version ? rules.profile_versions.front() : rules.result_version)},
+       {"componentRefs", Value::list(std::move(refs))},
+       {"constraints", Value::list(std::move(draft.constraints)).or_absent()},
+       {"deploymentOrder", std::move(order)},
+       {"validation", draft.validation}});
 }
 
 }  // namespace aicr::resolve

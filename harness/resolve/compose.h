@@ -12,7 +12,8 @@ class Composer {
   explicit Composer(const catalog::Catalog& catalog) : catalog_(catalog) {}
 
   // `applied` begins with the base. Throws Error, at the line to change, if the result cannot be deployed.
-  Value compose(const Layers& applied) const;
+  // `profile` is "name=value", or empty for the default.
+  Value compose(const Layers& applied, std::string_view profile = {}) const;
 
  private:
   const Value& finish_ref(const Value& declarations) const;

@@ -1,11 +1,14 @@
 #include "harness/resolve/matrix.h"
 
 #include <algorithm>
+#include <atomic>
+#include <tuple>
 #include <unordered_map>
 
 #include "harness/base/parallel.h"
 #include "harness/base/wording.h"
 #include "harness/resolve/compose.h"
+#include "harness/resolve/profile.h"
 
 namespace aicr::resolve {
 namespace {
@@ -14,9 +17,14 @@ using catalog::Catalog;
 using catalog::Criteria;
 using catalog::dimension_count;
 
+std::string profile_suffix(std::string_view profile) {
+  return profile.empty() ? "" : "." + std::string(after_last(profile, '='));
+}
+
 Axes axes_of(const Catalog& catalog) {
   Axes axes{catalog.known_values()};
-  double size = 1;
+  append(axes.profiles, other_profiles(catalog));
+  auto size = static_cast<double>(axes.profiles.size());
   for (Strings& values : axes.values) {
     values.emplace(values.begin(), catalog::any);
     size *= static_cast<double>(values.size());
@@ -34,19 +42,24 @@ Axes axes_of(const Catalog& catalog) {
   return axes;
 }
 
+// The leaves, the refusal and the profile.
+using Outcome = std::tuple<Layers, std::string, std::string>;
+
 // The routes of a run of queries, numbered by first appearance.
 struct Routing {
-  std::map<std::pair<Layers, Strings>, std::size_t> numbers;
-  std::vector<const std::pair<Layers, Strings>*> in_order;
+  std::map<Outcome, std::size_t> numbers;
+  std::vector<const Outcome*> in_order;
 
-  std::size_t number_of(std::pair<Layers, Strings> outcome) {
+  std::size_t number_of(Outcome outcome) {
     const auto [slot, fresh] = numbers.try_emplace(std::move(outcome), in_order.size());
     if (fresh) in_order.push_back(&slot->first);
     return slot->second;
   }
 };
 
-void route_queries(const Catalog& catalog, Matrix& matrix) {
+// Unless `split_refusals`, all the queries that are refused for one reason share a route.
+void route_queries(const Catalog& catalog, Matrix& matrix, bool split_refusals) {
+  matrix.routes.clear();
   constexpr std::size_t run_length = 512;
   const Selector selector(catalog);
   std::vector<std::size_t>& route_of = matrix.route_of_query;
@@ -56,9 +69,13 @@ void route_queries(const Catalog& catalog, Matrix& matrix) {
   parallel_for(runs.size(), [&](std::size_t run) {
     for (std::size_t q = run * run_length; q < std::min(route_of.size(), (run + 1) * run_length); ++q) {
       if (q == empty_query) continue;
-      Selection selection = selector.select(matrix.axes.query(q));
-      if (!selection.os_choices.empty()) selection.leaves.clear();
-      route_of[q] = runs[run].number_of({std::move(selection.leaves), std::move(selection.os_choices)});
+      const Criteria query = matrix.axes.query(q);
+      Selection selection = selector.select(query);
+      if (!query.profile.empty() && query.specificity() == 0) selection = {{}, {}, "names only a profile"};
+      if (!selection.refusal.empty() && !split_refusals) selection.leaves.clear();
+      if (!selection.refusal.empty() && split_refusals) selection.profile = query.profile;
+      route_of[q] = runs[run].number_of(
+          {std::move(selection.leaves), std::move(selection.refusal), std::move(selection.profile)});
     }
   });
 
@@ -74,22 +91,86 @@ void route_queries(const Catalog& catalog, Matrix& matrix) {
     route_of[q] = renumbered[route_of[q]];
     Route& route = matrix.routes[route_of[q]];
     if (route.queries++ > 0) continue;
-    const auto& [leaves, os_choices] = *all.in_order[route_of[q]];
     route.first_query = q;
-    route.leaves = leaves;
-    if (!os_choices.empty()) route.refusal = os_guard_reason(os_choices);
+    std::tie(route.leaves, route.refusal, route.profile) = *all.in_order[route_of[q]];
   }
 }
 
 void name_routes(const Catalog& catalog, Matrix& matrix) {
-  for (const catalog::Layer& overlay : catalog.overlays) {
-    const std::size_t query = matrix.axes.number_of(overlay.criteria);
-    if (query == none || matrix.route_of_query[query] == none) continue;
-    Route& route = matrix.routes[matrix.route_of_query[query]];
-    if (!route.refusal.empty()) continue;
-    if (route.named.empty()) route.first_query = query;
-    route.named.push_back(overlay.name);
-    matrix.named[overlay.name] = query;
+  for (const std::string& profile : matrix.axes.profiles) {
+    for (const catalog::Layer& overlay : catalog.overlays) {
+      Criteria criteria = overlay.criteria;
+      criteria.profile = profile;
+      const std::size_t query = matrix.axes.number_of(criteria);
+      if (query == none || matrix.route_of_query[query] == none) continue;
+      Route& route = matrix.routes[matrix.route_of_query[query]];
+      if (!route.refusal.empty() || route.profile != profile) continue;
+      if (route.named.empty()) route.first_query = query;
+      route.named.push_back(overlay.name + profile_suffix(profile));
+      matrix.named[route.named.back()] = query;
+    }
+  }
+}
+
+void compose_route(const Catalog& catalog, const Composer& composer, Route& route) {
+  try {
+    route.applied = applied_overlays(catalog, route.leaves);
+    route.body = composer.compose(route.applied, route.profile);
+    if (const Value selected = profile_of(route.applied, route.profile).to_metadata(); selected.exists())
+      route.metadata = make_metadata(names_of(route.applied)).with("selectedProfile", selected);
+  } catch (const Error& error) {
+    route.faults = error.findings();
+  }
+}
+
+// Asks about each kind of refusal, and lifts those that the engine does not share.
+void lift_refusals(const Catalog& catalog, Matrix& matrix) {
+  const auto lift = [&] {
+    std::atomic<bool> lifted = false;
+    parallel_for(matrix.routes.size(), [&](std::size_t r) {
+      Route& route = matrix.routes[r];
+      if (route.refusal.empty() || !catalog.engine->recipe(matrix.axes.query(route.first_query), {}).refusal.empty())
+        return;
+      route.refusal.clear();
+      lifted = true;
+    });
+    return lifted.load();
+  };
+  if (!lift()) return;
+  route_queries(catalog, matrix, true);
+  lift();
+}
+
+// The harness's own recipe stays where the engine's equals it, since it knows its source lines.
+void take_engine_answer(const Catalog& catalog, const Criteria& query, Route& route) {
+  const catalog::Engine::Answer answer = catalog.engine->recipe(query, {});
+  const Location where = route.leaves.empty() ? catalog.base.where() : route.leaves.back()->where();
+  const std::string asked = join(query.to_flags(), " ");
+  if (!answer.refusal.empty()) {
+    route.body = {};
+    if (route.faults.empty() && route.named.empty()) {
+      route.applied.clear();
+      route.refusal = "is refused by aicr: " + answer.refusal;
+    } else if (route.faults.empty()) {
+      route.faults = {
+          {"engine-refused", Severity::error, where,
+           fmt::format("aicr refuses {}: {}; mend the tree, or use a matching aicr", asked, answer.refusal)}};
+    }
+    return;
+  }
+  const Recipe recipe = recipe_as_written(answer.document);
+  route.faults.clear();
+  route.metadata = recipe.metadata;
+  if (recipe.body != route.body) route.body = recipe.body;
+  route.applied.clear();
+  for (const Value& name : recipe.metadata["appliedOverlays"].items()) {
+    const catalog::Layer* overlay = name.text() == catalog.base.name ? &catalog.base : catalog.overlay(name.text());
+    if (overlay == nullptr) {
+      cannot_run("engine-failed", fmt::format("for {}, aicr applies the overlay '{}', which this tree lacks; build "
+                                              "aicr from the same checkout",
+                                              asked, name.text()));
+    }
+    route.applied.push_back(overlay);
   }
 }
 
@@ -108,7 +189,7 @@ void find_distinct_recipes(Matrix& matrix) {
 }  // namespace
 
 std::size_t Axes::size() const {
-  std::size_t count = nodes.size();
+  std::size_t count = profiles.size() * nodes.size();
   for (const Strings& axis : values) count *= axis.size();
   return count;
 }
@@ -117,13 +198,16 @@ Criteria Axes::query(std::size_t number) const {
   Criteria criteria;
   for (std::size_t d = dimension_count; d-- > 0; number /= values[d].size())
     criteria.values[d] = values[d][number % values[d].size()];
-  criteria.nodes = nodes[number];
+  criteria.nodes = nodes[number % nodes.size()];
+  criteria.profile = profiles[number / nodes.size()];
   return criteria;
 }
 
 std::size_t Axes::number_of(const Criteria& query) const {
   auto number = static_cast<std::size_t>(std::find(nodes.begin(), nodes.end(), query.nodes) - nodes.begin());
-  if (number == nodes.size()) return none;
+  const auto profile = std::find(profiles.begin(), profiles.end(), query.profile);
+  if (number == nodes.size() || profile == profiles.end()) return none;
+  number += static_cast<std::size_t>(profile - profiles.begin()) * nodes.size();
   for (std::size_t d = 0; d < dimension_count; ++d) {
     const auto at =
         static_cast<std::size_t>(std::find(values[d].begin(), values[d].end(), query[d]) - values[d].begin());
@@ -139,12 +223,13 @@ std::string Route::name() const {
   for (const catalog::Layer* leaf : leaves) {
     if (leaf->criteria.specificity() > 0) names.push_back(leaf->name);
   }
-  return names.empty() ? "base" : join(names, "+");
+  return (names.empty() ? "base" : join(names, "+")) + profile_suffix(profile);
 }
 
 Recipe Matrix::recipe_for(std::size_t query) const {
   const Route& route = routes[route_of_query[query]];
-  return {axes.query(query).to_value(), make_metadata(names_of(route.applied)), route.body};
+  return {axes.query(query).to_value(),
+          route.metadata.exists() ? route.metadata : make_metadata(names_of(route.applied)), route.body};
 }
 
 Findings Matrix::faults() const {
@@ -159,18 +244,15 @@ Findings Matrix::faults() const {
 Matrix resolve_matrix(const Catalog& catalog) {
   Matrix matrix;
   matrix.axes = axes_of(catalog);
-  route_queries(catalog, matrix);
+  route_queries(catalog, matrix, false);
+  if (catalog.engine) lift_refusals(catalog, matrix);
   name_routes(catalog, matrix);
   const Composer composer(catalog);
   parallel_for(matrix.routes.size(), [&](std::size_t r) {
     Route& route = matrix.routes[r];
     if (!route.refusal.empty()) return;
-    try {
-      route.applied = applied_overlays(catalog, route.leaves);
-      route.body = composer.compose(route.applied);
-    } catch (const Error& error) {
-      route.faults = error.findings();
-    }
+    compose_route(catalog, composer, route);
+    if (catalog.engine) take_engine_answer(catalog, matrix.axes.query(route.first_query), route);
   });
   find_distinct_recipes(matrix);
   return matrix;

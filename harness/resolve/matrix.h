@@ -18,6 +18,7 @@ constexpr std::size_t none = SIZE_MAX;
 struct Axes {
   catalog::KnownValues values;
   std::vector<std::int64_t> nodes{0};
+  Strings profiles{""};  // The default, then each "name=value" that is not one.
 
   // Queries are numbered from 0 to size() - 1, with the empty one among them.
   std::size_t size() const;
@@ -36,7 +37,9 @@ struct Route {
   std::size_t recipe = none;
   std::size_t first_query = 0;
   std::size_t queries = 0;
-  Strings named;  // The overlays whose own criteria lead here.
+  Strings named;        // The overlays whose own criteria lead here; "overlay.value" with a profile.
+  std::string profile;  // "name=value", unless it is the default or there is none.
+  Value metadata;       // Absent if the applied overlays are all of it.
 
   std::string name() const;
 };

@@ -31,13 +31,20 @@ void require_coherent_helm(const Value& ref) {
   }
 }
 
+void require_coherent_direct(const Value& ref) {
+  if (!ref["sourceFile"].exists()) refuse(ref, "type", "is Direct but has no sourceFile; name its manifest");
+  for (const std::string& field : chart_fields()) {
+    if (ref[field].or_absent().exists())
+      refuse(ref, field, fmt::format("is Direct, so nothing reads its '{}'; remove it or change the type", field));
+  }
+}
+
 }  // namespace
 
 Value Recipe::to_document() const {
-  Entries entries = body.entries();
-  append(
-      entries,
-      {{"apiVersion", catalog::api_version}, {"kind", "RecipeResult"}, {"criteria", criteria}, {"metadata", metadata}});
+  Entries entries{
+      {"apiVersion", catalog::api_version}, {"kind", "RecipeResult"}, {"criteria", criteria}, {"metadata", metadata}};
+  append(entries, body.entries());
   return Value::map(std::move(entries));
 }
 
@@ -46,10 +53,32 @@ Value make_metadata(const Strings& applied_overlays) {
   return Value::map({{"appliedOverlays", Value::strings(applied_overlays)}, {"version", "dev"}});
 }
 
+Value stored_version(const Value& api_version) {
+  return api_version.text() == catalog::api_version ? Value() : api_version.or_absent();
+}
+
 bool is_enabled(const Value& ref) { return !ref["overrides"]["enabled"].is_false(); }
 bool is_kustomize(const Value& ref) { return ref["type"].text() == "Kustomize"; }
-bool has_upstream_chart(const Value& ref) { return !is_kustomize(ref) && !ref["source"].text().empty(); }
+bool is_direct(const Value& ref) { return ref["type"].text() == "Direct"; }
+bool is_olm(const Value& ref) { return is_direct(ref) && ref["olm"].is_true(); }
+bool has_upstream_chart(const Value& ref) {
+  return !is_kustomize(ref) && !is_direct(ref) && !ref["source"].text().empty();
+}
 const Value& chart_of(const Value& ref) { return ref["chart"].exists() ? ref["chart"] : ref["name"]; }
+
+Value direct_file(const Value& ref) {
+  return {std::string(without_prefix(ref["sourceFile"].text(), "recipes/")), ref["sourceFile"].where()};
+}
+
+const Strings& chart_fields() {
+  static const Strings fields{"chart", "source", "version", "valuesFile", "manifestFiles", "tag", "path", "patches"};
+  return fields;
+}
+
+const char* registry_type(const Value& registry_entry) {
+  if (registry_entry["direct"].exists()) return "Direct";
+  return registry_entry["kustomize"]["defaultSource"].exists() ? "Kustomize" : "Helm";
+}
 
 Value normalise_ref(const Value& ref) {
   static const Value blank("");
@@ -58,7 +87,7 @@ Value normalise_ref(const Value& ref) {
     if (entry.value.is_false() || !entry.value.or_absent().exists()) continue;
     entries.push_back(entry);
     if (entry.key != "type") continue;
-    for (const char* type : {"Helm", "Kustomize"}) {
+    for (const char* type : {"Helm", "Kustomize", "Direct"}) {
       if (entry.value.text() != type && lower(entry.value.text()) == lower(type))
         entries.back().value = Value(type, entry.value.where());
     }
@@ -73,9 +102,15 @@ void require_coherent(const Value& ref) {
   if (!is_enabled(ref)) return;
   if (ref["patches"].exists()) refuse(ref, "patches", "has patches, which no deployer applies; remove them");
   const std::string& type = ref["type"].text();
+  if (is_direct(ref)) return require_coherent_direct(ref);
+  for (const char* field : {"sourceFile", "olm"}) {
+    if (ref[field].exists())
+      refuse(ref, field, fmt::format("has '{}' but is not Direct; remove it, or write 'type: Direct'", field));
+  }
   if (type == "Helm") return require_coherent_helm(ref);
   if (type.empty()) refuse(ref, "name", "has no type and is not in the registry; correct its name, or add it there");
-  if (!is_kustomize(ref)) refuse(ref, "type", fmt::format("has the unknown type '{}'; write Helm or Kustomize", type));
+  if (!is_kustomize(ref))
+    refuse(ref, "type", fmt::format("has the unknown type '{}'; write Helm, Kustomize or Direct", type));
   if (!ref["path"].exists()) refuse(ref, "type", "is Kustomize but has no path; add one");
   if (ref["tag"].exists() && ref["source"].text().empty())
     refuse(ref, "tag", "has a tag but no source; give its repository");
@@ -83,7 +118,7 @@ void require_coherent(const Value& ref) {
     refuse(ref, "manifestFiles", "is Kustomize but has manifestFiles; use one or the other");
 }
 
-Value read_input_file(const fs::path& path) {
+Value read_input_file(const fs::path& path, const catalog::Catalog* catalog) {
   const std::string extension = lower(path.extension().native());
   if (extension == ".txt" || extension == ".table")
     fail("unreadable-file", place_named(path), "a table cannot be read back; save it as .yaml or .json");
@@ -92,12 +127,19 @@ Value read_input_file(const fs::path& path) {
   Value document = extension == ".json" ? yaml::read_json(source->text, {source}) : yaml::read_document(source);
   if (!document.is_map())
     fail("wrong-type", document.where(), "this file holds no map of fields; name a file that aicr wrote");
+  if (catalog != nullptr && catalog->engine) return document;
+  const catalog::Rules& rules = catalog != nullptr ? catalog->rules : catalog::generations().back();
   if (const Value& version = document["apiVersion"];
-      !version.text().empty() && version.text() != catalog::api_version) {
+      !version.text().empty() && !has(rules.input_versions, version.text())) {
     fail("api-version", version.where(),
-         fmt::format("the apiVersion is '{}'; write the file again as {}", version.text(), catalog::api_version));
+         fmt::format("the apiVersion is '{}'; write the file again as {}", version.text(), rules.result_version));
   }
   return document;
+}
+
+Recipe recipe_as_written(const Value& document) {
+  const Value body = document.without("criteria").without("metadata").without("kind");
+  return {document["criteria"], document["metadata"], body.with("apiVersion", stored_version(document["apiVersion"]))};
 }
 
 Recipe recipe_from_document(const catalog::Catalog& catalog, const Value& document) {
@@ -105,16 +147,19 @@ Recipe recipe_from_document(const catalog::Catalog& catalog, const Value& docume
     fail("wrong-kind", kind.where(),
          fmt::format("this is a {}, not a RecipeResult; make one with `aicr-harness recipe`", kind.text()));
   }
+  if (catalog.engine) return recipe_as_written(document);
   const Value result = yaml::conform_strictly(document, catalog::schema(), "result");
   Values refs;
   for (const Value& ref : result["componentRefs"].items()) {
-    const bool kustomize =
-        catalog.component(ref["name"].text())["kustomize"]["defaultSource"].exists() || ref["path"].exists();
-    refs.push_back(normalise_ref(ref.with("type", ref["type"].or_else(kustomize ? "Kustomize" : "Helm"))));
+    const char* type = ref["path"].exists()         ? "Kustomize"
+                       : ref["sourceFile"].exists() ? "Direct"
+                                                    : registry_type(catalog.component(ref["name"].text()));
+    refs.push_back(normalise_ref(ref.with("type", ref["type"].or_else(type))));
     require_coherent(refs.back());
   }
   return {result["criteria"], result["metadata"],
-          Value::map({{"componentRefs", Value::list(std::move(refs))},
+          Value::map({{"apiVersion", stored_version(result["apiVersion"])},
+                      {"componentRefs", Value::list(std::move(refs))},
                       {"constraints", result["constraints"]},
                       {"deploymentOrder", result["deploymentOrder"]},
                       {"validation", result["validation"]}},

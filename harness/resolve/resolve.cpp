@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/base/wording.h"
 #include "harness/constraint/snapshot.h"
 #include "harness/resolve/compose.h"
+#include "harness/resolve/profile.h"
 
 namespace aicr::resolve {
 namespace {
@@ -35,15 +37,34 @@ class LeafFilter {
     drop_failed(leaves, "mixin-constraint-failed");
   }
 
+  // A profile is the user's choice, so nothing is dropped for it.
+  void require_constraints_of(const Profile& profile) const {
+    for (const Value& constraint : profile.content()["constraints"].items()) {
+      const constraint::Evaluation result = evaluate(constraint);
+      if (result.passed) continue;
+      fail("profile-unmet", constraint.where(),
+           fmt::format("the snapshot fails {} of the profile value '{}': {}; choose another with --profile",
+                       constraint["name"].text(), profile.value, result.reason));
+    }
+  }
+
   Value annotate(const Value& metadata) const {
     return metadata.with("excludedOverlays", Value::list(excluded_).or_absent())
         .with("constraintWarnings", Value::list(warnings_).or_absent());
   }
 
  private:
+  constraint::Evaluation evaluate(const Value& constraint) const {
+    const constraint::Grammar grammar = catalog_.rules.grammar;
+    constraint::Evaluation result =
+        constraint::evaluate(snapshot_, constraint["name"].text(), constraint["value"].text(), grammar);
+    if (result.unusable && grammar == constraint::Grammar::compound)
+      fail("bad-constraint", constraint.where(), result.reason + "; correct the constraint or take a new snapshot");
+    return result;
+  }
+
   void check(const Layer& leaf, const Value& constraint, const std::string& reason_prefix) {
-    const constraint::Evaluation result =
-        constraint::evaluate(snapshot_, constraint["name"].text(), constraint["value"].text());
+    const constraint::Evaluation result = evaluate(constraint);
     if (result.passed) return;
     add_once(failed_, leaf.name);
     warnings_.push_back(Value::map({{"overlay", leaf.name},
@@ -88,14 +109,61 @@ std::string accelerator_in(const Value& snapshot) {
   return constraint::find_subtype(snapshot, "GPU", "hardware")["data"]["model"].text();
 }
 
+// The flags that would bring in an overlay for the query's value of `dimension`, fewest first.
+Strings completions(const Catalog& catalog, const catalog::Criteria& query, std::size_t dimension) {
+  std::vector<Strings> found;
+  for (const Layer& overlay : catalog.overlays) {
+    catalog::Criteria missing;
+    bool fits = overlay.criteria[dimension] == query[dimension];
+    for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
+      if (!query.sets(d)) missing.values[d] = overlay.criteria[d];
+      fits = fits && (!query.sets(d) || !overlay.criteria.sets(d) || overlay.criteria[d] == query[d]);
+    }
+    if (fits && missing.specificity() > 0) found.push_back(missing.to_flags());
+  }
+  std::stable_sort(found.begin(), found.end(), [](const Strings& a, const Strings& b) { return a.size() < b.size(); });
+  Strings texts;
+  for (const Strings& flags : found) {
+    if (flags.size() == found.front().size()) add_once(texts, join(flags, " "));
+  }
+  return texts;
+}
+
+void require_covered(const Catalog& catalog, const catalog::Criteria& query, const Layers& applied) {
+  if (!catalog.rules.coverage_guard) return;
+  for (const std::size_t d : uncovered_dimensions(query, applied)) {
+    const Strings more = completions(catalog, query, d);
+    fail("not-covered", {},
+         fmt::format("no overlay for the {} {} applies to this query; {}", catalog::dimension_names[d], query[d],
+                     more.empty() ? "drop that flag, or add an overlay" : "add one of: " + some_of(more, 6)));
+  }
+}
+
+// What a snapshot told and no overlay serves is left open rather than refused.
+catalog::Criteria relax(const Catalog& catalog, catalog::Criteria query, const Value& snapshot) {
+  if (!catalog.rules.coverage_guard || !snapshot.exists()) return query;
+  const catalog::Criteria told = criteria_from_snapshot(snapshot, catalog.known_values());
+  const Layers applied = applied_overlays(catalog, Selector(catalog).select(query).leaves);
+  for (const std::size_t d : uncovered_dimensions(query, applied)) {
+    if (told[d] == query[d]) query.values[d] = catalog::any;
+  }
+  return query;
+}
+
 }  // namespace
 
 Layers leaves_for(const Catalog& catalog, const catalog::Criteria& query) {
   Selection selection = Selector(catalog).select(query);
   if (!selection.os_choices.empty()) {
     fail("os-required", {},
-         fmt::format("the service '{}' has recipes only for a named OS, so this query {}", query[catalog::service],
-                     os_guard_reason(selection.os_choices)));
+         fmt::format("{} has recipes only for a named OS, so this query {}",
+                     catalog.rules.coverage_guard ? "this combination"
+                                                  : fmt::format("the service '{}'", query[catalog::service]),
+                     selection.refusal));
+  }
+  if (!selection.refusal.empty()) {
+    require_covered(catalog, query, applied_overlays(catalog, selection.leaves));
+    fail("bad-flag", place_named("--profile"), "the recipe for this query " + selection.refusal);
   }
   return std::move(selection.leaves);
 }
@@ -105,15 +173,34 @@ Recipe resolve_query(const Catalog& catalog, const catalog::Criteria& query, con
     fail("empty-query", {},
          "the query names nothing; give --service, --accelerator, --intent, --os, --platform or --nodes");
   }
-  Layers leaves = leaves_for(catalog, query);
+  if (catalog.engine) {
+    const catalog::Engine::Answer answer = catalog.engine->recipe(query, snapshot);
+    if (!answer.refusal.empty()) fail("engine-refused", {}, "aicr refuses this query: " + answer.refusal);
+    return recipe_as_written(answer.document);
+  }
+  const catalog::Criteria asked = relax(catalog, query, snapshot);
+  Layers leaves = leaves_for(catalog, asked);
+  const Profile profile = profile_of(applied_overlays(catalog, leaves), query.profile);
   const Composer composer(catalog);
   LeafFilter filter(catalog, snapshot);
   if (snapshot.exists()) {
     filter.apply_own_constraints(leaves);
-    filter.apply_mixin_constraints(leaves, composer.compose(applied_overlays(catalog, leaves))["constraints"]);
+    filter.apply_mixin_constraints(leaves,
+                                   composer.compose(applied_overlays(catalog, leaves), query.profile)["constraints"]);
+    filter.require_constraints_of(profile);
   }
   const Layers applied = applied_overlays(catalog, leaves);
-  return {query.to_value(), filter.annotate(make_metadata(names_of(applied))), composer.compose(applied)};
+  const Value metadata = filter.annotate(make_metadata(names_of(applied)));
+  const bool profile_lost = profile.declaration.exists() && !profile_of(applied, query.profile).declaration.exists();
+  if (profile_lost || (catalog.rules.coverage_guard && !uncovered_dimensions(asked, applied).empty())) {
+    const Value& cause = metadata["constraintWarnings"].items().front();
+    fail("not-covered", {},
+         fmt::format("the query needs an overlay that the snapshot rules out: {} fails {} ({}); mend the cluster, or "
+                     "ask for less",
+                     cause["overlay"].text(), cause["constraint"].text(), cause["reason"].text()));
+  }
+  return {asked.to_value(), metadata.with("selectedProfile", profile.to_metadata()),
+          composer.compose(applied, query.profile)};
 }
 
 catalog::Criteria criteria_from_snapshot(const Value& snapshot, const catalog::KnownValues& known) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/base/wording.h"
+#include "harness/resolve/profile.h"
 
 namespace aicr::resolve {
 namespace {
@@ -42,7 +43,8 @@ Layers lineage(const Catalog& catalog, const Layer& leaf) {
 
 }  // namespace
 
-Selector::Selector(const Catalog& catalog) {
+Selector::Selector(const Catalog& catalog)
+    : coverage_guard_(catalog.rules.coverage_guard), base_profile_(catalog.base.spec()["profile"]) {
   for (const Layer& overlay : catalog.overlays) {
     if (overlay.matches_queries) ranked_.push_back(&overlay);
   }
@@ -61,6 +63,8 @@ Selector::Selector(const Catalog& catalog) {
   for (const Layer* overlay : ranked_) {
     Bits& ancestors = ancestors_.emplace_back(count);
     const Layers line = lineage(catalog, *overlay);
+    Value& profile = profiles_.emplace_back();
+    for (const Layer* member : line) profile = profile.or_else(member->spec()["profile"]);
     // Members of a loop would hide each other, and the loop with them.
     if (has_parent(*line.back())) continue;
     for (const Layer* ancestor : line) {
@@ -86,21 +90,65 @@ Selection Selector::select(const Criteria& query) const {
     if (but_for_os[i] && os_fits[i]) inherited |= ancestors_[i];
   }
 
-  Selection selection;
-  bool needs_os = query.sets(catalog::service) && !query.sets(catalog::os);
-  for (std::size_t i = but_for_os.find_first(); i != Bits::npos; i = but_for_os.find_next(i)) {
-    if (!os_fits[i] || inherited[i]) continue;
-    selection.leaves.push_back(ranked_[i]);
-    const Criteria& served = ranked_[i]->criteria;
-    if (served[catalog::service] == query[catalog::service] &&
-        served[catalog::accelerator] == query[catalog::accelerator])
-      needs_os = false;
+  Bits applied = but_for_os & os_fits;
+  Selection selection{layers_in(applied - inherited), {}};
+  applied |= inherited;
+  const Layers covering = coverage_guard_ ? layers_in(applied) : Layers();
+  if (coverage_guard_) {
+    Strings flags;
+    for (const std::size_t d : uncovered_dimensions(query, covering))
+      flags.push_back(fmt::format("--{}", catalog::dimension_names[d]));
+    if (!flags.empty()) return {std::move(selection.leaves), {}, "has no overlay for its " + join(flags, ", ")};
   }
-  for (std::size_t i = but_for_os.find_first(); needs_os && i != Bits::npos; i = but_for_os.find_next(i)) {
-    if (!os_fits[i]) selection.os_choices.push_back(ranked_[i]->criteria[catalog::os]);
+  if (needs_os(query, selection.leaves, covering)) {
+    for (const Layer* overlay : layers_in(but_for_os - (coverage_guard_ ? applied : os_fits)))
+      selection.os_choices.push_back(overlay->criteria[catalog::os]);
+    sort_unique(selection.os_choices);
   }
-  sort_unique(selection.os_choices);
+  if (selection.os_choices.empty()) {
+    choose_profile(query, applied, selection);
+  } else {
+    selection.refusal = os_guard_reason(selection.os_choices);
+  }
   return selection;
+}
+
+Layers Selector::layers_in(const Bits& bits) const {
+  Layers layers;
+  for (std::size_t i = bits.find_first(); i != Bits::npos; i = bits.find_next(i)) layers.push_back(ranked_[i]);
+  return layers;
+}
+
+// An OS may be left open only where one overlay serves the rest of the query by itself.
+bool Selector::needs_os(const Criteria& query, const Layers& leaves, const Layers& applied) const {
+  if (query.sets(catalog::os)) return false;
+  if (coverage_guard_) {
+    return std::none_of(applied.begin(), applied.end(),
+                        [&](const Layer* overlay) { return uncovered_dimensions(query, {overlay}).empty(); });
+  }
+  return query.sets(catalog::service) && std::none_of(leaves.begin(), leaves.end(), [&](const Layer* leaf) {
+           return leaf->criteria[catalog::service] == query[catalog::service] &&
+                  leaf->criteria[catalog::accelerator] == query[catalog::accelerator];
+         });
+}
+
+void Selector::choose_profile(const Criteria& query, const Bits& applied, Selection& selection) const {
+  if (query.profile.empty()) return;
+  Value declaration = base_profile_;
+  for (std::size_t i = applied.find_first(); i != Bits::npos; i = applied.find_next(i))
+    declaration = declaration.or_else(profiles_[i]);
+  selection.refusal = profile_refusal(declaration, query.profile);
+  if (selection.refusal.empty() && after_last(query.profile, '=') != declaration["default"].text())
+    selection.profile = query.profile;
+}
+
+std::vector<std::size_t> uncovered_dimensions(const Criteria& query, const Layers& applied) {
+  std::vector<std::size_t> dimensions;
+  for (std::size_t d = 0; d < catalog::dimension_count; ++d) {
+    const auto states_it = [&](const Layer* overlay) { return overlay->criteria[d] == query[d]; };
+    if (query.sets(d) && std::none_of(applied.begin(), applied.end(), states_it)) dimensions.push_back(d);
+  }
+  return dimensions;
 }
 
 Layers chain_of(const Catalog& catalog, const Layer& leaf) {

@@ -39,7 +39,8 @@ Value query_document(const catalog::Catalog& catalog, const Recipe& recipe) {
   for (const Value& ref : recipe.components()) {
     Entries fields{{"chart", has_upstream_chart(ref) ? chart_of(ref) : ref["chart"]},
                    {"values", tree_values(catalog, ref).or_absent()}};
-    for (const char* key : {"name", "type", "source", "namespace", "version", "tag", "path", "dependencyRefs"})
+    for (const char* key :
+         {"name", "type", "source", "namespace", "version", "tag", "path", "sourceFile", "dependencyRefs"})
       fields.push_back({key, ref[key]});
     components.push_back({ref["name"].text(), Value::map(std::move(fields))});
   }

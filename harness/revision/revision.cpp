@@ -80,7 +80,7 @@ Revision open_git_revision(const std::string& name, const catalog::TreePaths& cu
 }
 
 Revision open_revision(const std::string& name, const catalog::TreePaths& current) {
-  if (!name.empty() && holds_tree(name)) return {{catalog::find_tree(name), current.data}};
+  if (!name.empty() && holds_tree(name)) return {{catalog::find_tree(name), current.data, "", current.engine}};
   return open_git_revision(name, current);
 }
 

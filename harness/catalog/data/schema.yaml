@@ -10,6 +10,7 @@ overlay:
     constraints: [constraint]
     componentRefs: [componentRef]
     validation: validation
+    profile: profile
 mixin:
   apiVersion: text
   kind: text
@@ -46,6 +47,8 @@ componentRef:
   version: text
   tag: text
   path: text
+  sourceFile: text
+  olm: flag
   valuesFile: text
   overrides: data
   patches: [text]
@@ -56,6 +59,13 @@ componentRef:
   expectedResources: [{kind: text, name: text, namespace: text}]
   healthCheckAsserts: text
   healthCheckSkip: flag
+profile: {name!: text, description: text, default!: text, values!: {"*": profileValue}}
+profileValue:
+  advertiser: text
+  constraints: [profileConstraint]
+  readinessConstraints: [profileConstraint]
+  componentRefs: [{name!: text, optional: flag, overrides: data}]
+profileConstraint: {name!: text, value!: text, severity: text, remediation: text, unit: text}
 validation: {readiness: phase, deployment: phase, performance: phase, conformance: phase}
 phase:
   timeout: text
@@ -69,6 +79,8 @@ component:
   valueOverrideKeys: [text]
   helm: {defaultRepository: text, defaultChart: text, defaultVersion: text, defaultNamespace: text}
   kustomize: {defaultSource: text, defaultPath: text, defaultTag: text}
+  direct: {sourceFile!: text, olm: flag}
+  olm: flag
   nodeScheduling: {system: placementPaths, accelerated: placementPaths, nodeCountPaths: [text]}
   podScheduling: {workload: {workloadSelectorPaths: [text]}}
   storageClassPaths: [text]

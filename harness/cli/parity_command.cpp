@@ -1,0 +1,119 @@
+#include "harness/base/wording.h"
+#include "harness/cli/kustomize.h"
+#include "harness/cli/output.h"
+#include "harness/engine/aicr.h"
+#include "harness/engine/parity.h"
+#include "harness/yaml/writer.h"
+
+namespace aicr::cli {
+namespace {
+
+using engine::Disparity;
+
+constexpr std::size_t most_shown = 12;
+constexpr std::size_t most_lines = 8;
+constexpr std::size_t widest_line = 200;
+
+std::string title_of(const Disparity& disparity) {
+  return disparity.subject + (disparity.difference.path.empty() ? "" : ": " + disparity.difference.path);
+}
+
+// aicr's side after "- ", the harness's after "+ ".
+Strings lines_of(const diff::Difference& difference) {
+  if (difference.kind == diff::Difference::Kind::reordered)
+    return {"~ in another order: " + yaml::to_inline(difference.after)};
+  const auto lines = [](const Value& value) {
+    if (!value.exists()) return Strings{};
+    return contains(value.text(), "\n") ? split(value.text(), '\n') : split_lines(yaml::to_yaml(value));
+  };
+  return diff::diff_lines(lines(difference.before), lines(difference.after));
+}
+
+std::string disparity_to_text(const Disparity& disparity, bool whole) {
+  const Location& cause = disparity.difference.cause;
+  std::string text = fmt::format("@@ {}{}\n", title_of(disparity), cause.known() ? "  (" + cause.str() + ")" : "");
+  const Strings lines = lines_of(disparity.difference);
+  for (std::size_t i = 0; i < lines.size() && (whole || i < most_lines); ++i)
+    text += (whole ? lines[i] : shorten(lines[i], widest_line)) + "\n";
+  if (!whole && lines.size() > most_lines)
+    text += fmt::format("  ... and {} more\n", count_of(lines.size() - most_lines, "line"));
+  return text + fmt::format("  in {}{}, such as {}\n", count_of(disparity.recipes.size(), "recipe"),
+                            disparity.bundles.empty() ? "" : " for " + some_of(disparity.bundles), disparity.example);
+}
+
+void add_disparities(report::Check& check, const std::vector<Disparity>& disparities, bool whole) {
+  Values listed;
+  if (!disparities.empty()) check.details = "--- aicr\n+++ aicr-harness\n";
+  for (const Disparity& disparity : disparities) {
+    const diff::Difference& difference = disparity.difference;
+    const auto brief = [](const Value& value) {
+      return value.exists() ? shorten(yaml::to_inline(value), widest_line) : "nothing";
+    };
+    if (whole || listed.size() < most_shown) check.details += disparity_to_text(disparity, whole);
+    check.findings.push_back({"parity", Severity::error, difference.cause,
+                              fmt::format("{}: aicr gives {}, the harness {}; see it with {}", title_of(disparity),
+                                          brief(difference.before), brief(difference.after), disparity.example),
+                              disparity.recipes});
+    listed.push_back(Value::map({{"subject", disparity.subject},
+                                 {"path", difference.path},
+                                 {"aicr", difference.before},
+                                 {"harness", difference.after},
+                                 {"bundles", Value::strings(disparity.bundles)},
+                                 {"example", disparity.example}}));
+  }
+  if (!whole && listed.size() > most_shown)
+    check.details += fmt::format("... and {} more; --all shows them\n", listed.size() - most_shown);
+  check.extra = {{"differences", Value::list(std::move(listed))}};
+}
+
+Exit run_parity(const Invocation& invocation) {
+  if (invocation.has("engine")) fail("usage", place_named("--engine"), "parity runs both engines; drop this flag");
+  catalog::TreePaths paths = invocation.tree();
+  paths.engine = nullptr;
+  const catalog::Catalog catalog = catalog::load_catalog(paths);
+  const bool passed = invocation.has("pass-tree");
+  const auto aicr = engine::make_aicr_engine(invocation.text("aicr", "aicr"), catalog,
+                                             passed ? engine::TreeSource::passed : engine::TreeSource::built_in);
+  const engine::Parity parity = engine::check_parity(
+      catalog, resolve::resolve_matrix(catalog), *aicr,
+      scenario::load_scenarios(invocation.project_path("scenarios", "scenarios"), "GoldenScenario"),
+      invocation.operands(), build_kustomize);
+
+  const std::string extent =
+      fmt::format("{}, {} and {} ({})", count_of(parity.recipes, "recipe"), count_of(parity.refusals, "refusal"),
+                  count_of(parity.bundles, "bundle"), count_of(parity.files, "data file"));
+  report::Check check{"parity", report::Status::passed, "aicr and the harness agree on " + extent};
+  check.examined = {{"recipes", Value::count(parity.recipes)},
+                    {"refusals", Value::count(parity.refusals)},
+                    {"bundles", Value::count(parity.bundles)},
+                    {"files", Value::count(parity.files)}};
+  add_disparities(check, parity.disparities, invocation.has("all"));
+  if (!parity.disparities.empty()) {
+    check.status = report::Status::failed;
+    check.summary = fmt::format("{} in {}", count_of(parity.disparities.size(), "difference"), extent);
+    check.details += passed ? "\nBoth read the same files, so their rules differ; use --engine aicr to follow yours.\n"
+                            : "\naicr read the tree that it was built with. If this one has changed since, build it "
+                              "again or add --pass-tree.\n";
+  } else if (parity.files == 0) {
+    check.status = report::Status::failed;
+    check.summary = "no bundle was compared; give a scenario whose deployers and flags the recipes can take";
+  }
+  return print_checks({check}, invocation.format());
+}
+
+Commands commands() {
+  return {{"parity",
+           "Compare recipes and bundles with those of the real aicr (--aicr BINARY)",
+           run_parity,
+           {{"pass-tree", "", "Hand aicr this tree instead of using the one that it was built with"},
+            {"scenarios", "DIR", "The golden scenarios, which give deployers and flags (default: the project's)"},
+            {"all", "", "Show every difference in full"}},
+           {"text", "json"},
+           "[NAME...]"}};
+}
+
+const Registration registration(90, commands);
+
+}  // namespace
+
+}  // namespace aicr::cli
