@@ -1,0 +1,51 @@
+// Whether a component's chart can move to another version under the tree's values as they stand.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/chartcheck/check.h"
+#include "harness/upgrades/upgrades.h"
+
+namespace aicr::chartcheck {
+
+struct Move {
+  std::string component;
+  std::string version;
+  // For a pin that has already moved: the version that it left. Empty takes each recipe's own pin.
+  std::string from{};
+};
+
+// One component's chart and values, before and after.
+struct Pair {
+  const Install* before;
+  const Install* after;
+};
+
+class Upgrade {
+ public:
+  // Throws Error if there is no such move, or if either chart cannot be had.
+  Upgrade(const catalog::Catalog& catalog, const resolve::Matrix& matrix, const Workshop& workshop, Move move);
+
+  const Move& move() const { return move_; }
+  Strings old_versions() const;
+  // Those with distinct renderings, the one that most recipes use first.
+  const std::vector<Pair>& pairs() const { return distinct_; }
+  // What the tree's upgrade records say, for each of `old_versions`.
+  std::vector<upgrades::Assessment> recorded_verdicts() const;
+
+  // Errors would break an install or lose a setting. Faults that the old chart has too are left out.
+  Result compare(const Value& project_floor) const;
+
+ private:
+  Move move_;
+  Survey before_;
+  Survey after_;
+  std::vector<Pair> all_;
+  std::vector<Pair> distinct_;
+};
+
+// Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have rendered.
+Findings compare_objects(const Pair& pair);
+
+}  // namespace aicr::chartcheck
