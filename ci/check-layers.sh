@@ -6,7 +6,7 @@ cd "${1:-$(dirname "$0")/..}"
 declare -A uses
 for list in harness/*/CMakeLists.txt simulators/*/CMakeLists.txt; do
   [[ -f $list ]] || continue
-  uses[$(basename "$(dirname "$list")")]=$(sed -n '/^aicr_module(/,/)/p' "$list" | grep -oP '\baicr_\K(?!module)\w+' | xargs || true)
+  uses[$(basename "$(dirname "$list")")]=$(tr '\n' ' ' <"$list" | grep -oP 'aicr_module\([^)]*' | grep -oP '\baicr_\K(?!module)\w+' | xargs || true)
 done
 
 status=0

@@ -6,15 +6,35 @@ export build=$1
 shift
 export passed=${AICR_HARNESS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/aicr-harness}/tidy
 
-# A source is not checked again while it, the project's headers that it includes, and the rules stay the same.
+# Most of clang-tidy's time goes on library headers, so the sources of a folder are checked as one. Those whose
+# file-local names clash are checked in halves. A batch is not checked again while it and the rules stay the same.
 tidy() {
-  local inputs stamp
-  mapfile -t inputs < <(g++ -std=c++20 -I. -MM "$1" | grep -oE '[^ ]+\.(cpp|h)\b')
+  local inputs stamp output source arguments=(-p "$build" --quiet --extra-arg=-w)
+  mapfile -t inputs < <(g++ -std=c++20 -I. -MM "$@" | grep -oE '[^ ]+\.(cpp|h)\b' | sort -u)
   stamp=$passed/$(cat .clang-tidy "${inputs[@]}" | sha256sum | cut -c1-32)
   if [[ -e $stamp ]]; then return; fi
-  clang-tidy-16 -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-w "$1" 2>/dev/null && touch "$stamp"
+  for source in "${@:2}"; do arguments+=("--extra-arg=-include$PWD/$source"); done
+  if (($# > 1)) && ! clang-tidy-16 "${arguments[@]}" --checks='-*,misc-unused-alias-decls' "$1" &>/dev/null; then
+    local half=$(($# / 2)) status=0
+    tidy "${@:1:half}" || status=1
+    tidy "${@:half+1}" || status=1
+    ((status == 0)) || return 1
+  elif ! output=$(clang-tidy-16 "${arguments[@]}" "$1" 2>&1); then
+    echo "$output"
+    return 1
+  fi
+  touch "$stamp"
 }
 export -f tidy
+
+# One line for each folder, largest first. The small folders of tests go together.
+batches() {
+  printf '%s\n' "$@" | grep '\.cpp$' | awk '
+    { folder = $0; sub(/\/[^\/]*$/, "", folder) }
+    /_test\.cpp$/ { folder = "tests " int(tests++ / 12) }
+    { files[folder] = files[folder] " " $0; count[folder]++ }
+    END { for (folder in files) print count[folder] files[folder] }' | sort -rn | cut -d' ' -f2-
+}
 
 if (($#)); then
   sources=("$@")
@@ -25,6 +45,6 @@ clang-format-16 --dry-run --Werror "${sources[@]}"
 ci/check-layers.sh
 grep -rlE --exclude='*.tmpl' --exclude='*.cpp' '^#!.*\b(ba)?sh$' .ci ci fixtures harness simulators tests | xargs shellcheck
 mkdir -p "$passed"
-# shellcheck disable=SC2016  # $0 is for the inner shell.
-printf '%s\n' "${sources[@]}" | grep '\.cpp$' | xargs -P "$(nproc)" -n 1 bash -c 'tidy "$0"'
+# shellcheck disable=SC2016  # $@ is for the inner shell.
+batches "${sources[@]}" | xargs -P "$(nproc)" -L 1 bash -c 'tidy "$@"' tidy
 echo "lint: ${#sources[@]} files are clean"
