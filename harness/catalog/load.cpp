@@ -119,7 +119,12 @@ void apply_rules(Catalog& catalog, std::vector<Loaded>& files, bool has_engine) 
 
 void add_registry(Catalog& catalog, const Value& document) {
   std::map<std::string, Location> seen;
-  for (const Value& component : document["components"].items()) {
+  const Values& components = document["components"].items();
+  // The rule came with Direct; before it, an entry with no type is a Helm component of manifests.
+  const bool wants_one_type =
+      catalog.rules.checks_files() ||
+      std::any_of(components.begin(), components.end(), [](const Value& entry) { return entry["direct"].exists(); });
+  for (const Value& component : components) {
     const Value& name = component["name"];
     if (const auto [first, fresh] = seen.emplace(name.text(), name.where()); !fresh) {
       catalog.slips.push_back(
@@ -131,7 +136,7 @@ void add_registry(Catalog& catalog, const Value& document) {
       catalog.faults.push_back({"reserved-name", Severity::error, name.where(),
                                 "'deployer' is reserved for --set; choose another name or alias"});
     }
-    check_deployment_type(catalog, component);
+    if (wants_one_type) check_deployment_type(catalog, component);
     catalog.registry[name.text()] = component;
   }
 }

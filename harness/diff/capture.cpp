@@ -45,7 +45,8 @@ std::vector<std::size_t> group_queries(const resolve::Matrix& matrix, Capture& c
       const Value context = bundle::bundle_context(query.to_value());
       for (const Entry& entry : context.entries()) known->second.push_back(entry.key + "=" + entry.value.text());
     }
-    const Strings context = route.refusal.empty() ? known->second : Strings{};
+    Strings context = route.refusal.empty() ? known->second : Strings{};
+    if (route.refusal.empty() && !route.profile.empty()) context.push_back("profile=" + route.profile);
     const auto [slot, fresh] = numbers.try_emplace({matrix.route_of_query[q], context}, capture.groups.size());
     capture.group_of_query[q] = slot->second;
     if (!fresh) continue;

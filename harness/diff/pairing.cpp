@@ -24,6 +24,7 @@ catalog::Criteria generalise(catalog::Criteria query, const resolve::Axes& axes)
     if (!has(axes.values[d], query[d])) query.values[d] = catalog::any;
   }
   if (std::find(axes.nodes.begin(), axes.nodes.end(), query.nodes) == axes.nodes.end()) query.nodes = 0;
+  if (!has(axes.profiles, query.profile)) query.profile.clear();
   return query;
 }
 

@@ -45,6 +45,12 @@ Contributions declarations_of(const Catalog& catalog, const resolve::Recipe& rec
       if (ref["name"].text() == component) declarations.push_back({title_of(catalog, *layer), ref});
     }
   }
+  const Value& selected = recipe.metadata["selectedProfile"];
+  for (const catalog::Layer* layer : layers_of(catalog, recipe)) {
+    const Value& refs = layer->spec()["profile"]["values"][selected["value"].text()]["componentRefs"];
+    if (const Value& ref = yaml::find_named(refs, component); ref.exists())
+      declarations.push_back({fmt::format("profile {}={}", selected["name"].text(), selected["value"].text()), ref});
+  }
   return declarations;
 }
 
@@ -53,6 +59,8 @@ const Value& registry_default(const Value& entry, const Value& ref, const std::s
                                            {"Helm.chart", "helm.defaultChart"},
                                            {"Helm.version", "helm.defaultVersion"},
                                            {"Helm.namespace", "helm.defaultNamespace"},
+                                           {"Direct.sourceFile", "direct.sourceFile"},
+                                           {"Direct.olm", "direct.olm"},
                                            {"Kustomize.source", "kustomize.defaultSource"},
                                            {"Kustomize.tag", "kustomize.defaultTag"},
                                            {"Kustomize.path", "kustomize.defaultPath"}});

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "harness/base/wording.h"
-#include "harness/constraint/expression.h"
+#include "harness/constraint/condition.h"
 #include "harness/constraint/snapshot.h"
 #include "harness/lint/stages.h"
 #include "harness/yaml/scalar.h"
@@ -43,6 +43,40 @@ std::string fault_in_expression(const std::string& name, std::string_view text, 
   return "";
 }
 
+// Where the tree's rules join expressions, each term is judged.
+std::string fault_in_condition(const std::string& name, std::string_view text, bool compares_versions) {
+  if (name == constraint::gpu_nodes_label) {
+    const bool unusable = constraint::evaluate({}, name, text, constraint::Grammar::compound).unusable;
+    return unusable ? "is no condition on a label; write key=value or !key" : "";
+  }
+  const auto condition = constraint::parse_condition(text, constraint::Grammar::compound);
+  if (!condition) return "has an empty or malformed term; write such as '>= 1.33 < 1.35 || >= 1.36'";
+  for (const std::vector<Expression>& terms : condition->alternatives) {
+    for (const Expression& term : terms) {
+      constexpr std::array<const char*, 7> signs{"", "== ", "!= ", "< ", "<= ", "> ", ">= "};
+      std::string fault =
+          fault_in_expression(name, signs.at(static_cast<std::size_t>(term.op)) + term.operand, compares_versions);
+      if (!fault.empty()) return fault;
+    }
+  }
+  return "";
+}
+
+// The floor of a range such as ">= 1.33 < 1.36"; for any other text, its one expression.
+std::optional<Expression> lower_bound_of(std::string_view text) {
+  const auto condition = constraint::parse_condition(text, constraint::Grammar::compound);
+  if (!condition || (condition->alternatives.size() == 1 && condition->alternatives[0].size() == 1))
+    return constraint::parse_expression(text);
+  std::optional<Expression> lowest;
+  for (const std::vector<Expression>& terms : condition->alternatives) {
+    const auto floor = std::find_if(terms.begin(), terms.end(),
+                                    [](const Expression& term) { return term.is_floor() && term.version; });
+    if (floor == terms.end()) return terms.front();
+    if (!lowest || floor->version->numbers < lowest->version->numbers) lowest = *floor;
+  }
+  return lowest;
+}
+
 void check_syntax(Inspection& inspection, const std::string& phase, const Value& constraint) {
   const std::string& name = constraint["name"].text();
   if (name.empty())
@@ -54,14 +88,17 @@ void check_syntax(Inspection& inspection, const std::string& phase, const Value&
     if (!fault.empty()) inspection.report("bad-constraint", constraint["name"].where(), fault);
   }
   const std::string& text = constraint["value"].text();
-  if (const std::string fault = fault_in_expression(name, text, phase != "performance"); !fault.empty())
+  const bool compound = inspection.catalog.rules.grammar == constraint::Grammar::compound && phase != "performance";
+  if (const std::string fault =
+          (compound ? fault_in_condition : fault_in_expression)(name, text, phase != "performance");
+      !fault.empty())
     inspection.report("bad-constraint", constraint.where_key("value"),
                       fmt::format("'{}' for {} {}", text, name, fault));
 }
 
 // The numbers of a floor, for comparing; none if it is no floor. Performance floors are quantities, not versions.
 std::optional<std::array<double, 3>> floor_of(const std::string& phase, const Value& text) {
-  const std::optional<Expression> expression = constraint::parse_expression(text.text());
+  const std::optional<Expression> expression = lower_bound_of(text.text());
   if (!expression || !expression->is_floor()) return std::nullopt;
   if (phase == "performance") {
     const std::optional<double> quantity = yaml::parse_decimal(split_words(expression->operand).front());
@@ -154,7 +191,7 @@ void check_own_versions(Inspection& inspection, const Recipe& recipe) {
   for (const Value& constraint : recipe.route->body["validation"]["deployment"]["constraints"].items()) {
     const std::string& name = constraint["name"].text();
     const auto component = recipe.components.find(without_suffix(without_prefix(name, "Deployment."), ".version"));
-    const std::optional<Expression> expression = constraint::parse_expression(constraint["value"].text());
+    const auto expression = constraint::parse_condition(constraint["value"].text(), inspection.catalog.rules.grammar);
     if (component == recipe.components.end() || !expression) continue;
     const Value& version = component->second->ref["version"];
     const Location& where = constraint.where_key("value");
@@ -175,6 +212,11 @@ void check_constraints(Inspection& inspection) {
   for (const Layer* layer : catalog.layers()) {
     for (const Entry& list : constraint_lists(layer->spec())) {
       for (const Value& constraint : list.value.items()) check_syntax(inspection, list.key, constraint);
+    }
+    for (const Entry& value : layer->spec()["profile"]["values"].entries()) {
+      for (const char* list : {"constraints", "readinessConstraints"}) {
+        for (const Value& constraint : value.value[list].items()) check_syntax(inspection, "", constraint);
+      }
     }
   }
   // Chains first: they name the parent, and they hold for overlays that no query resolves.

@@ -117,7 +117,11 @@ void check_api_versions(Inspection& inspection) {
   std::map<std::string, std::vector<Location>> generations;
   for (const Value& document : documents) {
     const std::string& version = document["apiVersion"].text();
-    if (document.size() == 0 || version == catalog::api_version) continue;
+    if (document.size() == 0 || version == catalog.rules.tree_version) continue;
+    // Loading has judged these.
+    if (catalog.rules.checks_files() || inspection.reported("api-version", document.where_key("apiVersion")) ||
+        inspection.reported("api-version", document["apiVersion"].where()))
+      continue;
     if (has(facts()["otherApiVersions"].item_texts(), version)) {
       generations[version].push_back(document["apiVersion"].where());
     } else if (!version.empty() || nearest("apiVersion", document.keys()).empty()) {
@@ -156,12 +160,19 @@ Findings faults_in(const Tree& tree, const TreeFile& file) {
 // The files that layers and the registry name, with whether each is named as a manifest.
 std::map<std::string, bool> named_files(const catalog::Catalog& catalog) {
   std::map<std::string, bool> named;
-  for (const auto& entry : catalog.registry) named.emplace(entry.second["healthCheck"]["assertFile"].text(), false);
+  for (const auto& [name, entry] : catalog.registry) {
+    named.emplace(entry["healthCheck"]["assertFile"].text(), false);
+    named.emplace(entry["upgrades"]["file"].text(), false);
+    named[resolve::direct_file(entry["direct"]).text()] = true;
+    if (const TreeFile* record = catalog.tree->find("components/" + name + "/upgrades.yaml"))
+      named.emplace(record->name, false);
+  }
   for (const Layer* layer : catalog.layers()) {
     for (const Value& ref : layer->spec()["componentRefs"].items()) {
       for (const char* list : {"manifestFiles", "preManifestFiles"}) {
         for (const Value& file : ref[list].items()) named[file.text()] = true;
       }
+      named[resolve::direct_file(ref).text()] = true;
       if (!ref["valuesFile"].exists()) continue;
       named.emplace(ref["valuesFile"].text(), false);
       named.emplace("components/" + ref["name"].text() + "/values.yaml", false);

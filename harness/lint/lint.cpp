@@ -85,7 +85,7 @@ Result lint_tree(const catalog::TreePaths& paths, const policy::Policy& policy) 
   Inspection inspection(paths, policy);
   for (const auto stage : {check_files, mend_field_names, check_references, check_registry, resolve_recipes, check_pins,
                            check_precedence, check_constraints, check_validation, check_values, check_manifests,
-                           check_ordering, check_unused_files, check_coverage}) {
+                           check_ordering, check_openshift, check_unused_files, check_coverage}) {
     stage(inspection);
   }
   return {inspection.finish(), counts_of(inspection), gap_in(inspection)};

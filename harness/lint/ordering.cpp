@@ -27,7 +27,7 @@ struct SwitchedOff {
 struct Profile {
   std::vector<Need> needs;
   std::vector<SwitchedOff> switched_off;
-  std::set<std::pair<std::string, std::string>> defines;  // The group and kind of each CRD in its manifests.
+  std::set<std::pair<std::string, std::string>> defines;  // The group and kind of each CRD that its manifests bring.
 };
 
 const Value& switch_in(const Value& value) {
@@ -75,6 +75,8 @@ Profile profile_of(const Component& component) {
       const std::string& kind = document["kind"].text();
       if (kind == "CustomResourceDefinition")
         profile.defines.emplace(document["spec"]["group"].text(), document["spec"]["names"]["kind"].text());
+      for (const Value& brought : kinds_brought_by(document))
+        profile.defines.emplace(split(brought["apiVersion"].text(), '/').front(), brought["kind"].text());
       profile.needs.push_back(
           {split(document["apiVersion"].text(), '/').front(), kind, document["kind"].where(), manifest.before_chart});
     }
@@ -143,19 +145,8 @@ class Order {
     return found == recipe_.components.end() ? nullptr : found->second;
   }
 
-  // Edges to disabled components order nothing. A faulty edge, reported already, may have been meant to lead anywhere.
   bool waits_for(const Component& component, const Component& target) const {
-    std::vector<const Component*> reached{&component};
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-      if (reached[i] == &target || has(inspection_.with_dropped_edges, reached[i]->name())) return true;
-      for (const Value& edge : reached[i]->ref["dependencyRefs"].items()) {
-        const auto next = recipe_.components.find(edge.text());
-        if (next != recipe_.components.end() &&
-            std::find(reached.begin(), reached.end(), next->second) == reached.end())
-          reached.push_back(next->second);
-      }
-    }
-    return false;
+    return lint::waits_for(inspection_, recipe_, component, target);
   }
 
   bool is_unordered(const Component& component, const Component* other) const {
@@ -210,6 +201,20 @@ class Order {
 };
 
 }  // namespace
+
+bool waits_for(const Inspection& inspection, const Recipe& recipe, const Component& component,
+               const Component& target) {
+  std::vector<const Component*> reached{&component};
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    if (reached[i] == &target || has(inspection.with_dropped_edges, reached[i]->name())) return true;
+    for (const Value& edge : reached[i]->ref["dependencyRefs"].items()) {
+      const auto next = recipe.components.find(edge.text());
+      if (next != recipe.components.end() && std::find(reached.begin(), reached.end(), next->second) == reached.end())
+        reached.push_back(next->second);
+    }
+  }
+  return false;
+}
 
 void check_ordering(Inspection& inspection) {
   std::map<const Component*, Profile> profiles;

@@ -134,6 +134,14 @@ Findings render(const Inspection& inspection, const bundle::Options& options, Co
       });
     }
   }
+  if (resolve::is_direct(component.ref)) {
+    attempt([&] {
+      const Value file = resolve::direct_file(component.ref);
+      const SourcePtr& source = catalog.tree->read(catalog.tree->require(file));
+      component.manifests.push_back(
+          {file, false, source, bundle::static_manifest(file.text(), source).rendered().documents});
+    });
+  }
   for (Finding& finding : findings) finding.recipes = component.recipes;
   return findings;
 }

@@ -2,6 +2,7 @@
 #include "harness/base/wording.h"
 #include "harness/bundle/special_cases.h"
 #include "harness/lint/stages.h"
+#include "harness/upgrades/upgrades.h"
 
 namespace aicr::lint {
 namespace {
@@ -90,6 +91,7 @@ void check_validator(Inspection& inspection, const Value& validator) {
 void check_registry(Inspection& inspection) {
   const catalog::Catalog& catalog = inspection.catalog;
   check_aliases(inspection);
+  inspection.adopt(upgrades::check_records(catalog));
   for (const auto& named : catalog.registry) {
     const Value& entry = named.second;
     if (const Value& file = entry["healthCheck"]["assertFile"]; file.exists())

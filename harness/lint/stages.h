@@ -22,7 +22,13 @@ void check_validation(Inspection& inspection);
 void check_values(Inspection& inspection);
 void check_manifests(Inspection& inspection);
 void check_ordering(Inspection& inspection);
+void check_openshift(Inspection& inspection);
 void check_unused_files(Inspection& inspection);
 void check_coverage(Inspection& inspection);
+
+// The kinds, each with its apiVersion, whose CRDs come with a Subscription to a known operator; none for other objects.
+Values kinds_brought_by(const Value& object);
+// Edges to disabled components order nothing. A faulty edge, reported already, may have been meant to lead anywhere.
+bool waits_for(const Inspection& inspection, const Recipe& recipe, const Component& component, const Component& target);
 
 }  // namespace aicr::lint

@@ -220,6 +220,7 @@ void check_validation(Inspection& inspection) {
   for (const Recipe& recipe : inspection.recipes) {
     const Value& validation = recipe.route->body["validation"];
     for (const std::string& name : recipe.route->named) {
+      if (!recipe.route->profile.empty()) continue;  // A profile changes no check, and names no overlay.
       const Layer& overlay = *inspection.catalog.overlay(name);
       check_named_recipe(inspection, overlay, validation, parents.contains(name));
       find_skipped_floors(skipped, overlay, validation["performance"]);

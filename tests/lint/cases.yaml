@@ -487,3 +487,157 @@
   says: 1 file did not load
   at: ""
   also: [yaml-syntax]
+
+# OpenShift
+- code: namespace-implicit
+  manifest: "apiVersion: operators.coreos.com/v1\nkind: OperatorGroup\nmetadata: {name: all@@}"
+  bad: ""
+  good: ", namespace: tuning"
+  says: the OperatorGroup 'all' of 'tuning'
+  at: "kind: OperatorGroup"
+- code: namespace-implicit
+  registry: "- {name: static, direct: {sourceFile: recipes/components/static/direct/a.yaml}}"
+  ref: "{name: static, namespace: static}"
+  files: {components/static/direct/a.yaml: "apiVersion: v1\nkind: @@\nmetadata: {name: a}\n---\n{apiVersion: v1, kind: Secret, metadata: {name: b, namespace: static}}"}
+  bad: ConfigMap
+  good: PersistentVolume
+  says: set metadata.namespace
+- code: operator-group
+  manifest: |
+    {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: one, namespace: @@}}
+    ---
+    {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: nfd, namespace: tuning}}
+  bad: elsewhere
+  good: tuning
+  says: makes no OperatorGroup
+  at: Subscription
+- code: operator-group
+  manifest: |
+    {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: one, namespace: tuning}}
+    ---
+    {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: two, namespace: @@}}
+    ---
+    {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: nfd, namespace: tuning}}
+  bad: tuning
+  good: elsewhere
+  says: "'one' and 'two'"
+  at: "name: two"
+- code: operator-group # This namespace has one from the start.
+  manifest: |
+    {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: one, namespace: @@}}
+    ---
+    {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: nfd, namespace: openshift-operators}}
+  bad: openshift-operators
+  good: tuning
+  says: "'global-operators' and 'one'"
+- code: resource-before-operator
+  manifest: |
+    {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: a, namespace: openshift-operators}, spec: {name: nfd}}
+    ---
+    {apiVersion: @@, metadata: {name: a, namespace: tuning}}
+  bad: "nfd.openshift.io/v1, kind: NodeFeatureDiscovery"
+  good: "v1, kind: ConfigMap"
+  says: together with its operator's Subscription
+- code: resource-before-operator
+  registry: "- {name: net, direct: {sourceFile: components/net/direct/a.yaml}}"
+  overlay: "criteria: {service: @@}\ncomponentRefs: [{name: net, namespace: net}]"
+  files: {components/net/direct/a.yaml: "{apiVersion: mellanox.com/v1alpha1, kind: NicClusterPolicy, metadata: {name: a}}"}
+  bad: ocp
+  good: aks
+  says: nothing in the recipe subscribes
+  at: NicClusterPolicy
+- code: resource-before-operator # An operator that no table knows is found by the name of its component.
+  registry: |
+    - {name: own-olm, direct: {sourceFile: components/own/direct/olm.yaml, olm: true}}
+    - {name: own, direct: {sourceFile: components/own/direct/a.yaml}}
+  overlay: "criteria: {service: ocp}\ncomponentRefs: [{name: own-olm, namespace: a}, {name: own, namespace: a, dependencyRefs: [@@]}]"
+  files:
+    components/own/direct/olm.yaml: "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: a, namespace: openshift-operators}, spec: {name: own}}"
+    components/own/direct/a.yaml: "{apiVersion: example.com/v1, kind: Own, metadata: {name: a, namespace: a}}"
+  bad: certs
+  good: own-olm
+  says: does not wait for 'own-olm'
+  at: "kind: Own"
+- code: missing-dependency # A Subscription brings its operator's CRDs.
+  registry: |
+    - {name: first, direct: {sourceFile: components/own/direct/olm.yaml, olm: true}}
+    - {name: second, direct: {sourceFile: components/own/direct/a.yaml}}
+  overlay: "criteria: {service: ocp}\ncomponentRefs: [{name: first, namespace: a}, {name: second, namespace: a, dependencyRefs: [@@]}]"
+  files:
+    components/own/direct/olm.yaml: "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: a, namespace: openshift-operators}, spec: {name: gpu-operator-certified}}"
+    components/own/direct/a.yaml: "{apiVersion: nvidia.com/v1, kind: ClusterPolicy, metadata: {name: a}}"
+  bad: certs
+  good: first
+  says: does not wait for 'first'
+  at: ClusterPolicy
+- code: check-cannot-pass
+  overlay: "criteria: {service: @@}\nvalidation: {conformance: {checks: [pod-autoscaling]}}"
+  files: {validators/catalog.yaml: "validators: [{name: pod-autoscaling, phase: conformance, image: example.com/checks:latest}]"}
+  bad: ocp
+  good: aks
+  says: does not deploy prometheus-adapter
+  at: pod-autoscaling
+- code: check-cannot-pass
+  registry: "- {name: olm, direct: {sourceFile: components/olm/direct/a.yaml, olm: true}}"
+  overlay: "criteria: {service: ocp}\ncomponentRefs: [{name: olm, namespace: a}]\nvalidation: {conformance: {checks: [gpu-operator-health]}}"
+  files:
+    validators/catalog.yaml: "validators: [{name: gpu-operator-health, phase: conformance, image: example.com/checks:latest}]"
+    components/olm/direct/a.yaml: |
+      {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: a, namespace: @@}}
+      ---
+      {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: a, namespace: @@}, spec: {name: gpu-operator-certified}}
+  bad: nvidia-gpu-operator
+  good: gpu-operator
+  says: looks only in the namespace 'gpu-operator'
+  at: gpu-operator-health
+
+# Newer trees
+- code: bad-profile
+  files:
+    overlays/a.yaml: |
+      apiVersion: aicr.run/v1alpha3
+      kind: RecipeMetadata
+      metadata: {name: a}
+      spec:
+        criteria: {service: aks}
+        profile: {name: stack, default: @@, values: {own: {}, host: {}}}
+  bad: owm
+  good: own
+  says: did you mean 'own'
+- code: bad-constraint # Where the rules join expressions, a range is sound but each term is still judged.
+  overlay: "criteria: {service: gke}\nconstraints: [{name: K8s.server.version, value: '>= 1.34 < 1.35 || @@'}]"
+  files: {overlays/a.yaml: "{apiVersion: aicr.run/v1alpha3, kind: RecipeMetadata, metadata: {name: a}, spec: {criteria: {service: aks}, profile: {name: p, default: a, values: {a: {}}}}}"}
+  bad: ">= next"
+  good: ">= 1.35.1-gke.20"
+  says: does not compare with a version
+- code: not-implemented
+  files: {overlays/a.yaml: "{apiVersion: aicr.run/v1alpha3, kind: RecipeMetadata, metadata: {name: a}, spec: {criteria: {service: aks}, profile: {name: p, default: a, values: {a: {@@}}}}}"}
+  bad: "advertiser: external"
+  good: ""
+  says: --engine aicr
+- code: node-criteria
+  files:
+    registry.yaml: |
+      apiVersion: aicr.run/v1beta1
+      kind: ComponentRegistry
+      components:
+        - {name: certs, helm: {defaultRepository: "https://example.com", defaultVersion: 1.0.0, defaultNamespace: a}}
+        - {name: tuning, helm: {defaultNamespace: a}}
+        - name: gpu
+          helm: {defaultRepository: "https://example.com", defaultVersion: 1.0.0, defaultNamespace: a}
+          healthCheck: {assertFile: checks/gpu/health-check.yaml}
+  overlay: "criteria: {service: aks, nodes: @@}"
+  bad: "8"
+  good: "0"
+  says: selects no overlay
+- code: bad-upgrade-record
+  files:
+    components/gpu/upgrades.yaml: |
+      apiVersion: aicr.run/v1beta1
+      kind: ComponentUpgrades
+      component: gpu
+      transitions:
+        - {from: "@@", to: 2.0.0, verdict: safe, summary: Nothing changes., verifiedBy: the release notes}
+  bad: "^1.0.0"
+  good: "<2.0.0"
+  says: is not a range

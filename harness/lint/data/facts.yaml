@@ -91,3 +91,27 @@ runtimeEdges:
     when: driver.rdma.enabled
     after: network-operator
     which: loads the RDMA modules that the driver builds against
+
+# The kinds that each operator of OLM brings are in simulators/kwok/data/olm.yaml.
+openShift:
+  service: ocp
+  standingOperatorGroups: {openshift-operators: global-operators}
+  # Beside the groups without a dot, such as `apps`.
+  builtInGroups:
+    [admissionregistration.k8s.io, apiextensions.k8s.io, apiregistration.k8s.io, networking.k8s.io, node.k8s.io,
+     rbac.authorization.k8s.io, resource.k8s.io, scheduling.k8s.io, security.openshift.io, storage.k8s.io]
+  clusterKinds:
+    [APIService, CSIDriver, ClusterRole, ClusterRoleBinding, ConsolePlugin, CustomResourceDefinition, DeviceClass,
+     IngressClass, KubeletConfig, MachineConfig, MachineConfigPool, MutatingWebhookConfiguration, Namespace, Node,
+     OLMConfig, Operator, PersistentVolume, PriorityClass, RuntimeClass, SecurityContextConstraints, StorageClass,
+     ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding, ValidatingWebhookConfiguration]
+  # What aicr's checks look for: `components` of the recipe, without which they fail or, with `skips`, are skipped;
+  # or the operator of a `package` in one fixed `namespace`.
+  checkNeeds:
+    accelerator-metrics: {package: gpu-operator-certified, namespace: gpu-operator}
+    ai-service-metrics: {components: [kube-prometheus-stack, prometheus-adapter]}
+    dra-support: {components: [nvidia-dra-driver-gpu], skips: true}
+    gang-scheduling: {components: [kai-scheduler], skips: true}
+    gpu-operator-health: {package: gpu-operator-certified, namespace: gpu-operator}
+    inference-gateway: {components: [agentgateway], skips: true}
+    pod-autoscaling: {components: [prometheus-adapter]}

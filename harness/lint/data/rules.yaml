@@ -67,11 +67,11 @@ api-version:
   severity: warning
   summary: A file has another apiVersion
   why: >-
-    aicr does not check the `apiVersion` of tree files yet, but later releases do. Files of another generation are
-    examined by the rules of `aicr.run/v1alpha2`, which may merge them differently from the release that they were
+    aicr does not check the `apiVersion` of tree files yet, but later releases do. The registry's version selects the
+    rules for the whole tree, which may merge a file of another generation differently from the release that it was
     written for.
   fix: >-
-    Write `apiVersion: aicr.run/v1alpha2`.
+    Write the `apiVersion` that the message names.
 unused-file:
   severity: note
   summary: Nothing uses a mixin, values file, manifest or health check
@@ -577,3 +577,68 @@ not-examined:
     severity or the baseline excuses that cause, the run still may not pass.
   fix: >-
     Mend the cause. Running without `--baseline` and with `--all` shows it.
+
+# OpenShift
+namespace-implicit:
+  severity: error
+  summary: An OLM object or a Direct resource names no namespace
+  why: >-
+    kubectl puts such an object in the namespace of the current context, and OLM pairs a Subscription with the
+    OperatorGroup of whichever namespace it lands in. For a custom kind of unknown scope this is a warning.
+  fix: >-
+    Set `metadata.namespace`.
+operator-group:
+  severity: error
+  summary: A Subscription's namespace has no OperatorGroup, or two
+  why: >-
+    OLM installs an operator only into a namespace with exactly one OperatorGroup. Otherwise every object is accepted
+    and the install waits until it times out. `openshift-operators` already has one.
+  fix: >-
+    Give each namespace with a Subscription one OperatorGroup. Operators that share a namespace share it.
+resource-before-operator:
+  severity: error
+  summary: A custom resource is not ordered after the operator that OLM installs
+  why: >-
+    The CRD exists only once the operator's CSV is installed, which is well after its Subscription is applied.
+  fix: >-
+    Keep the custom resource in a component of its own, with the Subscription's component in its `dependencyRefs`.
+check-cannot-pass:
+  severity: error
+  summary: An OpenShift recipe lists a check that it cannot pass
+  why: >-
+    Checks are inherited from the base and from general overlays, but OpenShift recipes disable components that some
+    of them probe. A check that is then skipped rather than failed is a warning.
+  fix: >-
+    Clear the phase with `checks: []` in a parent of the OpenShift overlay, and list those that apply again.
+
+# Newer trees
+bad-profile:
+  severity: error
+  summary: A profile cannot be applied
+  why: >-
+    A recipe takes one profile. Its default must be one of its values, all values must set the same paths of enabled
+    Helm components, and its constraints may only narrow the recipe's. aicr refuses anything else.
+  fix: >-
+    Change the declaration as the message says.
+node-criteria:
+  severity: error
+  summary: An overlay of a v1beta1 tree selects by node count
+  why: >-
+    From that generation on the node count matches no overlay, and aicr refuses a tree that asks for one.
+  fix: >-
+    Remove `criteria.nodes`.
+bad-upgrade-record:
+  severity: error
+  summary: An upgrades.yaml is malformed
+  why: >-
+    `charts upgrade` and `pins plan` give the verdict of a component's record, so a record that cannot be read, or that
+    calls a move safe without evidence, stops them.
+  fix: >-
+    Correct the field that the message names.
+not-implemented:
+  severity: warning
+  summary: The harness does not act on a field as aicr does
+  why: >-
+    A result that ignored the field in silence could pass here and fail in aicr.
+  fix: >-
+    Run with `--engine aicr`, or waive this.
