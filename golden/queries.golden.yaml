@@ -204,13 +204,25 @@ overlays: [base, gb200-any, inference, nim, training, oke, gb200-oke, gb200-oke-
 queries:
   - {service: [oke], accelerator: [gb200], intent: [training], os: [any, amazonlinux, cos, ol, rhel, talos], platform: [nim]}
 ---
+overlays: [base, gb200-any, inference, nim, training, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [training], platform: [nim]}
+---
 overlays: [base, gb200-any, inference, nim, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [training], platform: [nim]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [training], platform: [nim]}
+---
+overlays: [base, gb200-any, inference, nim, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [inference], platform: [nim]}
+---
+overlays: [base, gb200-any, inference, nim, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [any], platform: [nim]}
 ---
 overlays: [base, gb200-any, inference, nim]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [any, inference], platform: [nim]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [any, inference], platform: [nim]}
 ---
 overlays: [base, gb200-any, inference, oke, gb200-oke, gb200-oke-ubuntu]
 queries:
@@ -236,13 +248,21 @@ overlays: [base, gb200-any, inference, training, kubeflow, oke, gb200-oke]
 queries:
   - {service: [oke], accelerator: [gb200], intent: [inference], os: [any, amazonlinux, cos, ol, rhel, talos], platform: [kubeflow]}
 ---
+overlays: [base, gb200-any, inference, training, kubeflow, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [inference], platform: [kubeflow]}
+---
 overlays: [base, gb200-any, inference, training, kubeflow]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [inference], platform: [kubeflow]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [inference], platform: [kubeflow]}
+---
+overlays: [base, gb200-any, inference, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [inference], platform: [any, runai, slurm]}
 ---
 overlays: [base, gb200-any, inference]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [inference], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [inference], platform: [any, runai, slurm]}
 ---
 overlays: [base, gb200-any, kind, inference, nim, training]
 queries:
@@ -317,9 +337,17 @@ overlays: [base, gb200-any, training, kubeflow, oke, gb200-oke]
 queries:
   - {service: [oke], accelerator: [gb200], intent: [any], os: [any, amazonlinux, cos, ol, rhel, talos], platform: [kubeflow]}
 ---
+overlays: [base, gb200-any, training, kubeflow, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [training], platform: [kubeflow]}
+---
+overlays: [base, gb200-any, training, kubeflow, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [any], platform: [kubeflow]}
+---
 overlays: [base, gb200-any, training, kubeflow]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [any, training], platform: [kubeflow]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [any, training], platform: [kubeflow]}
 ---
 overlays: [base, gb200-any, training, oke, gb200-oke, gb200-oke-training, gb200-oke-ubuntu]
 queries:
@@ -330,14 +358,22 @@ named: [gb200-oke-training]
 queries:
   - {service: [oke], accelerator: [gb200], intent: [training], os: [any, amazonlinux, cos, ol, rhel, talos], platform: [any, runai, slurm]}
 ---
+overlays: [base, gb200-any, training, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [training], platform: [any, runai, slurm]}
+---
 overlays: [base, gb200-any, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [training], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [training], platform: [any, runai, slurm]}
+---
+overlays: [base, gb200-any, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [any], platform: [any, runai, slurm]}
 ---
 overlays: [base, gb200-any]
 named: [gb200-any]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [any], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [any], platform: [any, runai, slurm]}
 ---
 overlays: [base, gke, inference, nim, training]
 context: [service=gke]
@@ -510,13 +546,25 @@ overlays: [base, h100-any, inference, nim, training, kind, h100-kind, h100-kind-
 queries:
   - {service: [kind], accelerator: [h100], intent: [training], platform: [nim]}
 ---
+overlays: [base, h100-any, inference, nim, training, without-monitoring, ocp, ocp-training, h100-ocp-training]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [training], platform: [nim]}
+---
 overlays: [base, h100-any, inference, nim, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [training], platform: [nim]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [training], platform: [nim]}
+---
+overlays: [base, h100-any, inference, nim, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [inference], platform: [nim]}
+---
+overlays: [base, h100-any, inference, nim, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [any], platform: [nim]}
 ---
 overlays: [base, h100-any, inference, nim]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [any, inference], platform: [nim]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [any, inference], platform: [nim]}
 ---
 overlays: [base, h100-any, inference, oke]
 queries:
@@ -556,13 +604,21 @@ overlays: [base, h100-any, inference, training, kubeflow, oke]
 queries:
   - {service: [oke], accelerator: [h100], intent: [inference], platform: [kubeflow]}
 ---
+overlays: [base, h100-any, inference, training, kubeflow, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [inference], platform: [kubeflow]}
+---
 overlays: [base, h100-any, inference, training, kubeflow]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [inference], platform: [kubeflow]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [inference], platform: [kubeflow]}
+---
+overlays: [base, h100-any, inference, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [inference], platform: [any, runai, slurm]}
 ---
 overlays: [base, h100-any, inference]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [inference], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [inference], platform: [any, runai, slurm]}
 ---
 overlays: [base, h100-any, kind, h100-kind]
 named: [h100-kind]
@@ -674,18 +730,35 @@ overlays: [base, h100-any, training, kubeflow, oke]
 queries:
   - {service: [oke], accelerator: [h100], intent: [any, training], platform: [kubeflow]}
 ---
+overlays: [base, h100-any, training, kubeflow, without-monitoring, ocp, ocp-training, h100-ocp-training]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [training], platform: [kubeflow]}
+---
+overlays: [base, h100-any, training, kubeflow, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [any], platform: [kubeflow]}
+---
 overlays: [base, h100-any, training, kubeflow]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [any, training], platform: [kubeflow]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [any, training], platform: [kubeflow]}
+---
+overlays: [base, h100-any, training, without-monitoring, ocp, ocp-training, h100-ocp-training]
+named: [h100-ocp-training]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [training], platform: [any, runai, slurm]}
 ---
 overlays: [base, h100-any, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [training], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [training], platform: [any, runai, slurm]}
+---
+overlays: [base, h100-any, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [any], platform: [any, runai, slurm]}
 ---
 overlays: [base, h100-any]
 named: [h100-any]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [any], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [any], platform: [any, runai, slurm]}
 ---
 overlays: [base, inference, dynamo, eks, training]
 queries:
@@ -755,13 +828,25 @@ overlays: [base, inference, dynamo, gb200-any, training, oke, gb200-oke, gb200-o
 queries:
   - {service: [oke], accelerator: [gb200], intent: [training], os: [any, amazonlinux, cos, ol, rhel, talos], platform: [dynamo]}
 ---
+overlays: [base, inference, dynamo, gb200-any, training, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [training], platform: [dynamo]}
+---
 overlays: [base, inference, dynamo, gb200-any, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [training], platform: [dynamo]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [training], platform: [dynamo]}
+---
+overlays: [base, inference, dynamo, gb200-any, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [inference], platform: [dynamo]}
+---
+overlays: [base, inference, dynamo, gb200-any, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [gb200], intent: [any], platform: [dynamo]}
 ---
 overlays: [base, inference, dynamo, gb200-any]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [gb200], intent: [any, inference], platform: [dynamo]}
+  - {service: [any, bcm, lke, metal3], accelerator: [gb200], intent: [any, inference], platform: [dynamo]}
 ---
 overlays: [base, inference, dynamo, gke, training]
 context: [service=gke]
@@ -862,13 +947,25 @@ overlays: [base, inference, dynamo, h100-any, training, kind, h100-kind, h100-ki
 queries:
   - {service: [kind], accelerator: [h100], intent: [training], platform: [dynamo]}
 ---
+overlays: [base, inference, dynamo, h100-any, training, without-monitoring, ocp, ocp-training, h100-ocp-training]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [training], platform: [dynamo]}
+---
 overlays: [base, inference, dynamo, h100-any, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [training], platform: [dynamo]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [training], platform: [dynamo]}
+---
+overlays: [base, inference, dynamo, h100-any, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [inference], platform: [dynamo]}
+---
+overlays: [base, inference, dynamo, h100-any, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [h100], intent: [any], platform: [dynamo]}
 ---
 overlays: [base, inference, dynamo, h100-any]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [h100], intent: [any, inference], platform: [dynamo]}
+  - {service: [any, bcm, lke, metal3], accelerator: [h100], intent: [any, inference], platform: [dynamo]}
 ---
 overlays: [base, inference, dynamo, kind, training]
 queries:
@@ -886,14 +983,26 @@ overlays: [base, inference, dynamo, oke]
 queries:
   - {service: [oke], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, inference], platform: [dynamo]}
 ---
+overlays: [base, inference, dynamo, training, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [dynamo]}
+---
 overlays: [base, inference, dynamo, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [dynamo]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [dynamo]}
+---
+overlays: [base, inference, dynamo, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [dynamo]}
+---
+overlays: [base, inference, dynamo, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [dynamo]}
 ---
 overlays: [base, inference, dynamo]
 named: [dynamo]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, inference], platform: [dynamo]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, inference], platform: [dynamo]}
 ---
 overlays: [base, inference, kind, training, kubeflow]
 queries:
@@ -911,14 +1020,26 @@ overlays: [base, inference, nim, oke]
 queries:
   - {service: [oke], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, inference], platform: [nim]}
 ---
+overlays: [base, inference, nim, training, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [nim]}
+---
 overlays: [base, inference, nim, training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [nim]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [nim]}
+---
+overlays: [base, inference, nim, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [nim]}
+---
+overlays: [base, inference, nim, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [nim]}
 ---
 overlays: [base, inference, nim]
 named: [nim]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, inference], platform: [nim]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, inference], platform: [nim]}
 ---
 overlays: [base, inference, oke]
 queries:
@@ -928,14 +1049,23 @@ overlays: [base, inference, training, kubeflow, oke]
 queries:
   - {service: [oke], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [kubeflow]}
 ---
+overlays: [base, inference, training, kubeflow, without-monitoring, ocp, ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [kubeflow]}
+---
 overlays: [base, inference, training, kubeflow]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [kubeflow]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [kubeflow]}
+---
+overlays: [base, inference, without-monitoring, ocp, ocp-inference]
+named: [ocp-inference]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [any, runai, slurm]}
 ---
 overlays: [base, inference]
 named: [inference]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [inference], platform: [any, runai, slurm]}
 ---
 overlays: [base, kind, inference, nim, training]
 queries:
@@ -971,19 +1101,37 @@ overlays: [base, training, kubeflow, oke]
 queries:
   - {service: [oke], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, training], platform: [kubeflow]}
 ---
+overlays: [base, training, kubeflow, without-monitoring, ocp, ocp-training]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [kubeflow]}
+---
+overlays: [base, training, kubeflow, without-monitoring, ocp]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [kubeflow]}
+---
 overlays: [base, training, kubeflow]
 named: [kubeflow]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, training], platform: [kubeflow]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any, training], platform: [kubeflow]}
+---
+overlays: [base, training, without-monitoring, ocp, ocp-training]
+named: [ocp-training]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [any, runai, slurm]}
 ---
 overlays: [base, training]
 named: [training]
 queries:
-  - {service: [any, bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [any, runai, slurm]}
+  - {service: [any, bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [training], platform: [any, runai, slurm]}
+---
+overlays: [base, without-monitoring, ocp]
+named: [ocp]
+queries:
+  - {service: [ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [any, runai, slurm]}
 ---
 overlays: [base]
 queries:
   - {service: [any], accelerator: [any], intent: [any], os: [any], platform: [runai, slurm]}
   - {service: [any], accelerator: [any], intent: [any], os: [amazonlinux, cos, ol, rhel, talos, ubuntu], platform: [any, runai, slurm]}
   - {service: [any], accelerator: [a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [any, runai, slurm]}
-  - {service: [bcm, lke, metal3, ocp], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [any, runai, slurm]}
+  - {service: [bcm, lke, metal3], accelerator: [any, a100, b200, gb300, h200, l40, l40s, rtx-pro-6000], intent: [any], platform: [any, runai, slurm]}

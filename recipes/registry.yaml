@@ -377,3 +377,49 @@ components:
       system:
         nodeSelectorPaths: [operator.nodeSelector]
         tolerationPaths: [operator.tolerations]
+
+  - name: nfd-ocp-olm
+    displayName: Node Feature Discovery Operator (OLM)
+    helm:
+      defaultNamespace: openshift-nfd
+    healthCheck:
+      assertFile: checks/nfd-ocp-olm/health-check.yaml
+
+  - name: nfd-ocp
+    displayName: Node Feature Discovery on OpenShift
+    helm:
+      defaultNamespace: openshift-nfd
+    healthCheck:
+      assertFile: checks/nfd-ocp/health-check.yaml
+
+  - name: gpu-operator-ocp-olm
+    displayName: NVIDIA GPU Operator (OLM)
+    helm:
+      defaultNamespace: gpu-operator
+    healthCheck:
+      assertFile: checks/gpu-operator-ocp-olm/health-check.yaml
+
+  - name: gpu-operator-ocp
+    displayName: NVIDIA GPU Operator on OpenShift
+    helm:
+      defaultNamespace: gpu-operator
+    healthCheck:
+      assertFile: checks/gpu-operator-ocp/health-check.yaml
+    nodeScheduling:
+      accelerated:
+        tolerationPaths: [acceleratedTolerations]
+
+  - name: network-operator-ocp-olm
+    displayName: NVIDIA Network Operator (OLM)
+    direct:
+      sourceFile: components/network-operator-ocp-olm/direct/subscription.yaml
+      olm: true
+    healthCheck:
+      assertFile: checks/network-operator-ocp-olm/health-check.yaml
+
+  - name: network-operator-ocp
+    displayName: NVIDIA Network Operator on OpenShift
+    direct:
+      sourceFile: components/network-operator-ocp/direct/nic-cluster-policy.yaml
+    healthCheck:
+      assertFile: checks/network-operator-ocp/health-check.yaml

@@ -3,7 +3,11 @@ apiVersion: aicr-harness/v1
 kind: Golden
 present: always
 ---
-when: always
+when: [{with: [h100-ocp-training]}]
+holds:
+  refused: argocd cannot take the Direct component network-operator-ocp-olm, which kubectl applies; use --deployer helm, or describe it as a chart of manifestFiles
+---
+when: [{without: [h100-ocp-training]}]
 holds:
   app-of-apps.yaml:
     apiVersion: argoproj.io/v1alpha1

@@ -3,7 +3,11 @@ apiVersion: aicr-harness/v1
 kind: Golden
 present: always
 ---
-when: always
+when: [{with: [h100-ocp-training]}]
+holds:
+  refused: flux cannot take the Direct component network-operator-ocp-olm, which kubectl applies; use --deployer helm, or describe it as a chart of manifestFiles
+---
+when: [{without: [h100-ocp-training]}]
 holds:
   kustomization.yaml:
     apiVersion: kustomize.config.k8s.io/v1beta1

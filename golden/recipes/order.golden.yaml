@@ -470,6 +470,21 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
+when: [{with: [dynamo, h100-ocp-training]}]
+holds:
+  - cert-manager
+  - kgateway-crds
+  - kgateway
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - network-operator-ocp-olm
+  - network-operator-ocp
+  - gpu-operator-ocp
+  - kai-scheduler
+  - dynamo-platform
+---
 when: [{with: [dynamo, kind, training]}]
 holds:
   - cert-manager
@@ -503,7 +518,32 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [dynamo, training], without: [aks, eks, h100-gke-cos, kind]}]
+when: [{with: [dynamo, ocp-training], without: [h100-any]}]
+holds:
+  - cert-manager
+  - kgateway-crds
+  - kgateway
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+  - dynamo-platform
+---
+when: [{with: [dynamo, ocp], without: [ocp-training]}]
+holds:
+  - cert-manager
+  - kgateway-crds
+  - kgateway
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+  - dynamo-platform
+---
+when: [{with: [dynamo, training], without: [aks, eks, h100-gke-cos, kind, ocp]}]
 holds:
   - cert-manager
   - kgateway-crds
@@ -521,7 +561,7 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [dynamo], without: [aks, eks, h100-gke-cos, kind, training]}]
+when: [{with: [dynamo], without: [aks, eks, h100-gke-cos, kind, ocp, training]}]
 holds:
   - cert-manager
   - kgateway-crds
@@ -915,6 +955,46 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
+when: [{with: [h100-ocp-training, kubeflow]}]
+holds:
+  - cert-manager
+  - kubeflow-trainer
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - network-operator-ocp-olm
+  - network-operator-ocp
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [h100-ocp-training, nim]}]
+holds:
+  - cert-manager
+  - k8s-nim-operator
+  - kgateway-crds
+  - kgateway
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - network-operator-ocp-olm
+  - network-operator-ocp
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [h100-ocp-training], without: [inference, kubeflow]}]
+holds:
+  - cert-manager
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - network-operator-ocp-olm
+  - network-operator-ocp
+  - gpu-operator-ocp
+  - kai-scheduler
+---
 when: [{with: [inference, kind, kubeflow]}]
 holds:
   - cert-manager
@@ -947,7 +1027,7 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [inference, kubeflow], without: [aks, eks, h100-gke-cos, kind]}]
+when: [{with: [inference, kubeflow], without: [aks, eks, h100-gke-cos, kind, ocp]}]
 holds:
   - cert-manager
   - kgateway-crds
@@ -965,7 +1045,7 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [inference], without: [aks, dynamo, eks, h100-gke-cos, kind, nim, training]}]
+when: [{with: [inference], without: [aks, dynamo, eks, h100-gke-cos, kind, nim, ocp, training]}]
 holds:
   - cert-manager
   - kgateway-crds
@@ -1056,7 +1136,31 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [kubeflow], without: [aks, eks, h100-gke-cos, inference, kind]}]
+when: [{with: [kubeflow, ocp-inference]}]
+holds:
+  - cert-manager
+  - kgateway-crds
+  - kgateway
+  - kubeflow-trainer
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [kubeflow, ocp], without: [h100-ocp-training, inference]}]
+holds:
+  - cert-manager
+  - kubeflow-trainer
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [kubeflow], without: [aks, eks, h100-gke-cos, inference, kind, ocp]}]
 holds:
   - cert-manager
   - kueue
@@ -1072,7 +1176,32 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [nim, training], without: [aks, eks, h100-gke-cos, kind]}]
+when: [{with: [nim, ocp-training], without: [h100-any]}]
+holds:
+  - cert-manager
+  - k8s-nim-operator
+  - kgateway-crds
+  - kgateway
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [nim, ocp], without: [ocp-training]}]
+holds:
+  - cert-manager
+  - k8s-nim-operator
+  - kgateway-crds
+  - kgateway
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [nim, training], without: [aks, eks, h100-gke-cos, kind, ocp]}]
 holds:
   - cert-manager
   - kgateway-crds
@@ -1090,7 +1219,7 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [nim], without: [aks, eks, h100-gke-cos, kind, training]}]
+when: [{with: [nim], without: [aks, eks, h100-gke-cos, kind, ocp, training]}]
 holds:
   - cert-manager
   - kgateway-crds
@@ -1107,7 +1236,37 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{with: [training], without: [aks, eks, h100-gke-cos, inference, kind, kubeflow]}]
+when: [{with: [ocp-inference], without: [dynamo, kubeflow, nim]}]
+holds:
+  - cert-manager
+  - kgateway-crds
+  - kgateway
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [ocp-training], without: [h100-any, inference, kubeflow]}]
+holds:
+  - cert-manager
+  - kueue
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [ocp], without: [inference, training]}]
+holds:
+  - cert-manager
+  - nfd-ocp-olm
+  - nfd-ocp
+  - gpu-operator-ocp-olm
+  - gpu-operator-ocp
+  - kai-scheduler
+---
+when: [{with: [training], without: [aks, eks, h100-gke-cos, inference, kind, kubeflow, ocp]}]
 holds:
   - cert-manager
   - kueue
@@ -1122,7 +1281,7 @@ holds:
   - nvsentinel
   - prometheus-adapter
 ---
-when: [{without: [aks, eks, h100-gke-cos, inference, kind, training]}]
+when: [{without: [aks, eks, h100-gke-cos, inference, kind, ocp, training]}]
 holds:
   - cert-manager
   - nfd

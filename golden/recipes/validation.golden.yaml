@@ -32,7 +32,7 @@ holds:
 ---
 when:
   - {with: [aks, h100-any, inference], without: [dynamo, training]}
-  - {with: [eks, h100-any, inference], without: [dynamo, h100-eks-ubuntu-inference-nim, training]}
+  - {with: [h100-eks, inference], without: [dynamo, h100-eks-ubuntu-inference-nim, training]}
   - {with: [h100-gke, inference], without: [dynamo, training]}
 holds:
   conformance:
@@ -60,7 +60,7 @@ holds:
 ---
 when:
   - {with: [aks, h100-any], without: [inference, training]}
-  - {with: [eks, h100-any], without: [inference, training]}
+  - {with: [h100-eks], without: [inference, training]}
   - {with: [h100-gke], without: [inference, training]}
 holds:
   conformance:
@@ -71,7 +71,7 @@ holds:
       - secure-accelerator-access
 ---
 when:
-  - {with: [dynamo, eks, gb200-any]}
+  - {with: [dynamo, gb200-eks]}
   - {with: [dynamo, gb200-oke]}
 holds:
   conformance:
@@ -87,9 +87,9 @@ holds:
       - secure-accelerator-access
 ---
 when:
-  - {with: [dynamo], without: [gb200-any, h100-any]}
-  - {with: [inference, kubeflow], without: [gb200-any, h100-aks, h100-eks, h100-gke]}
-  - {with: [dynamo, h100-any], without: [aks, eks, gke, h100-kind-inference-dynamo]}
+  - {with: [dynamo], without: [gb200-any, h100-any, ocp]}
+  - {with: [inference, kubeflow], without: [gb200-any, h100-aks, h100-eks, h100-gke, ocp]}
+  - {with: [dynamo, h100-any], without: [aks, eks, gke, h100-kind-inference-dynamo, ocp]}
 holds:
   conformance:
     checks:
@@ -118,20 +118,6 @@ holds:
       - secure-accelerator-access
 ---
 when:
-  - {with: [eks, gb200-any, inference], without: [dynamo, training]}
-  - {with: [gb200-oke, inference], without: [dynamo, training]}
-holds:
-  conformance:
-    checks:
-      - platform-health
-      - gpu-operator-health
-      - accelerator-metrics
-      - dra-support
-      - ai-service-metrics
-      - pod-autoscaling
-      - secure-accelerator-access
----
-when:
   - {with: [eks, gb200-any, kubeflow], without: [gb200-eks-ubuntu-training, inference]}
   - {with: [gb200-oke, kubeflow], without: [inference]}
 holds:
@@ -146,18 +132,6 @@ holds:
       - secure-accelerator-access
 ---
 when:
-  - {with: [eks, gb200-any], without: [inference, training]}
-  - {with: [gb200-oke], without: [inference, training]}
-holds:
-  conformance:
-    checks:
-      - platform-health
-      - gpu-operator-health
-      - accelerator-metrics
-      - dra-support
-      - secure-accelerator-access
----
-when:
   - {with: [gb200-any]}
   - {with: [h100-any]}
 holds:
@@ -167,6 +141,20 @@ holds:
       - expected-resources
       - gpu-operator-version
       - check-nvidia-smi
+---
+when:
+  - {with: [gb200-eks, inference], without: [dynamo, training]}
+  - {with: [gb200-oke, inference], without: [dynamo, training]}
+holds:
+  conformance:
+    checks:
+      - platform-health
+      - gpu-operator-health
+      - accelerator-metrics
+      - dra-support
+      - ai-service-metrics
+      - pod-autoscaling
+      - secure-accelerator-access
 ---
 when:
   - {with: [gb200-eks-training, nim]}
@@ -206,6 +194,18 @@ holds:
         value: ">= 50000"
       - name: inference-ttft-p99
         value: <= 2000
+---
+when:
+  - {with: [gb200-eks], without: [inference, training]}
+  - {with: [gb200-oke], without: [inference, training]}
+holds:
+  conformance:
+    checks:
+      - platform-health
+      - gpu-operator-health
+      - accelerator-metrics
+      - dra-support
+      - secure-accelerator-access
 ---
 when:
   - {with: [h100-aks-training, nim]}
@@ -282,8 +282,8 @@ holds:
       - cluster-autoscaling
 ---
 when:
-  - {with: [kubeflow], without: [gb200-any, h100-any, inference]}
-  - {with: [h100-any, kubeflow], without: [aks, eks, gke, inference]}
+  - {with: [training], without: [gb200-any, h100-aks, h100-eks, h100-gke, inference, kubeflow]}
+  - {with: [ocp-training]}
 holds:
   conformance:
     checks:
@@ -291,9 +291,21 @@ holds:
       - gpu-operator-health
       - accelerator-metrics
       - gang-scheduling
-      - robust-controller
 ---
-when: [{with: [dynamo, gb200-any], without: [eks, gb200-oke]}]
+when:
+  - {without: [aks, eks, gb200-any, gke, inference, training]}
+  - {without: [eks, gb200-any, gke, h100-aks, inference, training]}
+  - {without: [aks, gb200-any, gke, h100-eks, inference, training]}
+  - {without: [aks, eks, gb200-any, h100-gke, inference, training]}
+  - {with: [ocp], without: [ocp-training]}
+holds:
+  conformance:
+    checks:
+      - platform-health
+      - gpu-operator-health
+      - accelerator-metrics
+---
+when: [{with: [dynamo, gb200-any], without: [eks, gb200-oke, ocp]}]
 holds:
   conformance:
     checks:
@@ -306,7 +318,7 @@ holds:
       - robust-controller
       - dra-support
 ---
-when: [{with: [gb200-any, inference, kubeflow], without: [eks, gb200-oke]}]
+when: [{with: [gb200-any, inference, kubeflow], without: [eks, gb200-oke, ocp]}]
 holds:
   conformance:
     checks:
@@ -319,7 +331,7 @@ holds:
       - gang-scheduling
       - robust-controller
 ---
-when: [{with: [gb200-any, inference], without: [dynamo, eks, gb200-oke, training]}]
+when: [{with: [gb200-any, inference], without: [dynamo, eks, gb200-oke, ocp, training]}]
 holds:
   conformance:
     checks:
@@ -330,7 +342,7 @@ holds:
       - ai-service-metrics
       - pod-autoscaling
 ---
-when: [{with: [gb200-any, kubeflow], without: [eks, gb200-oke, inference]}]
+when: [{with: [gb200-any, kubeflow], without: [eks, gb200-oke, inference, ocp]}]
 holds:
   conformance:
     checks:
@@ -341,7 +353,7 @@ holds:
       - gang-scheduling
       - robust-controller
 ---
-when: [{with: [gb200-any, nim, training], without: [eks, gb200-oke]}]
+when: [{with: [gb200-any, nim, training], without: [eks, gb200-oke, ocp]}]
 holds:
   conformance:
     checks:
@@ -353,7 +365,7 @@ holds:
       - pod-autoscaling
       - gang-scheduling
 ---
-when: [{with: [gb200-any, training], without: [eks, gb200-oke, inference, kubeflow]}]
+when: [{with: [gb200-any, training], without: [eks, gb200-oke, inference, kubeflow, ocp]}]
 holds:
   conformance:
     checks:
@@ -363,7 +375,7 @@ holds:
       - dra-support
       - gang-scheduling
 ---
-when: [{with: [gb200-any], without: [eks, gb200-oke, inference, training]}]
+when: [{with: [gb200-any], without: [eks, gb200-oke, inference, ocp, training]}]
 holds:
   conformance:
     checks:
@@ -439,7 +451,7 @@ holds:
       - name: nccl-all-reduce-bw
         value: ">= 250"
 ---
-when: [{with: [inference], without: [dynamo, gb200-any, h100-aks, h100-eks, h100-gke, training]}]
+when: [{with: [inference], without: [dynamo, gb200-any, h100-aks, h100-eks, h100-gke, ocp, training]}]
 holds:
   conformance:
     checks:
@@ -449,7 +461,17 @@ holds:
       - ai-service-metrics
       - pod-autoscaling
 ---
-when: [{with: [nim, training], without: [gb200-any, h100-aks, h100-eks, h100-gke]}]
+when: [{with: [kubeflow], without: [gb200-any, h100-aks, h100-eks, h100-gke, inference, ocp]}]
+holds:
+  conformance:
+    checks:
+      - platform-health
+      - gpu-operator-health
+      - accelerator-metrics
+      - gang-scheduling
+      - robust-controller
+---
+when: [{with: [nim, training], without: [gb200-any, h100-aks, h100-eks, h100-gke, ocp]}]
 holds:
   conformance:
     checks:
@@ -459,23 +481,6 @@ holds:
       - ai-service-metrics
       - pod-autoscaling
       - gang-scheduling
----
-when: [{with: [training], without: [gb200-any, h100-aks, h100-eks, h100-gke, inference, kubeflow]}]
-holds:
-  conformance:
-    checks:
-      - platform-health
-      - gpu-operator-health
-      - accelerator-metrics
-      - gang-scheduling
----
-when: [{without: [gb200-any, h100-aks, h100-eks, h100-gke, inference, training]}]
-holds:
-  conformance:
-    checks:
-      - platform-health
-      - gpu-operator-health
-      - accelerator-metrics
 ---
 when: [{without: [gb200-any, h100-any]}]
 holds:

@@ -6,6 +6,14 @@ present: always
 when: always
 holds:
   cert-manager:
+    helm/upstream.env:
+      CHART: cert-manager
+      REPO: https://charts.jetstack.io
+      VERSION: v1.20.2
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  cert-manager:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -67,10 +75,6 @@ holds:
       spec:
         interval: 10m
         url: https://charts.jetstack.io
-    helm/upstream.env:
-      CHART: cert-manager
-      REPO: https://charts.jetstack.io
-      VERSION: v1.20.2
     helmfile/file: level-0.yaml
     helmfile/release:
       chart: charts-jetstack-io/cert-manager

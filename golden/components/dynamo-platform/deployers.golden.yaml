@@ -6,6 +6,32 @@ present: [{with: [dynamo]}]
 when: always
 holds:
   dynamo-platform:
+    helm/upstream.env:
+      CHART: dynamo-platform
+      REPO: https://helm.ngc.nvidia.com/nvidia/ai-dynamo
+      VERSION: 1.2.1
+---
+when:
+  - {with: [aks]}
+  - {with: [gb200-eks-ubuntu]}
+  - {with: [h100-eks-ubuntu]}
+holds:
+  dynamo-platform:
+    helmfile/file: level-4.yaml
+---
+when: [{with: [ocp], without: [h100-ocp-training]}]
+holds:
+  dynamo-platform:
+    helmfile/file: level-5.yaml
+---
+when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu, ocp]}]
+holds:
+  dynamo-platform:
+    helmfile/file: level-3.yaml
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  dynamo-platform:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -67,10 +93,6 @@ holds:
       spec:
         interval: 10m
         url: https://helm.ngc.nvidia.com/nvidia/ai-dynamo
-    helm/upstream.env:
-      CHART: dynamo-platform
-      REPO: https://helm.ngc.nvidia.com/nvidia/ai-dynamo
-      VERSION: 1.2.1
     helmfile/release:
       chart: helm-ngc-nvidia-com-nvidia-ai-dynamo/dynamo-platform
       name: dynamo-platform
@@ -82,16 +104,3 @@ holds:
     helmfile/repository:
       name: helm-ngc-nvidia-com-nvidia-ai-dynamo
       url: https://helm.ngc.nvidia.com/nvidia/ai-dynamo
----
-when:
-  - {with: [aks]}
-  - {with: [gb200-eks-ubuntu]}
-  - {with: [h100-eks-ubuntu]}
-holds:
-  dynamo-platform:
-    helmfile/file: level-4.yaml
----
-when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu]}]
-holds:
-  dynamo-platform:
-    helmfile/file: level-3.yaml

@@ -78,6 +78,11 @@ holds:
     - network-operator
     - nodewright-customizations
 ---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false
+---
 when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu]}]
 holds:
   dependencyRefs:

@@ -14,3 +14,8 @@ holds:
   type: Helm
   valuesFile: components/k8s-ephemeral-storage-metrics/values.yaml
   version: 1.19.2
+---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false

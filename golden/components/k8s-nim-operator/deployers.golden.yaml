@@ -6,6 +6,32 @@ present: [{with: [nim]}]
 when: always
 holds:
   k8s-nim-operator:
+    helm/upstream.env:
+      CHART: k8s-nim-operator
+      REPO: https://helm.ngc.nvidia.com/nvidia
+      VERSION: 3.1.0
+---
+when:
+  - {with: [aks]}
+  - {with: [gb200-eks-ubuntu]}
+  - {with: [h100-eks-ubuntu]}
+holds:
+  k8s-nim-operator:
+    helmfile/file: level-3.yaml
+---
+when: [{with: [ocp], without: [h100-ocp-training]}]
+holds:
+  k8s-nim-operator:
+    helmfile/file: level-1.yaml
+---
+when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu, ocp]}]
+holds:
+  k8s-nim-operator:
+    helmfile/file: level-2.yaml
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  k8s-nim-operator:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -67,10 +93,6 @@ holds:
       spec:
         interval: 10m
         url: https://helm.ngc.nvidia.com/nvidia
-    helm/upstream.env:
-      CHART: k8s-nim-operator
-      REPO: https://helm.ngc.nvidia.com/nvidia
-      VERSION: 3.1.0
     helmfile/release:
       chart: helm-ngc-nvidia-com-nvidia/k8s-nim-operator
       name: k8s-nim-operator
@@ -82,16 +104,3 @@ holds:
     helmfile/repository:
       name: helm-ngc-nvidia-com-nvidia
       url: https://helm.ngc.nvidia.com/nvidia
----
-when:
-  - {with: [aks]}
-  - {with: [gb200-eks-ubuntu]}
-  - {with: [h100-eks-ubuntu]}
-holds:
-  k8s-nim-operator:
-    helmfile/file: level-3.yaml
----
-when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu]}]
-holds:
-  k8s-nim-operator:
-    helmfile/file: level-2.yaml

@@ -6,6 +6,32 @@ present: always
 when: always
 holds:
   kai-scheduler:
+    helm/upstream.env:
+      CHART: oci://ghcr.io/kai-scheduler/kai-scheduler/kai-scheduler
+      REPO: ""
+      VERSION: v0.14.1
+---
+when:
+  - {with: [aks]}
+  - {with: [gb200-eks-ubuntu]}
+  - {with: [h100-eks-ubuntu]}
+holds:
+  kai-scheduler:
+    helmfile/file: level-3.yaml
+---
+when: [{with: [ocp], without: [h100-ocp-training]}]
+holds:
+  kai-scheduler:
+    helmfile/file: level-4.yaml
+---
+when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu, ocp]}]
+holds:
+  kai-scheduler:
+    helmfile/file: level-2.yaml
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  kai-scheduler:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -68,10 +94,6 @@ holds:
         interval: 10m
         type: oci
         url: oci://ghcr.io/kai-scheduler/kai-scheduler
-    helm/upstream.env:
-      CHART: oci://ghcr.io/kai-scheduler/kai-scheduler/kai-scheduler
-      REPO: ""
-      VERSION: v0.14.1
     helmfile/release:
       chart: ghcr-io-kai-scheduler-kai-scheduler/kai-scheduler
       disableValidation: true
@@ -87,16 +109,3 @@ holds:
       name: ghcr-io-kai-scheduler-kai-scheduler
       oci: true
       url: ghcr.io/kai-scheduler/kai-scheduler
----
-when:
-  - {with: [aks]}
-  - {with: [gb200-eks-ubuntu]}
-  - {with: [h100-eks-ubuntu]}
-holds:
-  kai-scheduler:
-    helmfile/file: level-3.yaml
----
-when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu]}]
-holds:
-  kai-scheduler:
-    helmfile/file: level-2.yaml

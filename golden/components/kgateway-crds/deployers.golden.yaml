@@ -6,6 +6,14 @@ present: [{with: [inference]}]
 when: always
 holds:
   kgateway-crds:
+    helm/upstream.env:
+      CHART: oci://cr.kgateway.dev/kgateway-dev/charts/kgateway-crds
+      REPO: ""
+      VERSION: v2.0.0
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  kgateway-crds:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -67,10 +75,6 @@ holds:
         interval: 10m
         type: oci
         url: oci://cr.kgateway.dev/kgateway-dev/charts
-    helm/upstream.env:
-      CHART: oci://cr.kgateway.dev/kgateway-dev/charts/kgateway-crds
-      REPO: ""
-      VERSION: v2.0.0
     helmfile/file: level-0.yaml
     helmfile/release:
       chart: cr-kgateway-dev-kgateway-dev-charts/kgateway-crds

@@ -30,6 +30,11 @@ holds:
       prometheusSpec:
         retention: 1d
 ---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false
+---
 when: [{without: [eks]}]
 holds:
   dependencyRefs:

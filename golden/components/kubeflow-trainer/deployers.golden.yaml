@@ -6,6 +6,46 @@ present: [{with: [kubeflow]}]
 when: always
 holds:
   kubeflow-trainer:
+    helm/upstream.env:
+      CHART: oci://ghcr.io/kubeflow/charts/kubeflow-trainer
+      REPO: ""
+      VERSION: 2.2.0
+  kubeflow-trainer-post:
+    helm/Chart.yaml:
+      apiVersion: v2
+      appVersion: 0.1.0
+      description: Manifests of kubeflow-trainer
+      name: kubeflow-trainer-post
+      type: application
+      version: 0.1.0
+---
+when:
+  - {with: [aks]}
+  - {with: [gb200-eks-ubuntu]}
+  - {with: [h100-eks-ubuntu]}
+holds:
+  kubeflow-trainer:
+    helmfile/file: level-3.yaml
+  kubeflow-trainer-post:
+    helmfile/file: level-3.yaml
+---
+when: [{with: [ocp], without: [h100-ocp-training]}]
+holds:
+  kubeflow-trainer:
+    helmfile/file: level-0.yaml
+  kubeflow-trainer-post:
+    helmfile/file: level-0.yaml
+---
+when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu, ocp]}]
+holds:
+  kubeflow-trainer:
+    helmfile/file: level-2.yaml
+  kubeflow-trainer-post:
+    helmfile/file: level-2.yaml
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  kubeflow-trainer:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -68,10 +108,6 @@ holds:
         interval: 10m
         type: oci
         url: oci://ghcr.io/kubeflow/charts
-    helm/upstream.env:
-      CHART: oci://ghcr.io/kubeflow/charts/kubeflow-trainer
-      REPO: ""
-      VERSION: 2.2.0
     helmfile/release:
       chart: ghcr-io-kubeflow-charts/kubeflow-trainer
       name: kubeflow-trainer
@@ -137,13 +173,6 @@ holds:
         targetNamespace: kubeflow
         values:
           kubeflow-trainer: <values>
-    helm/Chart.yaml:
-      apiVersion: v2
-      appVersion: 0.1.0
-      description: Manifests of kubeflow-trainer
-      name: kubeflow-trainer-post
-      type: application
-      version: 0.1.0
     helmfile/release:
       chart: ./NNN-kubeflow-trainer-post
       disableValidation: true
@@ -152,20 +181,3 @@ holds:
       needs: <the release before it>
       values:
         - ./NNN-kubeflow-trainer-post/values.yaml
----
-when:
-  - {with: [aks]}
-  - {with: [gb200-eks-ubuntu]}
-  - {with: [h100-eks-ubuntu]}
-holds:
-  kubeflow-trainer:
-    helmfile/file: level-3.yaml
-  kubeflow-trainer-post:
-    helmfile/file: level-3.yaml
----
-when: [{without: [aks, gb200-eks-ubuntu, h100-eks-ubuntu]}]
-holds:
-  kubeflow-trainer:
-    helmfile/file: level-2.yaml
-  kubeflow-trainer-post:
-    helmfile/file: level-2.yaml

@@ -6,6 +6,22 @@ present: [{with: [training]}]
 when: always
 holds:
   kueue:
+    helm/upstream.env:
+      CHART: oci://registry.k8s.io/kueue/charts/kueue
+      REPO: ""
+      VERSION: 0.17.1
+  kueue-post:
+    helm/Chart.yaml:
+      apiVersion: v2
+      appVersion: 0.1.0
+      description: Manifests of kueue
+      name: kueue-post
+      type: application
+      version: 0.1.0
+---
+when: [{without: [h100-ocp-training]}]
+holds:
+  kueue:
     argocd/application.yaml:
       apiVersion: argoproj.io/v1alpha1
       kind: Application
@@ -68,10 +84,6 @@ holds:
         interval: 10m
         type: oci
         url: oci://registry.k8s.io/kueue/charts
-    helm/upstream.env:
-      CHART: oci://registry.k8s.io/kueue/charts/kueue
-      REPO: ""
-      VERSION: 0.17.1
     helmfile/file: level-0.yaml
     helmfile/release:
       chart: registry-k8s-io-kueue-charts/kueue
@@ -138,13 +150,6 @@ holds:
         targetNamespace: kueue-system
         values:
           kueue: <values>
-    helm/Chart.yaml:
-      apiVersion: v2
-      appVersion: 0.1.0
-      description: Manifests of kueue
-      name: kueue-post
-      type: application
-      version: 0.1.0
     helmfile/file: level-0.yaml
     helmfile/release:
       chart: ./NNN-kueue-post

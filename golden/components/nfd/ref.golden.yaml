@@ -13,6 +13,11 @@ holds:
   valuesFile: components/nfd/values.yaml
   version: 0.19.0
 ---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false
+---
 when: [{with: [training]}]
 holds:
   overrides:

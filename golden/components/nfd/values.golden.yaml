@@ -1,7 +1,7 @@
 # Written by `aicr-harness golden update`. Do not edit.
 apiVersion: aicr-harness/v1
 kind: Golden
-present: always
+present: [{without: [ocp]}]
 ---
 when: always
 holds:

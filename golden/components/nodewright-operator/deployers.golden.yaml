@@ -1,7 +1,7 @@
 # Written by `aicr-harness golden update`. Do not edit.
 apiVersion: aicr-harness/v1
 kind: Golden
-present: [{without: [kind]}]
+present: [{without: [kind, ocp]}]
 ---
 when: always
 holds:

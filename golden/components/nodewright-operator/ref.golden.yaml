@@ -13,7 +13,9 @@ holds:
   valuesFile: components/nodewright-operator/values.yaml
   version: v0.17.1
 ---
-when: [{with: [kind]}]
+when:
+  - {with: [kind]}
+  - {with: [ocp]}
 holds:
   overrides:
     enabled: false

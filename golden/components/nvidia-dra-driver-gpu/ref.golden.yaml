@@ -26,3 +26,8 @@ when: [{with: [gke]}]
 holds:
   overrides:
     nvidiaDriverRoot: /home/kubernetes/bin/nvidia
+---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false

@@ -16,3 +16,8 @@ holds:
   type: Helm
   valuesFile: components/nvsentinel/values.yaml
   version: v1.9.0
+---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false

@@ -14,3 +14,8 @@ holds:
   type: Helm
   valuesFile: components/prometheus-adapter/values.yaml
   version: 5.3.0
+---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false

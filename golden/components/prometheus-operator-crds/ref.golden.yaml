@@ -11,3 +11,8 @@ holds:
   source: https://prometheus-community.github.io/helm-charts
   type: Helm
   version: 28.0.1
+---
+when: [{with: [ocp]}]
+holds:
+  overrides:
+    enabled: false

@@ -1,0 +1,9 @@
+# Written by `aicr-harness golden update`. Do not edit.
+apiVersion: aicr-harness/v1
+kind: Golden
+present: [{with: [ocp]}]
+---
+when: always
+holds:
+  channel: stable
+  source: redhat-operators

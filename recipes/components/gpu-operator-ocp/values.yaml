@@ -1,0 +1,7 @@
+driver:
+  rdma:
+    enabled: false
+devicePlugin:
+  enabled: true
+migManager:
+  enabled: false

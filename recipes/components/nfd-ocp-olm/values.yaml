@@ -1,0 +1,2 @@
+channel: stable
+source: redhat-operators # a disconnected cluster names its mirror here
