@@ -31,7 +31,7 @@ export -f tidy
 batches() {
   printf '%s\n' "$@" | grep '\.cpp$' | awk '
     { folder = $0; sub(/\/[^\/]*$/, "", folder) }
-    /_test\.cpp$/ { folder = "tests " int(tests++ / 12) }
+    /_test\.cpp$/ { folder = "tests " int(tests / 12); tests++ }
     { files[folder] = files[folder] " " $0; count[folder]++ }
     END { for (folder in files) print count[folder] files[folder] }' | sort -rn | cut -d' ' -f2-
 }
