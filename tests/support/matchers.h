@@ -25,7 +25,8 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::StartsWith;
 
-inline Value data(std::string_view yaml_text) { return yaml::read_text(yaml_text); }
+// An object, so that a std::string argument does not find std::data instead.
+inline constexpr auto data = [](std::string_view yaml_text) { return yaml::read_text(yaml_text); };
 
 // "code file.yaml:line: message", with the file's base name.
 std::string brief(const Finding& finding);
