@@ -87,8 +87,8 @@ Advice advise_on_registry(const bundle::Component& component, const Problem& pro
   if (path.exists() && written.exists() && !written.or_absent().exists())
     return {written.where(), fmt::format("this empty override keeps the flags from {}; remove it", path.text())};
   const Location where = path.exists() ? entry["nodeScheduling"][group].where_key(field) : entry_line;
-  return {where, fmt::format("add the path that the chart reads for it to {}{}", list,
-                             selector ? ", or if there is none, switch it off or give it an affinity" : "")};
+  return {where, fmt::format("no path in {} reaches it, so add the one that the chart reads{}", list,
+                             selector ? ", or else switch it off or give it an affinity" : "")};
 }
 
 Advice advise(const bundle::Component& component, const Problem& problem) {

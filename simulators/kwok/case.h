@@ -51,7 +51,7 @@ class CaseMaker {
 
   // Throws Error only for a name that is no recipe with a service, or a bad scenario.
   Case make(const std::string& recipe, const scenario::Scenario& scenario) const;
-  // From a plan that was made elsewhere, and must outlive the case.
+  // From a plan that was made elsewhere.
   Case make(const std::string& name, const bundle::Plan& plan, const scenario::Scenario& scenario) const;
 
   // How many distinct charts and values have been rendered, or read from the cache.

@@ -1,0 +1,173 @@
+#include <csignal>
+
+#include "harness/cluster/api.h"
+#include "harness/yaml/json.h"
+#include "tests/support/matchers.h"
+#include "tests/support/project.h"
+
+namespace aicr::test {
+namespace {
+
+// The tree of faults, with a cache of its own so that its runs can be told from any other's.
+class OnClusterKwok : public testing::Test, protected Project {
+ protected:
+  void SetUp() override {
+    fs::remove_all(path("recipes"));
+    fs::copy(source_root() / "fixtures/placement", root(), fs::copy_options::recursive);
+    fs::create_directories(cache_folder() / "tools");
+    fs::create_directory(path("cache"));
+    fs::create_directory_symlink(cache_folder() / "tools", path("cache/tools"));
+  }
+
+  process::Command command(const std::string& line) const {
+    return {harness_binary(),
+            split_words(line),
+            {{"AICR_HARNESS_CACHE", path("cache")}, {"KUBECONFIG", path("untouched")}},
+            root(),
+            "",
+            std::chrono::minutes(10)};
+  }
+  process::Result test(const std::string& arguments) const {
+    return process::run(command("kwok test --charts charts " + arguments));
+  }
+
+  // The ids of the processes of this test's clusters, by program.
+  std::map<std::string, int> cluster_processes() const {
+    std::map<std::string, int> found;
+    for (const std::string& pid : list_folder("/proc")) {
+      std::error_code gone;
+      if (!fs::read_symlink("/proc/" + pid + "/cwd", gone).native().starts_with(path("cache/runs").native())) continue;
+      found[fs::read_symlink("/proc/" + pid + "/exe", gone).filename()] =
+          static_cast<int>(parse_integer(pid).value_or(0));
+    }
+    return found;
+  }
+
+  // Starts a long run, and calls `disturb` with its process id once its cluster is up. Returns what it printed.
+  std::string disturbed(const std::function<void(int)>& disturb) const {
+    process::Command run = command("kwok test --charts charts --scenario thousand-nodes sound");
+    run.arguments.insert(run.arguments.begin(),
+                         {"-c", R"("$@" & echo $! >pid; wait $!; echo "status $?")", "sh", run.program});
+    run.program = "sh";
+    fs::remove(path("log"));
+    const process::Daemon shell(run, path("log"));
+    cluster::wait_until("the cluster", std::chrono::minutes(10),
+                        [&] { return cluster_processes().contains("kwok") || !shell.running(); });
+    disturb(static_cast<int>(*parse_integer(trim(read("pid")))));
+    cluster::wait_until("the end", std::chrono::minutes(2),
+                        [&] { return !shell.running() && cluster_processes().empty(); });
+    return read("log");
+  }
+};
+
+TEST_F(OnClusterKwok, TurnsRedForEachFaultAndStaysGreenForItsNearMiss) {
+  const process::Result result = test("--all --format json --junit junit.xml");
+  EXPECT_EQ(result.status, 1);
+  const Value report = yaml::read_json(result.out);
+  const std::map<std::string, std::string> faults{
+      {"no-toleration",
+       "registry.yaml:19: no-toleration: DaemonSet no-toleration/no-toleration-agent gets no pod on GPU nodes"},
+      {"system-agent",
+       "registry.yaml:30: system-agent: DaemonSet system-agent/system-agent-agent never reaches a GPU node"},
+      {"loose-hook", "registry.yaml:36: loose-hook: Job loose-hook/loose-hook-setup (a pre-install hook)"},
+      {"no-nodes", "no-nodes.yaml:12: app: DaemonSet app/app-agent runs on no node: none has example.com/nic=present"},
+      {"control-plane-managed", "control-plane=; the scheduler says: 0/4 nodes are available"},
+      {"no-priority-class", "no-priority-class.yaml:12: app: Deployment app/app-controller gets no pod"},
+      {"critical-gke", "insufficient quota to match these scopes"},
+      {"amd64-on-arm", "amd64-on-arm.yaml:12: app: DaemonSet app/app-agent never reaches a GPU node"},
+      {"holds-a-gpu", "holds-a-gpu.yaml:15: app: Deployment app/app-miner leaves no room"},
+      {"no-pods", "makes no pod at all"},
+      {"never-applied", "does not apply the overlay never-applied"}};
+  const std::map<std::string, std::string> other_results{{"no-profile", "not-covered"}, {"no-chart", "could-not-run"}};
+  ASSERT_EQ(report["recipes"].size(), 19);
+  for (const Value& recipe : report["recipes"].items()) {
+    const std::string& name = recipe["name"].text();
+    EXPECT_EQ(recipe["result"].text(), faults.contains(name)          ? "failed"
+                                       : other_results.contains(name) ? other_results.at(name)
+                                                                      : "passed")
+        << name << ": " << recipe["reason"].text();
+    EXPECT_THAT(recipe["reason"].text(), HasSubstr(faults.contains(name) ? faults.at(name) : ""));
+  }
+  EXPECT_EQ(yaml::find_named(report["recipes"], "sound")["placements"]["DaemonSet app/app-agent"],
+            data("[eks-h100-0, eks-h100-1, eks-system-0, eks-system-1]"));
+  EXPECT_THAT(read("junit.xml"), HasSubstr(R"(tests="19" failures="11" errors="2")"));
+  EXPECT_THAT(list_folder(path("cache/runs")), IsEmpty());
+  EXPECT_FALSE(fs::exists(path("untouched")));
+}
+
+TEST_F(OnClusterKwok, TheFullLaneSeesHooksAndCanKeepItsCluster) {
+  const Value report = yaml::read_json(test("loose-hook --keep --format json").out);
+  EXPECT_THAT(report["recipes"].items().at(0)["reason"].text(), HasSubstr("loose-hook-setup (a pre-install hook)"));
+  EXPECT_TRUE(is_file(report["kubeconfig"].text()));
+  EXPECT_EQ(cluster_processes().size(), 5);
+
+  // A second run neither collides with the first nor clears it.
+  write("aicr-harness.yaml",
+        "apiVersion: aicr-harness/v1\nkind: Policy\nspec:\n  waivers:\n    - {code: wrong-node, component: loose-hook, "
+        "reason: known, removeWhen: mended}\n");
+  EXPECT_THAT(test("loose-hook").out, AllOf(HasSubstr("Waived by the policy: 1 finding"), HasSubstr("kwok  passed")));
+  EXPECT_EQ(cluster_processes().size(), 5);
+
+  EXPECT_EQ(process::run(command("kwok down")).out, "Stopped 1 cluster.\n");
+  EXPECT_THAT(cluster_processes(), IsEmpty());
+}
+
+TEST_F(OnClusterKwok, RunsScenariosAndChecksTheirExpectations) {
+  std::string scenario = read_file(source_root() / "scenarios/kwok/training-too-large.yaml");
+  write("roomy.yaml",
+        replace_all(replace_all(scenario, "{gpu: 4}", "{gpu: 5}"), "name: training-too-large", "name: roomy"));
+  const process::Result result =
+      test("sound --scenario training-too-large --scenario roomy.yaml --scenario node-lost --scenario kai-gang");
+  EXPECT_THAT(result.out, AllOf(HasSubstr("does not fit, as expected"), HasSubstr("fits, but should be unschedulable"),
+                                HasSubstr("was evicted from a lost node"),
+                                HasSubstr("give --scheduler kai-scheduler=PROGRAM"), HasSubstr("3 passed, 1 failed")));
+}
+
+TEST_F(OnClusterKwok, SimulatesOlm) {
+  const std::string subscription =
+      "apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata: {name: nfd}\nspec: {name: nfd}\n";
+  write("recipes/components/olm/manifests/group.yaml",
+        "apiVersion: operators.coreos.com/v1\nkind: OperatorGroup\nmetadata: {name: group}\n");
+  write("recipes/components/olm/manifests/sub.yaml", subscription);
+  write("recipes/components/olm/manifests/cr.yaml",
+        "apiVersion: nfd.openshift.io/v1\nkind: NodeFeatureDiscovery\nmetadata: {name: nfd}\n");
+  const auto recipe = [&](const std::string& name, const std::string& order) {
+    overlay(name, fmt::format("criteria: {{service: ocp, platform: {}}}\ncomponentRefs:\n"
+                              "  - {{name: olm, type: Helm, namespace: nfd, manifestFiles: "
+                              "[components/olm/manifests/group.yaml, components/olm/manifests/sub.yaml]}}\n"
+                              "  - {{name: cr, type: Helm, namespace: nfd, manifestFiles: "
+                              "[components/olm/manifests/cr.yaml], dependencyRefs: [{}]}}",
+                              name, order));
+  };
+  recipe("ordered", "olm");
+  recipe("unordered", "");
+  EXPECT_THAT(test("ordered unordered").out,
+              AllOf(HasSubstr("cr.yaml:2: error: cr: NodeFeatureDiscovery nfd/nfd is applied before any operator"),
+                    HasSubstr("With simulated OLM: ordered, unordered"), HasSubstr("1 passed, 1 failed")));
+}
+
+TEST_F(OnClusterKwok, LeavesNothingHoweverItEnds) {
+  EXPECT_THAT(disturbed([](int harness) { ::kill(harness, SIGTERM); }),
+              AllOf(HasSubstr("[interrupted]"), HasSubstr("status 3")));
+  EXPECT_THAT(disturbed([&](int) { ::kill(cluster_processes().at("kube-apiserver"), SIGKILL); }),
+              AllOf(HasSubstr("[cluster-fault]"), HasSubstr("1 could not run"), HasSubstr("status 3")));
+  EXPECT_THAT(list_folder(path("cache/runs")), IsEmpty());
+
+  disturbed([](int harness) { ::kill(harness, SIGKILL); });
+  EXPECT_EQ(list_folder(path("cache/runs")).size(), 1);
+  const process::Result late = test("sound --scenario thousand-nodes --deadline 2");
+  EXPECT_EQ(late.status, 3);
+  EXPECT_THAT(late.out, HasSubstr("[deadline]"));
+  EXPECT_THAT(list_folder(path("cache/runs")), IsEmpty());
+}
+
+TEST_F(OnClusterKwok, SaysWhatToInstallWhereItCannot) {
+  process::Command bare = command("kwok test sound");
+  bare.environment = {{"AICR_HARNESS_CACHE", path("empty")}, {"PATH", path("nowhere")}};
+  const process::Result result = process::run(bare);
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("put micromamba on PATH, or put etcd"));
+}
+
+}  // namespace
+}  // namespace aicr::test
