@@ -19,7 +19,7 @@ report::Check check_catalog(const Invocation& invocation, const catalog::Catalog
 
 pins::Survey survey_of(const Invocation& invocation);
 pins::Survey survey_of(const Invocation& invocation, const catalog::Catalog& catalog);
-// The project's GPU scenarios, or the built-in ones.
+// The project's GPU scenarios, or the built-in ones, that deploy a recipe's values unchanged.
 std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const catalog::TreePaths& tree);
 
 // --dry-run and --all.

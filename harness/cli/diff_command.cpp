@@ -3,6 +3,7 @@
 #include "harness/base/wording.h"
 #include "harness/cli/campaign.h"
 #include "harness/cli/output.h"
+#include "harness/process/interrupt.h"
 #include "harness/report/diff_report.h"
 #include "harness/report/findings.h"
 #include "harness/report/pull_request.h"
@@ -12,6 +13,7 @@ namespace aicr::cli {
 namespace {
 
 struct Side {
+  process::CleanupOnInterrupt cleanup;  // Of a revision's temporary folder.
   revision::Revision revision;
   catalog::Catalog catalog{};
   resolve::Matrix matrix{};
@@ -35,14 +37,16 @@ std::vector<Side> open_sides(const Invocation& invocation, const std::string& ol
       needs_no_tree ? catalog::TreePaths{catalog::find_tree(*new_name), invocation.text("data")} : invocation.tree();
   const std::vector<scenario::Scenario> scenarios =
       scenario::load_scenarios(scenario_folder(invocation, current), "GoldenScenario");
-  std::vector<Side> sides{{revision::open_revision(old_name, current)},
-                          {new_name ? revision::open_revision(*new_name, current) : revision::Revision{current}}};
+  std::vector<Side> sides(2);
   parallel_for(sides.size(), [&](std::size_t i) {
     Side& side = sides[i];
+    const std::optional<std::string> name = i == 0 ? old_name : new_name;
+    side.revision = name ? revision::open_revision(*name, current) : revision::Revision{current};
     side.catalog = catalog::load_catalog(side.revision.paths);
     side.matrix = resolve::resolve_matrix(side.catalog);
     side.capture = diff::capture_despite_faults(side.catalog, side.matrix, scenarios);
   });
+  process::throw_if_interrupted();
   return sides;
 }
 
@@ -131,8 +135,16 @@ Strings recipes_changed_since(const Invocation& invocation, const std::string& r
 
 std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const catalog::TreePaths& tree) {
   std::vector<diff::GpuRun> runs;
-  for (const scenario::Scenario& scenario : scenario::load_scenarios(scenario_folder(invocation, tree), "GpuScenario"))
-    runs.push_back({scenario.name, catalog::Criteria::from_value(scenario.spec["criteria"])});
+  for (const scenario::Scenario& scenario :
+       scenario::load_scenarios(scenario_folder(invocation, tree), "GpuScenario")) {
+    // One that sets values would try its own, and perhaps not those that changed.
+    const Strings flags = scenario.spec["flags"].keys();
+    if (std::any_of(flags.begin(), flags.end(), [](const std::string& flag) { return flag.starts_with("set"); }))
+      continue;
+    catalog::Criteria query = catalog::Criteria::from_value(scenario.spec["criteria"]);
+    for (std::size_t d = 0; d < catalog::dimension_count; ++d) query.values[d] = catalog::canonical_value(d, query[d]);
+    runs.push_back({scenario.name, query});
+  }
   return runs;
 }
 

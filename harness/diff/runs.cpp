@@ -75,22 +75,34 @@ class Configurations {
     }
   }
 
+  // A scenario's query need not be a named recipe's, and can then have a configuration of its own.
+  void add_those_of(const resolve::Route& route) {
+    for (const std::size_t touch : touches_reaching(route)) {
+      if (const auto key = key_of(touch, route); key.second != 0) numbers_.try_emplace(key, numbers_.size());
+    }
+  }
+
   std::size_t size() const { return numbers_.size(); }
 
   Bits tried_by(const resolve::Route& route) {
-    // A query that is no overlay's own is reached along with its leaves.
-    const Strings names = route.named.empty() ? resolve::names_of(route.leaves) : route.named;
     Bits bits(size());
-    for (std::size_t t = 0; t < touches_.size(); ++t) {
-      if (std::none_of(names.begin(), names.end(),
-                       [&](const std::string& name) { return has(touches_[t].named, name); }))
-        continue;
-      if (const auto found = numbers_.find(key_of(t, route)); found != numbers_.end()) bits.set(found->second);
+    for (const std::size_t touch : touches_reaching(route)) {
+      if (const auto found = numbers_.find(key_of(touch, route)); found != numbers_.end()) bits.set(found->second);
     }
     return bits;
   }
 
  private:
+  // A query that is no overlay's own is reached along with its leaves.
+  std::vector<std::size_t> touches_reaching(const resolve::Route& route) const {
+    const Strings names = route.named.empty() ? resolve::names_of(route.leaves) : route.named;
+    std::vector<std::size_t> reaching;
+    for (std::size_t t = 0; t < touches_.size(); ++t) {
+      if (std::any_of(names.begin(), names.end(), [&](const std::string& name) { return has(touches_[t].named, name); })) reaching.push_back(t);
+    }
+    return reaching;
+  }
+
   std::pair<std::size_t, std::uint64_t> key_of(std::size_t touch, const resolve::Route& route) {
     const Value& ref = yaml::find_named(route.body["componentRefs"], touches_[touch].component);
     if (!ref.exists() || !resolve::is_enabled(ref)) return {touch, 0};
@@ -146,6 +158,13 @@ std::vector<Touch> touches_of(const Diff& diff) {
 Runs fewest_runs(const catalog::Catalog& catalog, const resolve::Matrix& matrix, const std::vector<Touch>& touches,
                  const std::vector<GpuRun>& gpu_runs) {
   Configurations configurations(catalog, matrix, touches);
+  std::vector<std::pair<std::string, const resolve::Route*>> on_gpus;
+  for (const GpuRun& run : gpu_runs) {
+    const std::size_t number = matrix.axes.number_of(run.query);
+    if (number == none || matrix.route_of_query[number] == none) continue;
+    on_gpus.emplace_back(run.scenario, &matrix.routes[matrix.route_of_query[number]]);
+    configurations.add_those_of(*on_gpus.back().second);
+  }
   Runs runs{configurations.size(), {}, 0, {}, 0};
 
   // Of recipes that would do equally well, the most specific is what users deploy.
@@ -164,11 +183,9 @@ Runs fewest_runs(const catalog::Catalog& catalog, const resolve::Matrix& matrix,
 
   names.clear();
   sets.clear();
-  for (const GpuRun& run : gpu_runs) {
-    const std::size_t number = matrix.axes.number_of(run.query);
-    if (number == none || matrix.route_of_query[number] == none) continue;
-    names.push_back(run.scenario);
-    sets.push_back(configurations.tried_by(matrix.routes[matrix.route_of_query[number]]));
+  for (const auto& [scenario, route] : on_gpus) {
+    names.push_back(scenario);
+    sets.push_back(configurations.tried_by(*route));
   }
   runs.on_gpu = choose(names, sets, runs.gpu);
   return runs;

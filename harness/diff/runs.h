@@ -23,7 +23,7 @@ struct GpuRun {
 struct Runs {
   std::size_t configurations = 0;
   Strings kwok;             // Named recipes.
-  std::size_t on_kwok = 0;  // The configurations that they try. The rest are only in recipes with no service.
+  std::size_t on_kwok = 0;  // The configurations that they try. No named recipe with a service has the rest.
   Strings gpu;              // Scenarios.
   std::size_t on_gpu = 0;
 };

@@ -196,8 +196,9 @@ void write(const FileEdits& edits) {
     if (read_file(edit.path) != edit.before)
       refuse(place_named(edit.path), "the file changed while the edit was being checked; run the command again");
   }
+  process::throw_if_interrupted();
   try {
-    transaction.commit();
+ transaction.commit();
   } catch (const Error&) {
     for (const FileEdit& edit : edits) {
       if (read_file(edit.path) == edit.after) write_file(target_of(edit.path), edit.before);

@@ -107,6 +107,7 @@ std::vector<Mention> parsed_mentions(const SourcePtr& source) {
 }
 
 bool looks_like_image(const Reference& reference, const Line& line) {
+  if (reference.name == "sha256" || reference.name == "sha512") return false;
   if (contains(reference.name, "/") || !reference.digest.empty()) return true;
   // "redis:6379" is more often an address.
   return !reference.tag.empty() && (!parse_integer(reference.tag) || contains(lower(line.text), "image"));
@@ -152,7 +153,7 @@ std::vector<Mention> scan_source(const SourcePtr& source) {
       const std::pair name(mention.name_at.where().line, mention.name_at.text());
       const bool adds_branch = mention.split && mention.tag_at.exists();
       if (name.second.empty() || (names_before.contains(name) && !adds_branch)) continue;
-      names.insert(name);
+      names.insert({name, {mention.tag_at.where().line, mention.tag_at.text()}});
       const std::uint32_t column = mention.split ? 0 : mention.name_at.where().column;
       if (seen.emplace(mention.where().line, column,
                        fmt::format("{} {} {}", name.first, name.second, mention.reference.tag))

@@ -5,6 +5,7 @@
 #include "harness/base/wording.h"
 #include "harness/constraint/expression.h"
 #include "harness/diff/value_diff.h"
+#include "harness/process/interrupt.h"
 #include "harness/resolve/values.h"
 
 namespace aicr::pins {
@@ -29,6 +30,7 @@ class Trial {
     }
     catalog = catalog::load_catalog(paths);
     matrix = resolve::resolve_matrix(catalog);
+    process::throw_if_interrupted();
     fail_on_errors(matrix.faults());
     if (matrix.route_of_query != survey.matrix.route_of_query)
       fail("side-effect", {},
@@ -40,6 +42,7 @@ class Trial {
   resolve::Matrix matrix;
 
  private:
+  process::CleanupOnInterrupt cleanup_;
   TemporaryFolder folder_;
 };
 
@@ -250,6 +253,7 @@ Bump plan_bump(const Survey& survey, const std::string& target, const std::strin
 Entries redundant_pins(const Survey& survey) {
   // A pin that equals the one before it can go whether or not that one does, so each is judged alone.
   std::map<const Entry*, bool> repeats;
+  const bool layered = !survey.catalog.tree->paths().data.empty();
   std::map<std::string, Pin> pins;
   for (const std::string& name : component_names(survey.catalog)) pins.emplace(name, chart_pin(survey, name));
   for (const resolve::Route& route : survey.matrix.routes) {
@@ -266,7 +270,7 @@ Entries redundant_pins(const Survey& survey) {
         // Another chart's version is equal only by chance, and an anchor may be in use.
         const std::string_view own_chart =
             after_last(survey.catalog.component(name)["helm"]["defaultChart"].text(), '/');
-        redundant = redundant && before == entry->value &&
+        redundant = redundant && (layer->from_data || !layered) && before == entry->value &&
                     (!ref["chart"].exists() || ref["chart"].text() == own_chart) &&
                     !is_held(pins.at(name), entry->value.where()) && !contains(entry->where.line_text(), ": &");
         before = entry->value;

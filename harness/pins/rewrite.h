@@ -20,6 +20,7 @@ struct Bump {
 Bump plan_bump(const Survey& survey, const std::string& target, const std::string& version);
 
 // The `version` and `tag` fields that equal what they would inherit in every recipe, and that no waiver holds.
+// Under --data only the layer's own count, since the tree may need its pins without the layer.
 Entries redundant_pins(const Survey& survey);
 // Removes those. Throws Error if any recipe would change.
 edit::FileEdits plan_dedupe(const Survey& survey);

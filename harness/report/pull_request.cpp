@@ -55,7 +55,7 @@ std::string runs_to_markdown(const diff::Runs& runs) {
   std::string text = fmt::format("The change ships in {}. ", count_of(runs.configurations, "distinct configuration"));
   text += runs.kwok.empty()
               ? "No recipe with a service has one, so KWOK cannot try it. "
-              : fmt::format("On KWOK, {} will cover {}. ", count_of(runs.kwok.size(), "recipe"), share(runs.on_kwok));
+              : fmt::format("On KWOK, {} will cover {}{}. ", count_of(runs.kwok.size(), "recipe"), share(runs.on_kwok), runs.on_kwok < runs.configurations ? "; no named recipe with a service has the rest" : "");
   text += runs.gpu.empty()
               ? "No GPU scenario deploys one.\n"
               : fmt::format("On GPUs, {} will cover {}.\n", count_of(runs.gpu.size(), "scenario"), share(runs.on_gpu));
