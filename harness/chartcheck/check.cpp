@@ -230,8 +230,7 @@ class Checker {
     if (!placed.crd.exists()) {
       if (!is_custom_resource(object) || !install.in_scope) return;
       add("not-examined", install.blame(object),
-          fmt::format("{} makes a {} in a recipe that has no CRD for it at hand", install.label(),
-                      object["kind"].text()),
+          fmt::format("{} makes {}, and no CRD for it is at hand in its recipe", install.label(), title_of(object)),
           placed.recipes, Severity::note);
       return;
     }

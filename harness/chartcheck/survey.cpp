@@ -75,6 +75,43 @@ void fill(Rendering& rendering, const charts::Renderer& renderer, Memo<std::stri
   }
 }
 
+Values manifest_objects_of(const bundle::Component& component) {
+  Values objects;
+  for (const bundle::Release& release : component.releases) {
+    for (const bundle::Manifest& manifest : release.manifests) append(objects, manifest.rendered().documents);
+  }
+  std::erase_if(objects, [](const Value& object) { return !object["kind"].is_string(); });
+  return objects;
+}
+
+// Empty if `recipe` has none of `refs` enabled.
+bundle::Plan plan_of(const bundle::Planner& planner, resolve::Recipe recipe, const Values& refs) {
+  if (std::none_of(refs.begin(), refs.end(), resolve::is_enabled)) return {};
+  recipe.body = recipe.body.with("componentRefs", Value::list(refs));
+  bundle::Plan plan = planner.plan(recipe);
+  for (const bundle::Component* component : plan.components) manifest_objects_of(*component);
+  return plan;
+}
+
+// A question about one component is not held up by another that cannot be bundled.
+bundle::Plan plan_for(const bundle::Planner& planner, const resolve::Recipe& recipe, const Scope& scope) {
+  try {
+    return plan_of(planner, recipe, recipe.components());
+  } catch (const Error&) {
+    if (scope.components.empty()) throw;
+  }
+  Values sound;
+  for (const Value& ref : recipe.components()) {
+    try {
+      plan_of(planner, recipe, {ref});
+      sound.push_back(ref);
+    } catch (const Error&) {
+      if (has(scope.components, ref["name"].text())) throw;
+    }
+  }
+  return plan_of(planner, recipe, sound);
+}
+
 std::unique_ptr<Install> make_install(const bundle::Component& component, const Value& criteria, const Scope& scope) {
   auto install = std::make_unique<Install>();
   install->component = &component;
@@ -86,13 +123,7 @@ std::unique_ptr<Install> make_install(const bundle::Component& component, const 
     install->in_scope = other.has_value();
     if (other) install->chart = other;
   }
-  for (const bundle::Release& release : component.releases) {
-    for (const bundle::Manifest& manifest : release.manifests) {
-      for (const Value& object : manifest.rendered().documents) {
-        if (object["kind"].is_string()) install->manifest_objects.push_back(object);
-      }
-    }
-  }
+  install->manifest_objects = manifest_objects_of(component);
   return install;
 }
 
@@ -151,8 +182,9 @@ void Survey::plan(const resolve::Matrix& matrix, const Scope& scope) {
   for (const resolve::Route& route : matrix.routes) {
     if (route.recipe != resolve::none) routes.push_back(&route);
   }
-  const std::vector<bundle::Plan> plans = parallel_map(
-      routes, [&](const resolve::Route* route) { return planner_.plan(matrix.recipe_for(route->first_query)); });
+  const std::vector<bundle::Plan> plans = parallel_map(routes, [&](const resolve::Route* route) {
+    return plan_for(planner_, matrix.recipe_for(route->first_query), scope);
+  });
   std::map<const bundle::Component*, Install*> known;
   for (std::size_t i = 0; i < plans.size(); ++i) {
     recipes_.push_back({routes[i]->body["constraints"], routes[i]->named, {}});
@@ -229,6 +261,22 @@ bool is_custom_resource(const Value& object) {
 std::string title_of(const Value& object) {
   const Value& metadata = object["metadata"];
   return fmt::format("{} {}", object["kind"].text(), metadata["name"].or_else(metadata["generateName"]).text());
+}
+
+std::vector<images::Mention> images_in(const Value& object) {
+  if (is_crd(object)) return {};
+  std::vector<images::Mention> found = images::find_images(object);
+  for (const Entry& file : object["data"].entries()) {
+    if (object["kind"].text() != "ConfigMap" || !(file.key.ends_with(".yaml") || file.key.ends_with(".yml"))) continue;
+    try {
+      for (const Value& document : yaml::read_documents(make_source(file.key, file.value.text())))
+        append(found, images::find_images(document));
+    } catch (const Error&) {
+      // It is a template for the program that reads it.
+    }
+  }
+  std::erase_if(found, [](const images::Mention& mention) { return mention.reference.name.empty(); });
+  return found;
 }
 
 std::string namespace_of(const Value& object, const Install& install) {

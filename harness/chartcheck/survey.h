@@ -10,6 +10,7 @@
 
 #include "harness/charts/library.h"
 #include "harness/charts/renderer.h"
+#include "harness/images/reference.h"
 
 namespace aicr::chartcheck {
 
@@ -101,6 +102,8 @@ std::string group_of(const Value& object);
 bool is_custom_resource(const Value& object);
 // "Deployment gpu-operator".
 std::string title_of(const Value& object);
+// With those in a ConfigMap's YAML files, where operators keep the objects that they will make.
+std::vector<images::Mention> images_in(const Value& object);
 std::string namespace_of(const Value& object, const Install& install);
 
 }  // namespace aicr::chartcheck

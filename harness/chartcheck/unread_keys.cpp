@@ -15,7 +15,7 @@ namespace {
 using yaml::Path;
 
 // Part of the key of a kept verdict. Raise it whenever the same input could get another verdict or suggestion.
-constexpr int method_version = 1;
+constexpr int method_version = 2;
 
 // One component's uses of one chart. A key that any of them shows to be read is read.
 struct Family {

@@ -15,10 +15,22 @@ namespace {
 
 using yaml::Path;
 
+Move settled(Move move, const resolve::Matrix& matrix) {
+  const auto pins_old_version = [&](const resolve::Route& route) {
+    const Value& ref = yaml::find_named(route.body["componentRefs"], move.component);
+    return resolve::is_enabled(ref) && ref["version"].text() == move.from;
+  };
+  if (move.from == move.version) fail("usage", {}, "the old and the new version are the same; give two that differ");
+  move.already_made = move.already_made || std::none_of(matrix.routes.begin(), matrix.routes.end(), pins_old_version);
+  return move;
+}
+
 // The installs that make the move, with their chart at `version`, or at their own pin if that is empty.
 Scope scope_of(const Move& move, const std::string& version) {
   return {{move.component}, [move, version](charts::Chart chart) -> std::optional<charts::Chart> {
-            if ((chart.version == move.version) == move.from.empty()) return std::nullopt;
+            const bool moves = move.from.empty() ? chart.version != move.version
+                                                 : chart.version == (move.already_made ? move.version : move.from);
+            if (!moves) return std::nullopt;
             if (!version.empty()) chart.version = version;
             return chart;
           }};
@@ -78,6 +90,9 @@ class ValuesComparison {
         note("default-changed",
              fmt::format("{}: {} -> {}", change.path, change.before.exists() ? shown(change.before) : "none",
                          change.after.exists() ? shown(change.after) : "none"));
+        // A feature that comes or goes unasked is more than a detail.
+        const bool flips = is_switch(change.anchor.back()) && change.before.is_true() != change.after.is_true() && change.after.exists();
+        if (flips) findings.back().severity = Severity::warning;
       }
     }
     for (const Path& path : leaves_of(values)) judge_override(install, path, values, others, findings);
@@ -165,11 +180,38 @@ Findings verdict_findings(const Upgrade& upgrade) {
 
 }  // namespace
 
+std::vector<Move> moves_between(const resolve::Matrix& before, const resolve::Matrix& after) {
+  const auto refs_of = [](const resolve::Matrix& matrix, std::size_t query) {
+    return matrix.routes[matrix.route_of_query[query]].body["componentRefs"];
+  };
+  const auto installs_chart = [](const Value& ref) {
+    return ref.exists() && resolve::is_enabled(ref) && resolve::has_upstream_chart(ref);
+  };
+  std::set<std::tuple<std::string, std::string, std::string>> distinct;
+  for (const auto& [name, query] : after.named) {
+    if (!before.named.contains(name)) continue;
+    const Value old_refs = refs_of(before, before.named.at(name));
+    const Value new_refs = refs_of(after, query);
+    for (const Value& ref : new_refs.items()) {
+      const Value& old = yaml::find_named(old_refs, ref["name"].text());
+      if (installs_chart(old) && installs_chart(ref) && old["version"] != ref["version"] && old["version"].exists())
+        distinct.emplace(ref["name"].text(), ref["version"].text(), old["version"].text());
+    }
+  }
+  std::vector<Move> moves;
+  for (const auto& [component, version, from] : distinct) moves.push_back({component, version, from, true});
+  return moves;
+}
+
 Upgrade::Upgrade(const catalog::Catalog& catalog, const resolve::Matrix& matrix, const Workshop& workshop, Move move)
-    : move_(std::move(move)),
+    : move_(settled(std::move(move), matrix)),
       before_(catalog, matrix, workshop, scope_of(move_, move_.from)),
       after_(catalog, matrix, workshop, scope_of(move_, move_.version)) {
   Findings missing = before_.unavailable();
+  for (Finding& finding : missing) {
+    if (move_.from.empty() && before_.chart_count() > 0)
+      finding.message += "; --from VERSION takes only the recipes with another pin";
+  }
   append(missing, after_.unavailable());
   sort_and_merge(missing);
   if (!missing.empty()) throw Error(Error::Kind::could_not_run, std::move(missing));
@@ -193,8 +235,8 @@ Upgrade::Upgrade(const catalog::Catalog& catalog, const resolve::Matrix& matrix,
          move_.from.empty() ? fmt::format("no recipe installs a chart of {} at another version than {}; if the pin has "
                                           "already moved, give --from VERSION",
                                           move_.component, move_.version)
-                            : fmt::format("no recipe pins {} at {}; leave out --from until the pin has moved",
-                                          move_.component, move_.version));
+                            : fmt::format("no recipe pins {} at {} or {}; correct --from, or leave it out",
+                                          move_.component, move_.from, move_.version));
   }
   std::stable_sort(distinct_.begin(), distinct_.end(), [&](const Pair& a, const Pair& b) {
     return reach[a.before->rendering] > reach[b.before->rendering];
@@ -225,6 +267,9 @@ Result Upgrade::compare(const Value& project_floor) const {
             [](const std::string& a, const std::string& b) { return a.size() > b.size(); });
   Findings& findings = result.findings;
   findings = new_faults(check_survey(before_, {}, project_floor).findings, findings, versions);
+  Findings undecided = new_keys.undecided;
+  for (Finding& finding : undecided) finding.severity = Severity::warning;
+  append(findings, new_faults(old_keys.undecided, undecided, versions));
   append(findings, verdict_findings(*this));
 
   Values tree_values;

@@ -12,9 +12,13 @@ namespace aicr::chartcheck {
 struct Move {
   std::string component;
   std::string version;
-  // For a pin that has already moved: the version that it left. Empty takes each recipe's own pin.
-  std::string from{};
+  std::string from{};  // Only the recipes that pin this version; empty takes every pin.
+  // Takes the recipes that already pin `version` instead. That also happens if none pins `from` any more.
+  bool already_made = false;
 };
+
+// The pins that differ in a named recipe which both trees have, each with `from`.
+std::vector<Move> moves_between(const resolve::Matrix& before, const resolve::Matrix& after);
 
 // One component's chart and values, before and after.
 struct Pair {

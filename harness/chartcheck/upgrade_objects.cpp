@@ -4,7 +4,7 @@
 #include "harness/base/wording.h"
 #include "harness/chartcheck/upgrade.h"
 #include "harness/diff/value_diff.h"
-#include "harness/images/reference.h"
+
 #include "harness/yaml/writer.h"
 
 namespace aicr::chartcheck {
@@ -24,10 +24,8 @@ Strings lacking(Strings all, const Strings& others) {
 }
 
 void add_images(Inventory& inventory, const Value& object) {
-  if (is_crd(object)) return;
-  for (const images::Mention& mention : images::find_images(object)) {
+  for (const images::Mention& mention : images_in(object)) {
     const images::Reference& image = mention.reference;
-    if (image.name.empty()) continue;
     const std::string digest = image.digest.empty() ? "" : "@" + shorten(image.digest, 22);
     add_once(inventory[image.name], image.tag.empty() && digest.empty() ? "no tag" : image.tag + digest);
   }

@@ -26,10 +26,7 @@ Path first_keys(const Path& path, std::size_t count) {
   return {path.begin(), path.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
-bool is_switch(const std::string& key) {
-  static const Strings names = facts()["switches"].item_texts();
-  return has(names, key);
-}
+
 
 Strings captures(const std::string& text, const RE2& pattern) {
   Strings found;
@@ -142,6 +139,11 @@ int closeness(const Path& ours, const Path& theirs) {
 }
 
 }  // namespace
+
+bool is_switch(const std::string& key) {
+  static const Strings names = facts()["switches"].item_texts();
+  return has(names, key);
+}
 
 bool starts_with(const Path& path, const Path& prefix) {
   return path.size() >= prefix.size() && std::equal(prefix.begin(), prefix.end(), path.begin());
@@ -256,10 +258,21 @@ Path Vocabulary::suggest(const Path& path) const {
     for (std::size_t depth = 1; depth <= leaf.size(); ++depth) known.insert(first_keys(leaf, depth));
   }
   for (const std::string& dotted : spelt_) known.insert(yaml::parse_path(dotted));
-  const Paths candidates(known.begin(), known.end());
+  // A subchart's key is no place for one of the parent's, nor a block for one value.
+  const auto candidates = [&](std::size_t depth) {
+    Paths fitting;
+    std::copy_if(known.begin(), known.end(), std::back_inserter(fitting), [&](const Path& other) {
+      const auto is_entered = [&](const charts::Content& subchart) {
+        return subchart.key == other.front() && path.size() == 1;
+      };
+      return std::none_of(chart_.subcharts.begin(), chart_.subcharts.end(), is_entered) &&
+             (depth < path.size() || yaml::get_path(defaults_, other).entries().empty());
+    });
+    return fitting;
+  };
   // What is inside a misspelt map may be free-form, and so be nowhere in the defaults.
   for (std::size_t depth = path.size(); depth > 0 && !known.contains(first_keys(path, depth)); --depth) {
-    const Path found = likeliest(first_keys(path, depth), candidates);
+    const Path found = likeliest(first_keys(path, depth), candidates(depth));
     if (found.empty()) continue;
     const Value& there = yaml::get_path(defaults_, found);
     if (depth == path.size() || (there.is_map() && there.size() == 0))

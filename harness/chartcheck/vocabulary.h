@@ -17,6 +17,9 @@ using Paths = std::vector<yaml::Path>;
 Paths leaves_of(const Value& values, const Paths& whole = {});
 bool starts_with(const yaml::Path& path, const yaml::Path& prefix);
 
+// Whether the key is `enabled` or its like.
+bool is_switch(const std::string& key);
+
 // The one of `candidates` that `path` most likely stands for; empty if none is close.
 yaml::Path likeliest(const yaml::Path& path, const Paths& candidates);
 

@@ -34,11 +34,11 @@ struct Bench {
   chartcheck::Workshop workshop;
   policy::Policy policy;
 
-  Bench(const Invocation& invocation, const fs::path& helm, bool may_pull)
-      : library(invocation.text("charts"), invocation.tree().project(), helm),
+  Bench(const Invocation& invocation, const catalog::Catalog& catalog, const fs::path& helm, bool may_pull)
+      : library(invocation.text("charts"), catalog.tree->paths().project(), helm),
         renderer(helm, kubernetes_version(invocation)),
         workshop{library, renderer, may_pull},
-        policy(policy::load_policy(invocation.tree(), invocation.text("policy"))) {}
+        policy(policy::load_policy(catalog.tree->paths(), invocation.text("policy"))) {}
 
   std::string basis() const {
     return fmt::format("{}, Kubernetes {}", library.describe(), renderer.kubernetes_version());
@@ -66,7 +66,8 @@ Check judged(std::string name, chartcheck::Result result, const Bench& bench, co
   for (policy::Waived& each : policy::apply_policy(bench.policy, codes_run, result.findings))
     waived.push_back(std::move(each.finding));
   Check check{std::move(name), has_errors(result.findings) ? Status::failed : Status::passed};
-  check.summary = report::severity_counts(without_notes(result.findings));
+  const Findings faults = without_notes(result.findings);
+  check.summary = faults.empty() ? "no faults" : report::severity_counts(faults);
   if (!waived.empty()) check.summary += fmt::format(" ({} waived)", waived.size());
   check.findings = std::move(result.findings);
   check.examined = std::move(result.examined);
@@ -109,14 +110,14 @@ Check check_with(const Invocation& invocation, const Bench& bench, const chartch
     check.status = Status::could_not_run;
 
   const std::size_t notes = check.findings.size() - without_notes(check.findings).size();
-  if (notes > 0 && !invocation.has("all")) check.summary += fmt::format("; --all shows {}", count_of(notes, "note"));
+
   append(check.findings, missing);
   check.details = report::chart_findings_to_text(invocation.has("all") ? check.findings : without_notes(check.findings),
                                                  all_headings(), invocation.has("all"));
-  // With no details, a report would list the notes.
-  if (check.details.empty() && notes > 0) {
-    check.details = fmt::format("charts: {} could not be examined without running operators or other CRDs\n",
-                                count_of(notes, "thing"));
+  if (notes > 0 && !invocation.has("all")) {
+    check.details +=
+        fmt::format("{}note: {}, such as on what only an operator makes; `charts check --all` lists them\n",
+                    check.details.empty() ? "" : "\n", count_of(notes, "note"));
   }
   return check;
 }
@@ -130,7 +131,7 @@ Exit print(const Invocation& invocation, const Check& check) {
 Exit run_check(const Invocation& invocation) {
   const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
   const Strings components = invocation.values("component").item_texts();
-  const Bench bench(invocation, tools::require("helm", log_info), true);
+  const Bench bench(invocation, catalog, tools::require("helm", log_info), true);
   const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
   return print(invocation,
                check_with(invocation, bench, chartcheck::Survey(catalog, matrix, bench.workshop, {components})));
@@ -181,7 +182,7 @@ Check check_upgrade(const Invocation& invocation, const Bench& bench, const char
 
 Exit run_upgrade(const Invocation& invocation) {
   const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
-  const Bench bench(invocation, tools::require("helm", log_info), true);
+  const Bench bench(invocation, catalog, tools::require("helm", log_info), true);
   const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
   const chartcheck::Upgrade upgrade(
       catalog, matrix, bench.workshop,
@@ -252,18 +253,19 @@ Commands commands() {
       {"policy", "FILE", fmt::format("The policy file (default: {} beside the tree)", policy::file_name)},
       {"all", "", "Show everything, cutting nothing short"}};
   const Strings formats{"text", "json", "markdown"};
-  return {{"charts pull",
-           "Fetch every pinned chart, so that the rest runs offline",
-           run_pull,
-           {{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}}},
-          {"charts check", "Check that the charts read and accept what the recipes write", run_check,
-           shared + Flags{{"component", "NAME", "Only this component's chart", "", true},
-                          {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},
-           formats},
-          {"charts upgrade", "Say what moving a component's chart to another version would change", run_upgrade,
-           shared + Flags{{"from", "VERSION", "The old version, if the pin has already moved"},
-                          {"simulate", "", "Install, upgrade and roll back with helm on a simulated cluster"}},
-           formats, "COMPONENT VERSION"}};
+  return {
+      {"charts pull",
+       "Fetch every pinned chart, so that the rest runs offline",
+       run_pull,
+       {{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}}},
+      {"charts check", "Check that the charts read and accept what the recipes write", run_check,
+       shared + Flags{{"component", "NAME", "Only this component's chart", "", true},
+                      {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},
+       formats},
+      {"charts upgrade", "Say what moving a component's chart to another version would change", run_upgrade,
+       shared + Flags{{"from", "VERSION", "Only from this version: one of several pins, or one that has already moved"},
+                      {"simulate", "", "Install, upgrade and roll back with helm on a simulated cluster"}},
+       formats, "COMPONENT VERSION"}};
 }
 
 const Registration registration(55, commands);
@@ -280,7 +282,7 @@ Check check_charts(const Invocation& invocation, const catalog::Catalog& catalog
   if (!helm)
     return {"charts", Status::skipped,
             "helm is missing; run `aicr-harness charts check`, or " + tools::install_advice("helm")};
-  const Bench bench(invocation, *helm, false);
+  const Bench bench(invocation, catalog, *helm, false);
   const chartcheck::Survey survey(catalog, matrix, bench.workshop);
   const bool upstream = bench.library.kind() == charts::Library::Kind::upstream;
   Check check = check_with(invocation, bench, survey);
@@ -291,6 +293,53 @@ Check check_charts(const Invocation& invocation, const catalog::Catalog& catalog
                       count_of(survey.unavailable().size() + survey.chart_count(), "chart"), bench.library.describe(),
                       upstream ? fmt::format("run `{}`", invocation.next_step("charts pull"))
                                : survey.unavailable().front().message)};
+}
+
+std::string upgrades_to_markdown(const Invocation& invocation, const resolve::Matrix& before,
+                                 const catalog::Catalog& catalog, const resolve::Matrix& after) {
+  const std::vector<chartcheck::Move> moves = chartcheck::moves_between(before, after);
+  if (moves.empty()) return "";
+  const bool asked = invocation.has("charts");
+  const std::optional<fs::path> helm = asked ? tools::require("helm", log_info) : tools::find("helm");
+  const Bench bench(invocation, catalog, helm.value_or(""), asked);
+  Strings blocks;
+  Strings left_out;
+  for (const chartcheck::Move& move : moves) {
+    const std::string name = fmt::format("{} {} -> {}", move.component, move.from, move.version);
+    try {
+      if (!helm) cannot_run("tool-missing", "helm is missing");
+      const Check check = check_upgrade(invocation, bench, chartcheck::Upgrade(catalog, after, bench.workshop, move));
+      blocks.push_back(report::chart_check_to_markdown(check, all_headings(), invocation.has("all")));
+    } catch (const Error& error) {
+      process::throw_if_interrupted();
+      left_out.push_back(asked || error.kind() == Error::Kind::bad_input ? fmt::format("{} ({})", name, error.what())
+                                                                         : name);
+    }
+  }
+  if (!left_out.empty()) {
+    blocks.push_back(fmt::format("Not compared: {}.{}\n", markdown_text(join(left_out, "; ")),
+                                 asked ? "" : " `--charts upstream` fetches the charts."));
+  }
+  return join(blocks, "\n");
+}
+
+ChartImages chart_images(const Invocation& invocation, const catalog::Catalog& catalog, const resolve::Matrix& matrix) {
+  const Bench bench(invocation, catalog, tools::require("helm", log_info), true);
+  const chartcheck::Survey survey(catalog, matrix, bench.workshop);
+  if (!survey.unavailable().empty()) throw Error(Error::Kind::could_not_run, survey.unavailable());
+  ChartImages found{bench.library.describe(), {}};
+  for (const chartcheck::Install* install : survey.installs()) {
+    if (!install->chart) continue;
+    if (!install->rendered()) {
+      fail("render-failed", install->chart->where,
+           fmt::format("{} does not render, so its images are unknown; `charts check` says why", install->label()));
+    }
+    for (const Value& object : install->rendering->objects) {
+      for (const images::Mention& mention : chartcheck::images_in(object))
+        found.images.push_back({mention.reference.str(), install->name(), install->chart->where, install->recipes});
+    }
+  }
+  return found;
 }
 
 }  // namespace aicr::cli

@@ -2,6 +2,7 @@
 #include "harness/base/parallel.h"
 #include "harness/base/wording.h"
 #include "harness/cli/campaign.h"
+#include "harness/cli/charts_commands.h"
 #include "harness/cli/output.h"
 #include "harness/process/interrupt.h"
 #include "harness/report/diff_report.h"
@@ -103,6 +104,9 @@ Exit run_diff(const Invocation& invocation) {
   if (invocation.format() == "markdown") {
     std::vector<report::Section> sections;
     if (!faults.empty()) sections.push_back({"Recipes that do not render", report::findings_to_markdown(faults)});
+    if (std::string upgrades = upgrades_to_markdown(invocation, sides[0].matrix, after.catalog, after.matrix);
+        !upgrades.empty())
+      sections.push_back({"Chart upgrades", std::move(upgrades)});
     print_text(report::diff_to_markdown(changes, runs, sections, whole));
   } else {
     Strings blocks{report::diff_to_text(changes, whole), report::findings_to_text(faults),
@@ -119,6 +123,7 @@ Commands commands() {
            run_diff,
            {{"exit-code", "", "Exit with 1 if anything differs"},
             {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
+            charts_flag(),
             {"all", "", "Show everything, cutting nothing short"}},
            {"text", "json", "markdown"},
            "OLD [NEW]"}};

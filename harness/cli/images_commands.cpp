@@ -3,6 +3,7 @@
 
 #include "harness/base/wording.h"
 #include "harness/cli/campaign.h"
+#include "harness/cli/charts_commands.h"
 #include "harness/cli/output.h"
 #include "harness/images/sync.h"
 #include "harness/report/pins_report.h"
@@ -66,6 +67,21 @@ Exit run_sync(const Invocation& invocation) {
   return print_checks({check}, invocation.format());
 }
 
+// One for each component and image. The first to name an image gives its line.
+std::vector<pins::ListedImage> united(std::vector<pins::ListedImage> first,
+                                      const std::vector<pins::ListedImage>& more) {
+  append(first, more);
+  std::map<std::pair<std::string, std::string>, pins::ListedImage> distinct;
+  for (const pins::ListedImage& image : first) {
+    Strings& named = distinct.try_emplace({image.component, image.image}, image).first->second.named;
+    append(named, image.named);
+    sort_unique(named);
+  }
+  first.clear();
+  for (auto& keyed : distinct) first.push_back(std::move(keyed.second));
+  return first;
+}
+
 Exit run_list(const Invocation& invocation) {
   const pins::Survey survey = survey_of(invocation);
   Strings all_names;
@@ -82,9 +98,13 @@ Exit run_list(const Invocation& invocation) {
   report::Rows rows{{"component", "recipes", "image"}};
   Values items;
   std::map<std::string, Strings> by_recipe;
-  for (pins::ListedImage& image : pins::list_images(survey.uses)) {
+  const ChartImages rendered =
+      invocation.has("charts") ? chart_images(invocation, survey.catalog, survey.matrix) : ChartImages{};
+  for (pins::ListedImage& image : united(pins::list_images(survey.uses), rendered.images)) {
     std::erase_if(image.named, [&](const std::string& name) { return !has(recipes, name); });
     if (filtered && image.named.empty()) continue;
+    // The render has it in full.
+    if (invocation.has("charts") && contains(image.image, pins::from_chart)) continue;
     rows.push_back({image.component, std::to_string(image.named.size()), image.image});
     items.push_back(report::place_to_value(image.where)
                         .with("image", image.image)
@@ -96,8 +116,12 @@ Exit run_list(const Invocation& invocation) {
   for (const std::string& name : recipes) of_recipes.push_back({name, Value::strings(by_recipe[name])});
 
   Check check{"images", Status::passed,
-              fmt::format("the tree names {} for {}; those that only a chart names are not listed",
+              fmt::format("the tree names {} for {}; those that only a chart names are not listed without --charts",
                           count_of(items.size(), "image"), count_of(recipes.size(), "named recipe"))};
+  if (invocation.has("charts")) {
+    check.summary = fmt::format("{} for {}, from the tree and the {}", count_of(items.size(), "image"),
+                                count_of(recipes.size(), "named recipe"), rendered.charts_used);
+  }
   if (!items.empty()) check.details = report::rows_to_text(rows);
   check.examined = {{"namedRecipes", Value::count(recipes.size())}};
   check.extra = {{"images", Value::list(std::move(items))}, {"recipes", Value::map(std::move(of_recipes))}};
@@ -111,7 +135,12 @@ Commands commands() {
            Flags{{"check", "", "Write nothing, and fail if an image is out of step"}} + edit_flags(),
            {"text", "json"},
            "FILE [FOLDER...]"},
-          {"images list", "List the images that recipes name", run_list, {}, {"text", "json"}, "[RECIPE...]"}};
+          {"images list",
+           "List the images that recipes name",
+           run_list,
+           {{"charts", charts_flag().argument, "Also list the images that these charts render"}},
+           {"text", "json"},
+           "[RECIPE...]"}};
 }
 
 const Registration registration(52, commands);

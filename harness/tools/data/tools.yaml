@@ -18,7 +18,7 @@ kubectl:
 helm:
   conda: kubernetes-helm=4.2.0
   version: version --short
-  accepts: [">= 3.14", "< 5"]
+  accepts: [">= 3.16", "< 5"]
 kwok:
   go: sigs.k8s.io/kwok/cmd/kwok@v0.8.0
   version: --version

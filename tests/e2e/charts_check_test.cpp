@@ -1,0 +1,271 @@
+#include "harness/yaml/json.h"
+#include "tests/support/charts.h"
+#include "tests/support/matchers.h"
+
+namespace aicr::test {
+namespace {
+
+class ChartsCheck : public testing::Test, protected ChartProject {
+ protected:
+  Strings check() const { return findings("charts check"); }
+
+  // A template of the gpu chart that makes a ConfigMap with this data.
+  void config_map(std::string_view lines, const std::string& file = "templates/config.yaml") const {
+    write(in_gpu(file),
+          "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: config}\ndata:\n" + indent(lines, "  ") + "\n");
+  }
+
+  void widget(std::string_view properties) const {
+    write(in_gpu("crds/widget.yaml"), widget_crd(properties));
+    write(in_gpu("templates/widget.yaml"),
+          "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec: {{ toJson .Values.widget }}\n");
+    add(in_gpu("values.yaml"), "widget: {}\n");
+  }
+
+  void health_check(std::string_view kind, std::string_view name, std::string_view space = "gpu") const {
+    write("recipes/checks/gpu/health-check.yaml",
+          fmt::format("kind: Test\nspec:\n  steps:\n    - try:\n        - assert:\n            resource:\n"
+                      "              kind: {}\n              metadata: {{name: {}, namespace: {}}}\n",
+                      kind, name, space));
+  }
+};
+
+TEST_F(ChartsCheck, PassesSoundChartsAndSaysWhatItExamined) {
+  const process::Result result = with_charts("charts check");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.out,
+            "charts  passed  no faults in 2 renders of 2 charts, with 7 keys and 3 objects; charts from charts, "
+            "Kubernetes 1.34.3, no API server\n");
+}
+
+TEST_F(ChartsCheck, PassesTheProjectsOwnTreeWithItsStandIns) {
+  const process::Result result = run({"charts", "check", "--recipes", source_root()});
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_THAT(result.out, HasSubstr("stand-in charts"));
+}
+
+TEST_F(ChartsCheck, FindsAnIgnoredValueAtItsLineAndSuggestsTheKey) {
+  add(in_gpu("values.yaml"), "  rollout: {parallel: 1}\n");
+  config_map("parallel: '{{ .Values.agent.rollout.parallel }}'");
+  add(gpu_values, "  parallel: 5\n");
+  const process::Result result = with_charts("charts check");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out,
+              StartsWith("error: Values that the chart ignores (1) [value-ignored]\n"
+                         "  recipes/components/gpu/values.yaml:4: gpu v2.0.0 does not read agent.parallel: 5; "
+                         "did you mean agent.rollout.parallel? (2 recipes)\n"));
+}
+
+TEST_F(ChartsCheck, FindsAPlacementPathAtTheRegistrysLine) {
+  replace("recipes/registry.yaml", "[agent.nodeSelector]", "[agent.nodeSelectors]");
+  EXPECT_THAT(
+      check(),
+      ElementsAre(AllOf(StartsWith("placement-ignored registry.yaml:26: gpu v2.0.0 does not read agent.nodeSelectors"),
+                        HasSubstr("did you mean agent.nodeSelector?"))));
+}
+
+TEST_F(ChartsCheck, TellsUndocumentedKeysFromDeadOnesInOneBatch) {
+  add(in_gpu("values.yaml"), "labels: {}\n");
+  config_map(R"({{- with .Values.agent }}
+a: {{ .text | upper | quote }}
+b: "{{ if .flag }}on{{ end }}"
+c: "{{ if .present }}on{{ end }}"
+{{- end }}
+d: {{ toJson .Values.labels | quote }})");
+  add(gpu_values, "  text: x\n  flag: true\n  present: x\n  deadFlag: true\n  deadList: [1]\nlabels: {team: ml}\n");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("agent.deadFlag"), HasSubstr("agent.deadList")));
+}
+
+TEST_F(ChartsCheck, LooksBehindASwitchThatIsOff) {
+  add(in_gpu("values.yaml"), "ruler: {enabled: false, port: 1}\n");
+  config_map("{{- with .Values.ruler }}{{ if .enabled }}\na: '{{ .port }} {{ .hidden }}'\n{{- end }}{{ end }}");
+  add(gpu_values, "ruler: {port: 2, hidden: x, prot: 3}\n");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("does not read ruler.prot: 3; did you mean ruler.port?")));
+}
+
+TEST_F(ChartsCheck, DoesNotJudgeABlockThatSomethingElseTurnsOff) {
+  add(in_gpu("values.yaml"), "limits: {cpu: 1}\n");
+  config_map("{{- if eq .Values.agent.mode \"single\" }}\na: {{ toJson .Values.limits | quote }}\n{{- end }}");
+  add(gpu_values, "limits: {memory: 1Gi}\n");
+  EXPECT_THAT(findings("charts check", true),
+              ElementsAre(StartsWith("not-examined values.yaml:4: gpu v2.0.0: limits.memory")));
+}
+
+TEST_F(ChartsCheck, FollowsAliasedSubchartsAndGlobalsIntoArchives) {
+  add(in_gpu("Chart.yaml"), "dependencies: [{name: db, alias: store, version: 1.0.0, condition: useStore}]\n");
+  write(in_gpu("charts/db/Chart.yaml"), "apiVersion: v2\nname: db\nversion: 1.0.0\n");
+  write(in_gpu("charts/db/values.yaml"), "size: 1\nglobal: {zone: a}\n");
+  config_map("a: '{{ .Values.size }} {{ .Values.global.zone }} {{ .Values.global.rack }}'",
+             "charts/db/templates/config.yaml");
+  pack(in_gpu("charts/db"));
+  pack("charts/gpu-v2.0.0");
+  add(gpu_values, "useStore: false\nstore: {size: 2, sise: 3}\nglobal: {zone: b, rack: c, zome: d}\n");
+  EXPECT_THAT(findings("charts check", true),
+              ElementsAre(HasSubstr("store.sise: 3; did you mean store.size?"), HasSubstr("global.zome")));
+}
+
+TEST_F(ChartsCheck, IsNotFooledByAHelperThatNothingUsesOrByAComment) {
+  write(in_gpu("templates/_helpers.tpl"), R"({{ define "unused" }}{{ .Values.fullName }}{{ end }}
+{{ define "used" }}{{ if false }}{{ .Values.rarely }}{{ end }}{{/* .Values.gone */}}{{ end }})");
+  config_map("a: '{{ include \"used\" . }}'");
+  add(gpu_values, "fullName: x\nrarely: x\ngone: x\n");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("read fullName"), HasSubstr("read gone")));
+}
+
+TEST_F(ChartsCheck, CountsWhatTheManifestsOfAnyRecipeRead) {
+  write("recipes/components/gpu/manifests/extra.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: extra}\ndata:\n  a: {{ index .Values \"gpu\" \"ours\" }}\n");
+  add(gpu_values, "ours: x\n");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("read ours")));
+  overlay(
+      "gke",
+      "criteria: {service: gke}\ncomponentRefs: [{name: gpu, manifestFiles: [components/gpu/manifests/extra.yaml]}]");
+  EXPECT_THAT(check(), IsEmpty());
+}
+
+TEST_F(ChartsCheck, SeesThroughOutputThatDiffersEachTime) {
+  config_map(
+      "a: x{{ randAlphaNum 20 }}\nb: '{{ now | unixEpoch }}'\nc: {{ with .Values.agent }}{{ .live | sha1sum | quote "
+      "}}{{ end }}");
+  add(gpu_values, "  live: x\n  dead: x\n");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("read agent.dead")));
+}
+
+TEST_F(ChartsCheck, KeepsVerdictsOnlyWhileTheChartIsTheSame) {
+  add(gpu_values, "later: x\n");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("read later")));
+  const Strings kept = list_files(path("cache"));
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("read later")));
+  EXPECT_EQ(list_files(path("cache")), kept);
+  config_map("a: {{ get .Values \"later\" }}");
+  EXPECT_THAT(check(), IsEmpty());
+}
+
+TEST_F(ChartsCheck, PutsASchemasRefusalAtTheValueAndTrustsItsKeys) {
+  write(in_gpu("values.schema.json"), R"({"properties": {"agent": {"$ref": "#/definitions/agent"}},
+      "definitions": {"agent": {"properties": {"mode": {"enum": ["single"]}, "optional": {"type": "string"}}}}})");
+  add(gpu_values, "  optional: x\n");
+  EXPECT_THAT(check(),
+              ElementsAre(StartsWith("values-schema values.yaml:3: the schema of gpu v2.0.0 refuses agent.mode")));
+}
+
+TEST_F(ChartsCheck, ReportsAChartThatDoesNotRender) {
+  config_map("a: {{ required \"give a token\" .Values.token }}");
+  EXPECT_THAT(check(), ElementsAre(AllOf(StartsWith("render-failed registry.yaml:22"), HasSubstr("give a token"))));
+}
+
+TEST_F(ChartsCheck, HoldsEachFloorToTheChartsKubeVersion) {
+  add(in_gpu("Chart.yaml"), "kubeVersion: '>=1.33.0-0'\n");
+  EXPECT_THAT(check(), IsEmpty());
+  overlay("gke", "criteria: {service: gke}\nconstraints: [{name: K8s.server.version, value: '>= 1.32.4'}]");
+  write("aicr-harness.yaml", "apiVersion: aicr-harness/v1\nkind: Policy\nspec: {kubernetesFloor: '1.30'}\n");
+  EXPECT_THAT(check(), ElementsAre(AllOf(StartsWith("floor-under-chart aicr-harness.yaml:3"),
+                                         HasSubstr("project's floor is 1.30")),
+                                   StartsWith("floor-under-chart gke.yaml:7")));
+}
+
+TEST_F(ChartsCheck, FindsAVersionSpeltUnlikeThePublishedOne) {
+  replace(in_gpu("Chart.yaml"), "v2.0.0", "2.0.0");
+  EXPECT_THAT(check(), ElementsAre(StartsWith("chart-version registry.yaml:22: gpu v2.0.0 is published as 2.0.0")));
+}
+
+TEST_F(ChartsCheck, FindsAnApiThatTheTargetVersionLacks) {
+  write(in_gpu("templates/budget.yaml"),
+        "apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: {name: b}\n");
+  EXPECT_THAT(check(), ElementsAre(AllOf(StartsWith("api-removed"), HasSubstr("1.25 removed; it needs policy/v1"))));
+  EXPECT_THAT(findings("charts check --kube-version 1.24"), IsEmpty());
+}
+
+TEST_F(ChartsCheck, FindsARepeatedKeyInTheOutput) {
+  config_map("team: a\nteam: b");
+  EXPECT_THAT(check(), ElementsAre(AllOf(StartsWith("rendered-key-repeated"),
+                                         HasSubstr("'team' twice in one map of gpu/templates/config.yaml"))));
+}
+
+TEST_F(ChartsCheck, TracesAFieldThatTheCrdLacksToItsValueOrManifest) {
+  widget("size: {type: integer}");
+  add(gpu_values, "widget:\n  size: 1\n  colour: red\n");
+  add("recipes/components/tuning/manifests/tuning.yaml",
+      "---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: t}\nspec:\n  sise: 1\n");
+  EXPECT_THAT(check(),
+              ElementsAre(StartsWith("resource-invalid values.yaml:6: gpu v2.0.0: Widget w has the field spec.colour"),
+                          StartsWith("resource-invalid tuning.yaml:14: tuning: Widget t has the field spec.sise")));
+}
+
+TEST_F(ChartsCheck, FindsTwoCopiesOfACrdThatDifferInMoreThanProse) {
+  widget("size: {type: integer, description: Ours}");
+  write("charts/certs-v1.2.0/crds/widget.yaml", widget_crd("size: {type: integer, description: Theirs}"));
+  EXPECT_THAT(check(), IsEmpty());
+  write("charts/certs-v1.2.0/crds/widget.yaml", widget_crd("size: {type: string}"));
+  EXPECT_THAT(check(), ElementsAre(AllOf(StartsWith("crd-conflict"), HasSubstr("certs v1.2.0 and gpu v2.0.0"),
+                                         HasSubstr("size.type"))));
+}
+
+TEST_F(ChartsCheck, FindsAHealthCheckForAWorkloadThatNothingMakes) {
+  health_check("DaemonSet", "gpu-agent");
+  EXPECT_THAT(check(), IsEmpty());
+  health_check("Deployment", "worker");
+  EXPECT_THAT(check(),
+              ElementsAre(StartsWith(
+                  "health-check-target health-check.yaml:8: gpu v2.0.0 never makes the Deployment gpu/worker")));
+  widget("size: {type: integer}");
+  EXPECT_THAT(findings("charts check", true),
+              ElementsAre(AllOf(StartsWith("not-examined"), HasSubstr("its operator may make"))));
+  health_check("DaemonSet", "gpu-agent", "elsewhere");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("did you mean gpu/gpu-agent?")));
+}
+
+TEST_F(ChartsCheck, HonoursWaiversAndReportsStaleOnes) {
+  write("aicr-harness.yaml",
+        "apiVersion: aicr-harness/v1\nkind: Policy\nspec:\n  waivers:\n"
+        "    - {code: value-ignored, component: gpu, mentions: soon, reason: For v3., removeWhen: At v3.}\n");
+  EXPECT_THAT(check(), ElementsAre(StartsWith("stale-waiver")));
+  add(gpu_values, "soon: true\n");
+  EXPECT_THAT(with_charts("charts check").out, HasSubstr("passed  no faults (1 waived)"));
+}
+
+TEST_F(ChartsCheck, NeverPassesWithoutAChart) {
+  fs::remove_all(path("charts/certs-v1.2.0"));
+  const process::Result result = with_charts("charts check");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, HasSubstr("registry.yaml:9: certs v1.2.0 is not in charts"));
+  EXPECT_EQ(with_charts("charts check --component gpu").status, 0);
+  EXPECT_EQ(with_charts("charts check --component tuning").status, 3);
+  write("charts/certs-v1.2.0.tgz", "not an archive");
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("not a chart's archive")));
+}
+
+TEST_F(ChartsCheck, RefusesBadFlags) {
+  EXPECT_THAT(with_charts("charts check --component gpv").err, HasSubstr("did you mean 'gpu'?"));
+  EXPECT_EQ(with_charts("charts check --kube-version new").status, 2);
+  EXPECT_EQ(run({"charts", "check", "--charts", "nowhere"}).status, 2);
+}
+
+TEST_F(ChartsCheck, KeepsUsersTextAsTextInMarkdown) {
+  add(gpu_values, "dead: <img src=x>\n");
+  EXPECT_THAT(with_charts("charts check --format markdown").out, HasSubstr(markdown_text("<img src=x>")));
+}
+
+TEST_F(ChartsCheck, AddsRenderedImagesToTheListOfImages) {
+  config_map("made.yaml: |\n  image: example.com/operand:3.0");
+  EXPECT_THAT(with_charts("images list").out,
+              AllOf(HasSubstr("example.com/gpu-agent:1.0.0"), HasSubstr("example.com/operand:3.0"),
+                    HasSubstr("charts from charts")));
+}
+
+using OnClusterChartsCheck = ChartsCheck;
+
+TEST_F(OnClusterChartsCheck, SubmitsEveryObjectAsAStrictDryRun) {
+  widget("size: {type: integer, maximum: 8}");
+  add(gpu_values, "widget: {size: 9}\n");
+  replace("charts/certs-v1.2.0/templates/workload.yaml", "  replicas:", "  replicaz:");
+  ASSERT_THAT(check(), IsEmpty());
+  const Value report = harness_json({"charts", "check", "--charts", "charts", "--api-server"});
+  ASSERT_EQ(report["findings"].size(), 2) << yaml::to_json(report);
+  EXPECT_THAT(yaml::to_json(report["findings"]),
+              AllOf(HasSubstr("spec.replicaz"), HasSubstr("less than or equal to 8")));
+  EXPECT_EQ(report["examined"]["dryRuns"].as_integer(), 5);
+}
+
+}  // namespace
+}  // namespace aicr::test

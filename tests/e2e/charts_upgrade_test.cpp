@@ -1,0 +1,212 @@
+#include "tests/support/charts.h"
+#include "tests/support/matchers.h"
+
+namespace aicr::test {
+namespace {
+
+class ChartsUpgrade : public testing::Test, protected ChartProject {
+ protected:
+  // Copies the gpu chart as it now stands to v3.0.0.
+  void release() const {
+    fs::copy(path(gpu_chart), path("charts/gpu-v3.0.0"), fs::copy_options::recursive);
+    replace(in_next("Chart.yaml"), "v2.0.0", "v3.0.0");
+  }
+  static std::string in_next(std::string_view file) { return std::string("charts/gpu-v3.0.0/").append(file); }
+
+  void rename_mode() const {
+    replace(in_next("values.yaml"), "mode:", "sharingMode:");
+    replace(in_next("templates/workload.yaml"), ".mode", ".sharingMode");
+  }
+
+  Strings faults() const { return findings("charts upgrade gpu v3.0.0"); }
+  Strings everything() const { return findings("charts upgrade gpu v3.0.0", true); }
+};
+
+TEST_F(ChartsUpgrade, PassesWhenNothingChangesAndLeavesOldFaultsOut) {
+  add(gpu_values, "longDead: 1\n");
+  write(in_gpu("templates/old.yaml"), "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: old}\n");
+  release();
+  const process::Result result = with_charts("charts upgrade gpu v3.0.0");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(
+      result.out,
+      StartsWith("gpu v2.0.0 -> v3.0.0  passed  no faults under 1 set of values; no upgrade record; not simulated"));
+}
+
+TEST_F(ChartsUpgrade, NamesTheSuccessorOfARenamedKey) {
+  release();
+  rename_mode();
+  EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 1);
+  EXPECT_THAT(
+      everything(),
+      ElementsAre(
+          "value-dropped values.yaml:3: gpu v3.0.0 no longer reads agent.mode; it is probably now agent.sharingMode",
+          "key-added: agent.sharingMode: single"));
+}
+
+TEST_F(ChartsUpgrade, SortsChangedDefaultsByWhatWeSet) {
+  add(in_gpu("values.yaml"), "driver: {version: 580.105.08}\ntimeout: 10\nshare: '0.5'\n");
+  add(gpu_values, "driver: {version: 580.105.08}\nshare: '0.5'\n");
+  release();
+  for (const auto& [from, to] : {std::pair("105.08", "126.20"), {"warn", "info"}, {"10\n", "30\n"}, {"0.5", "0.8"}})
+    replace(in_next("values.yaml"), from, to);
+  EXPECT_THAT(
+      everything(),
+      ElementsAre(AllOf(StartsWith("override-holds-back values.yaml:4"),
+                        HasSubstr("580.126.20, so our 580.105.08 becomes a downgrade")),
+                  "default-changed: timeout: 10 -> 30",
+                  StartsWith("override-redundant values.yaml:2: gpu v3.0.0 now defaults to agent.logLevel: info")));
+}
+
+TEST_F(ChartsUpgrade, WarnsOfAFeatureThatTurnsOnAndOfAKeyThatCanNoLongerBeJudged) {
+  add(in_gpu("values.yaml"), "sandbox: {enabled: false}\nlabels: {}\n");
+  add(gpu_values, "labels: {team: ml}\n");
+  release();
+  write(in_gpu("templates/config.yaml"), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {{ toJson .Values.labels }}\n");
+  replace(in_next("values.yaml"), "false", "true");
+  EXPECT_THAT(faults(), ElementsAre(StartsWith("not-examined values.yaml:4: gpu v3.0.0: labels.team has no effect"),
+                                    "default-changed: sandbox.enabled: false -> true"));
+}
+
+TEST_F(ChartsUpgrade, KeepsAnOverrideThatUndoesAnotherLayer) {
+  overlay("eks", "criteria: {service: eks}\ncomponentRefs: [{name: gpu, overrides: {agent: {logLevel: debug}}}]");
+  release();
+  replace(in_next("values.yaml"), "warn", "debug");
+  EXPECT_THAT(everything(), IsEmpty());
+}
+
+TEST_F(ChartsUpgrade, ListsImagesRulesHooksAndObjects) {
+  write(in_gpu("templates/role.yaml"),
+        "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: gpu}\n"
+        "rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]\n");
+  release();
+  replace(in_next("templates/role.yaml"), "[pods], verbs: [get]", "[secrets], verbs: [get, list]");
+  replace(in_next("templates/workload.yaml"), ":1.0.0", ":1.1.0");
+  write(in_next("templates/more.yaml"),
+        "apiVersion: batch/v1\nkind: Job\nmetadata: {name: migrate, annotations: {helm.sh/hook: pre-upgrade}}\n"
+        "---\napiVersion: v1\nkind: Service\nmetadata: {name: gpu}\n");
+  EXPECT_THAT(everything(),
+              ElementsAre("hook-changed: Job migrate: added pre-upgrade",
+                          "image-changed: example.com/gpu-agent: 1.0.0 -> 1.1.0", "object-changed: Service gpu: added",
+                          "rbac-changed: ClusterRole gpu on pods: removed get",
+                          "rbac-changed: ClusterRole gpu on secrets: added get, list"));
+}
+
+TEST_F(ChartsUpgrade, FailsOnAChangedSelectorButNotOnAChangedLabel) {
+  release();
+  replace(in_next("templates/workload.yaml"), " labels: {app: gpu-agent}", " labels: {app: gpu-agent, tier: node}");
+  EXPECT_THAT(faults(), IsEmpty());
+  replace(in_next("templates/workload.yaml"), "matchLabels: {app: gpu-agent}", "matchLabels: {tier: node}");
+  EXPECT_THAT(faults(),
+              ElementsAre(AllOf(StartsWith("immutable-field"), HasSubstr("spec.selector of DaemonSet gpu-agent"))));
+}
+
+TEST_F(ChartsUpgrade, FollowsACrdVersionToTheManifestsThatUseIt) {
+  write(in_gpu("crds/widget.yaml"), widget_crd(""));
+  add("recipes/components/tuning/manifests/tuning.yaml",
+      "---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: t}\n");
+  release();
+  replace(in_next("crds/widget.yaml"), "name: v1", "name: v2");
+  EXPECT_THAT(everything(),
+              ElementsAre(StartsWith("resource-invalid tuning.yaml:10"),
+                          AllOf(StartsWith("crd-version-removed"), HasSubstr("in which objects are stored")),
+                          StartsWith("crd-not-upgraded"), "crd-version-added: widgets.example.com: v2"));
+}
+
+TEST_F(ChartsUpgrade, FailsOnAFloorThatTheNewChartRefuses) {
+  release();
+  add(in_next("Chart.yaml"), "kubeVersion: '>=1.34.0-0'\n");
+  EXPECT_THAT(faults(), ElementsAre(StartsWith("floor-under-chart base.yaml:8")));
+}
+
+TEST_F(ChartsUpgrade, IsNotHeldUpByAnotherComponentsFault) {
+  replace("recipes/registry.yaml", "defaultNamespace: tuning", "defaultVersion: v1");
+  release();
+  EXPECT_EQ(with_charts("charts check").status, 2);
+  EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 0);
+}
+
+TEST_F(ChartsUpgrade, FailsOnARecordedBlock) {
+  release();
+  write("recipes/components/gpu/upgrades.yaml", R"(apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: gpu
+transitions:
+  - from: "<3.0.0"
+    to: ">=3.0.0 <=3.0.0"
+    verdict: blocked
+    summary: The state format changes.
+    stepsByDeployer: [{steps: [{id: reinstall, description: Reinstall it.}]}]
+)");
+  const process::Result result = with_charts("charts upgrade gpu v3.0.0");
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("gpu from v2.0.0 is blocked"), HasSubstr("recorded as blocked")));
+}
+
+TEST_F(ChartsUpgrade, StartsFromEveryPinUnlessOneIsChosen) {
+  release();
+  overlay("gke", "criteria: {service: gke}\ncomponentRefs: [{name: gpu, version: v1.0.0}]");
+  EXPECT_THAT(faults(), ElementsAre(AllOf(StartsWith("chart-unavailable gke.yaml:7"), HasSubstr("--from VERSION"))));
+  EXPECT_THAT(with_charts("charts upgrade gpu v3.0.0 --from v2.0.0").out, StartsWith("gpu v2.0.0 -> v3.0.0  passed"));
+}
+
+TEST_F(ChartsUpgrade, NeverPassesWithNothingToCompare) {
+  EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 3);
+  EXPECT_THAT(with_charts("charts upgrade gpu v2.0.0").err, HasSubstr("give --from VERSION"));
+  EXPECT_EQ(with_charts("charts upgrade tuning v2.0.0").status, 2);
+  EXPECT_EQ(with_charts("charts upgrade gpv v3.0.0").status, 2);
+  fs::create_directories(path("fixtures/charts"));
+  fs::rename(path(gpu_chart), path("fixtures/charts/gpu"));
+  const process::Result result = run({"charts", "upgrade", "gpu", "v3.0.0"});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("one chart stands for both"));
+}
+
+TEST_F(ChartsUpgrade, JoinsThePullRequestsTextOnceThePinHasMoved) {
+  release();
+  rename_mode();
+  commit("Start");
+  replace("recipes/registry.yaml", "v2.0.0", "v3.0.0");
+  EXPECT_THAT(findings("charts upgrade gpu v3.0.0 --from v2.0.0"), ElementsAre(StartsWith("value-dropped")));
+  EXPECT_THAT(with_charts("diff HEAD --format markdown").out,
+              AllOf(HasSubstr("### Chart upgrades"), HasSubstr("no longer reads")));
+  EXPECT_THAT(run({"diff", "HEAD", "--format", "markdown"}).out, HasSubstr("Not compared: gpu"));
+}
+
+class OnClusterChartsUpgrade : public ChartsUpgrade {
+ protected:
+  process::Result simulate() const {
+    return harness(split_words("charts upgrade gpu v3.0.0 --simulate --charts charts"));
+  }
+};
+
+TEST_F(OnClusterChartsUpgrade, InstallsUpgradesAndRollsBackWithHooksAndForeignKinds) {
+  write(in_gpu("templates/more.yaml"), R"(apiVersion: example.com/v1
+kind: Monitor
+metadata: {name: gpu}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate, annotations: {helm.sh/hook: pre-upgrade}}
+spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: example.com/migrate:1}]}}}
+)");
+  release();
+  write(in_next("crds/widget.yaml"), widget_crd(""));
+  write(in_next("templates/widget.yaml"), "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\n");
+  const process::Result result = simulate();
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, HasSubstr("installed, upgraded and rolled back on simulated nodes"));
+}
+
+TEST_F(OnClusterChartsUpgrade, FailsWhereOnlyTheServerKnowsBetter) {
+  write(in_gpu("templates/config.yaml"),
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\nimmutable: true\ndata: {a: one}\n");
+  release();
+  replace(in_next("templates/config.yaml"), "one", "two");
+  const process::Result result = simulate();
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("upgrading from v2.0.0 to v3.0.0 failed"), HasSubstr("immutable")));
+}
+
+}  // namespace
+}  // namespace aicr::test
