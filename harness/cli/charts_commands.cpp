@@ -116,8 +116,7 @@ Check check_with(const Invocation& invocation, const Bench& bench, const chartch
                                                  all_headings(), invocation.has("all"));
   if (notes > 0 && !invocation.has("all")) {
     check.details +=
-        fmt::format("{}note: {}, such as on what only an operator makes; `charts check --all` lists them\n",
-                    check.details.empty() ? "" : "\n", count_of(notes, "note"));
+        fmt::format("{}note: {} could not be examined; `charts check --all` says why\n", check.details.empty() ? "" : "\n", count_of(notes, "thing"));
   }
   return check;
 }
