@@ -11,10 +11,7 @@ class ArgoLayout {
       : options_(options),
         repo_(options.repo.or_else("https://github.com/YOUR-ORG/YOUR-REPO.git")),
         parent_name_(options.app_name.or_else("nvidia-stack")) {
-    const Value& cascade = options.argo["cascadeDelete"];
-    if (cascade.exists() && !has({"true", "false"}, lower(cascade.text())))
-      fail("bad-flag", cascade.where(), "cascadeDelete is neither true nor false; write one of them");
-    if (lower(cascade.text()) == "true") finalizers_ = Value::list({"resources-finalizer.argocd.argoproj.io"});
+    if (options.argo["cascadeDelete"].text() == "true") finalizers_ = Value::list({"resources-finalizer.argocd.argoproj.io"});
   }
 
   const Value& repo() const { return repo_; }

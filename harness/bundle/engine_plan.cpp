@@ -76,7 +76,8 @@ Files files_of(const std::vector<ReadyFile>& ready, const std::vector<const Rele
 }
 
 // Flags that aicr refuses for a helm bundle do not bear on the plan.
-Strings arguments_for(const Options& options, Deployer deployer) {
+Strings arguments_for(Options options, Deployer deployer) {
+  if (deployer != Deployer::flux) options.flags = options.flags.without("flux-namespace");
   return to_arguments(options, deployer == Deployer::argocd);
 }
 

@@ -4,6 +4,7 @@
 
 #include "harness/bundle/special_cases.h"
 #include "harness/resolve/values.h"
+#include "harness/resolve/written.h"
 
 namespace aicr::bundle {
 namespace {
@@ -60,6 +61,8 @@ class Editor {
           yaml::set_path(result_.dynamic, setting.path, get(setting.path).or_else(Value("", setting.where)));
       result_.fixed = yaml::set_path(result_.fixed, setting.path, {});
     }
+    result_.fixed = resolve::as_aicr_writes(result_.fixed);
+    result_.dynamic = resolve::as_aicr_writes(result_.dynamic);
     return std::move(result_);
   }
 

@@ -48,6 +48,7 @@ void require_flags_fit(const Options& options, Deployer deployer) {
     fail(std::string(unsupported_by_deployer), argument.where(),
          fmt::format("{} does not apply to the deployer {}; drop it", flag, name_of(deployer)));
   };
+  if (deployer != Deployer::flux && options.flux_namespace.exists()) refuse(options.flux_namespace, "--flux-namespace");
   if (deployer == Deployer::argocd) {
     if (options.flags["dynamic"].size() > 0) refuse(options.flags["dynamic"].items().front(), "--dynamic");
     return;

@@ -93,12 +93,40 @@ Value as_argument_lists(const Value& flags) {
   return Value::map(std::move(lists));
 }
 
+// Lower-case letters, digits and hyphens, beginning with no hyphen.
+bool begins_a_label(std::string_view text) {
+  return !text.empty() && text.front() != '-' &&
+         std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c) || (c >= 'a' && c <= 'z') || c == '-'; });
+}
+
+void require_kubernetes_name(const Value& name) {
+  constexpr std::size_t longest = 253;
+  const Strings labels = split(name.text(), '.');
+  const auto is_label = [](const std::string& label) { return begins_a_label(label) && label.back() != '-'; };
+  if (name.exists() && (name.text().size() > longest || !std::all_of(labels.begin(), labels.end(), is_label)))
+    refuse(name, "is not a Kubernetes name; use lower-case letters and digits, with '-' or '.' between them");
+}
+
+Value checked_argo_option(const std::string& key, const Value& value) {
+  const std::string& text = value.text();
+  if (key == "project") require_kubernetes_name(value);
+  if (key == "namePrefix" && !begins_a_label(text))
+    refuse(value, "cannot begin a name; use lower-case letters, digits and '-'");
+  if (key == "destinationServer" && (!text.starts_with("https://") || text.size() == 8 || contains("/:?#", text.substr(8, 1)) ||
+                                     text.find_first_of("@'\" \t\n\r") != std::string::npos))
+    refuse(value, "is not a cluster's address; write https://HOST, with no credentials, quotes or blanks");
+  if (key != "cascadeDelete") return value;
+  if (has({"1", "t", "T", "true", "True", "TRUE"}, text)) return {"true", value.where()};
+  if (has({"0", "f", "F", "false", "False", "FALSE"}, text)) return {"false", value.where()};
+  fail("bad-flag", value.where(), "cascadeDelete is neither true nor false; write one of them");
+}
+
 void add_argo_option(Options& options, const Setting& setting) {
   const Strings keys{"namePrefix", "destinationServer", "project", "cascadeDelete"};
   const std::string key = join(setting.path, ".");
   if (!has(keys, key))
     fail("bad-flag", setting.where, fmt::format("the deployer has no option '{}'; {}", key, suggest(key, keys)));
-  options.argo = yaml::set_path(options.argo, {key}, setting.value);
+  options.argo = yaml::set_path(options.argo, {key}, checked_argo_option(key, setting.value));
 }
 
 void parse_settings(Options& options, const fs::path& folder) {
@@ -210,6 +238,7 @@ Options parse_options(const Value& flags, const fs::path& folder) {
   }
   options.repo = single("repo").or_absent();
   options.app_name = single("app-name").or_absent();
+  require_kubernetes_name(options.app_name);
   options.flux_namespace = single("flux-namespace").or_absent();
   return options;
 }

@@ -250,7 +250,7 @@ void Planner::require_profile_kept(const Recipe& recipe, const Plan& plan) const
       const bool kept =
           dotted == "enabled"
               ? bundled
-              : !bundled || (yaml::get_path((*found)->values.fixed, path) == yaml::get_path(intended, path) &&
+              : !bundled || (yaml::get_path((*found)->values.all, path) == yaml::get_path(intended, path) &&
                              !yaml::get_path((*found)->values.dynamic, path).exists());
       if (kept) continue;
       fail("profile-locked", yaml::get_path(recipe.component(owned.key)["overrides"], path).or_else(profile).where(),

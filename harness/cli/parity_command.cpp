@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "harness/base/wording.h"
 #include "harness/cli/kustomize.h"
 #include "harness/cli/output.h"
@@ -26,7 +28,10 @@ Strings lines_of(const diff::Difference& difference) {
     if (!value.exists()) return Strings{};
     return contains(value.text(), "\n") ? split(value.text(), '\n') : split_lines(yaml::to_yaml(value));
   };
-  return diff::diff_lines(lines(difference.before), lines(difference.after));
+  Strings changed = diff::diff_lines(lines(difference.before), lines(difference.after));
+  const bool only_blanks = std::all_of(changed.begin(), changed.end(), [](const std::string& line) { return trim(line).size() < 2; });
+  if (!only_blanks) return changed;
+  return {"- " + yaml::to_inline(difference.before), "+ " + yaml::to_inline(difference.after)};
 }
 
 std::string disparity_to_text(const Disparity& disparity, bool whole) {

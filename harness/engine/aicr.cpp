@@ -1,5 +1,7 @@
 #include "harness/engine/aicr.h"
 
+#include <set>
+
 #include "harness/base/wording.h"
 #include "harness/bundle/read.h"
 #include "harness/process/interrupt.h"
@@ -11,7 +13,10 @@
 namespace aicr::engine {
 namespace {
 
-constexpr int invalid_input = 2;  // aicr's exit status for a refusal.
+// aicr's exit statuses. Some faults of a tree or a value come out as the last two.
+constexpr int invalid_input = 2;
+constexpr int not_found = 3;
+constexpr int internal_error = 8;
 
 // aicr logs its steps too; the error is its last line.
 std::string error_in(const process::Result& result) {
@@ -61,7 +66,7 @@ class Aicr final : public catalog::Engine {
     write_file(input, yaml::to_yaml(recipe));
     Strings arguments{"bundle", "--recipe", input, "--output", output, "--deployer", std::string(deployer)};
     append(arguments, flags);
-    const process::Result result = run(arguments);
+    const process::Result result = run(arguments, {invalid_input, not_found, internal_error});
     if (!result.ok()) return {{}, error_in(result)};
     Bundle made{bundle::read_bundle_files(output), ""};
     if (made.files.empty()) unusable("bundle", "wrote no files");
@@ -75,12 +80,12 @@ class Aicr final : public catalog::Engine {
   }
 
   // It either succeeds or refuses.
-  process::Result run(Strings arguments) const {
+  process::Result run(Strings arguments, const std::set<int>& refusals) const {
     const std::string command = arguments.front();
     if (const fs::path& data = data_folder(); !data.empty()) append(arguments, {"--data", data});
     // Strictness is decided before aicr is asked; to aicr a passed tree is all --data.
     process::Result result = process::run({program_, arguments, {{"AICR_CRITERIA_STRICT", ""}, {"AICR_LOG_JSON", ""}}});
-    if (!result.ok() && result.status != invalid_input) unusable(command, "failed: " + error_in(result));
+    if (!result.ok() && !refusals.contains(result.status)) unusable(command, "failed: " + error_in(result));
     return result;
   }
 
@@ -91,7 +96,7 @@ class Aicr final : public catalog::Engine {
       write_file(scratch.path() / "snapshot.yaml", yaml::to_yaml(snapshot));
       append(arguments, {"--snapshot", scratch.path() / "snapshot.yaml"});
     }
-    const process::Result result = run(arguments);
+    const process::Result result = run(arguments, {invalid_input});
     if (!result.ok()) return {{}, error_in(result)};
     const std::vector<Location> nowhere(1);
     Values documents;

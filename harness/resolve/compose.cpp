@@ -6,6 +6,7 @@
 #include "harness/resolve/order.h"
 #include "harness/resolve/profile.h"
 #include "harness/resolve/recipe.h"
+#include "harness/resolve/written.h"
 #include "harness/yaml/merge.h"
 
 namespace aicr::resolve {
@@ -218,6 +219,8 @@ const Value& Composer::finish_ref(const Value& declarations) const {
   return refs_.get(declarations, [&] {
     Value merged;
     for (const Value& ref : declarations.items()) merged = merged.exists() ? merge_ref(merged, ref) : ref;
+    if (const Value written = as_aicr_writes(merged["overrides"]); !written.same_node(merged["overrides"]))
+      merged = merged.with("overrides", written);
     Value finished = normalise_ref(with_registry_defaults(catalog_, merged));
     require_coherent(finished);
     return finished;

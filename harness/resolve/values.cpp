@@ -1,5 +1,6 @@
 #include "harness/resolve/values.h"
 
+#include "harness/resolve/written.h"
 #include "harness/yaml/merge.h"
 
 namespace aicr::resolve {
@@ -15,6 +16,24 @@ Value read_values(const catalog::Tree& tree, const catalog::TreeFile& file) {
 }
 
 }  // namespace
+
+Value as_aicr_writes(const Value& data) {
+  if (const std::string& text = data.text(); text.starts_with('\n') && !contains(text, " \n") && !text.ends_with(' '))
+    return {text.substr(text.starts_with("\n\n") ? 2 : 1), data.where()};
+  Value result = data;
+  for (const Entry& entry : data.entries()) {
+    if (const Value written = as_aicr_writes(entry.value); !written.same_node(entry.value))
+      result = result.with(entry.key, written);
+  }
+  for (std::size_t i = 0; i < data.items().size(); ++i) {
+    Value written = as_aicr_writes(data.items()[i]);
+    if (written.same_node(data.items()[i])) continue;
+    Values items = result.items();
+    items[i] = std::move(written);
+    result = Value::list(std::move(items), data.where());
+  }
+  return result;
+}
 
 Values values_files(const catalog::Catalog& catalog, const Value& ref) {
   if (!ref["valuesFile"].exists()) return {};
