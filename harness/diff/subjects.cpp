@@ -26,9 +26,17 @@ Value constraints_by_name(const Value& list) {
   return keyed(std::move(entries), list.where()).or_absent();
 }
 
+// What later generations add: the apiVersion, the profile, and anything that only an engine knows.
+Value other_fields(const resolve::Recipe& recipe) {
+  Value rest = recipe.body.with("selectedProfile", recipe.metadata["selectedProfile"]);
+  for (const char* key : {"componentRefs", "constraints", "deploymentOrder", "validation"}) rest = rest.without(key);
+  return rest.or_absent();
+}
+
 Value recipe_document(const resolve::Recipe& recipe) {
   return Value::map({{"constraints", constraints_by_name(recipe.body["constraints"])},
                      {"order", recipe.body["deploymentOrder"]},
+                     {"other", other_fields(recipe)},
                      {"validation", recipe.body["validation"]}});
 }
 

@@ -185,7 +185,7 @@ class RecipeCheck {
              skips ? Severity::warning : Severity::error);
     }
     for (const Object& subscription : subscriptions_) {
-      if (subscription.document["spec"]["name"] != needs["package"] ||
+      if (!needs["package"].exists() || subscription.document["spec"]["name"] != needs["package"] ||
           subscription.space() == needs["namespace"].text())
         continue;
       report(

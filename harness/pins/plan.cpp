@@ -8,7 +8,7 @@ namespace {
 using releases::Jump;
 using Graph = std::map<std::string, Strings>;
 
-std::optional<Step> step_for(const Pin& pin, const policy::Policy& policy) {
+std::optional<Step> step_for(const Pin& pin, const Survey& survey) {
   std::optional<Step> step;
   for (const Version& version : pin.versions) {
     if (version.waiver || !version.standing || version.standing->jump == Jump::none) continue;
@@ -19,8 +19,18 @@ std::optional<Step> step_for(const Pin& pin, const policy::Policy& policy) {
   }
   if (!step) return step;
   sort_unique(step->named);
-  step->routine = step->jump == Jump::major && has(policy.routine_majors, pin.component);
+  step->routine = step->jump == Jump::major && has(survey.policy.routine_majors, pin.component);
+  for (const std::string& from : step->from) {
+    const upgrades::Assessment verdict = upgrades::assess(survey.catalog, pin.component, from, step->to.version);
+    if (verdict.has_record()) step->verdicts.push_back(verdict);
+  }
   return step;
+}
+
+bool needs_guidance(const Step& step) {
+  return std::any_of(step.verdicts.begin(), step.verdicts.end(), [](const upgrades::Assessment& each) {
+    return each.verdict == upgrades::Verdict::manual || each.verdict == upgrades::Verdict::blocked;
+  });
 }
 
 Graph direct_dependants(const Uses& uses) {
@@ -77,15 +87,17 @@ std::vector<Phase> plan_phases(const Survey& survey, const Pins& pins, const std
   const Graph together = companions(dependants, survey.policy);
   std::map<Strings, std::vector<Step>> groups;
   for (const Pin& pin : pins) {
-    const std::optional<Step> step = pin.kind == Kind::chart ? step_for(pin, survey.policy) : std::nullopt;
+    const std::optional<Step> step = pin.kind == Kind::chart ? step_for(pin, survey) : std::nullopt;
     if (step) groups[closure({pin.component}, together)].push_back(*step);
   }
 
   std::vector<Phase> phases{{false, {}}};
   for (const auto& [members, steps] : groups) {
-    if (std::any_of(steps.begin(), steps.end(),
-                    [](const Step& step) { return step.jump >= Jump::major && !step.routine; })) {
-      phases.push_back({true, steps});
+    const bool major = std::any_of(steps.begin(), steps.end(),
+                                   [](const Step& step) { return step.jump >= Jump::major && !step.routine; });
+    const bool guided = std::any_of(steps.begin(), steps.end(), needs_guidance);
+    if (major || guided) {
+      phases.push_back({.major = major, .steps = steps, .guided = guided});
     } else {
       append(phases.front().steps, steps);
     }
@@ -93,7 +105,7 @@ std::vector<Phase> plan_phases(const Survey& survey, const Pins& pins, const std
   std::erase_if(phases, [](const Phase& phase) { return phase.steps.empty(); });
   for (Phase& phase : phases) complete(phase, survey, dependants, gpu_runs);
   const auto risk = [](const Phase& phase) {
-    return std::tuple(phase.major, phase.named.size(), phase.dependants.size());
+    return std::tuple(phase.major || phase.guided, phase.named.size(), phase.dependants.size());
   };
   std::stable_sort(phases.begin(), phases.end(), [&](const Phase& a, const Phase& b) { return risk(a) < risk(b); });
   return phases;

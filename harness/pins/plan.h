@@ -3,6 +3,7 @@
 
 #include "harness/diff/runs.h"
 #include "harness/pins/pins.h"
+#include "harness/upgrades/upgrades.h"
 
 namespace aicr::pins {
 
@@ -13,6 +14,7 @@ struct Step {
   releases::Jump jump;  // The largest, where recipes start from different versions.
   bool routine;         // A major that the policy takes for a minor.
   Strings named;
+  std::vector<upgrades::Assessment> verdicts{};  // One for each of `from`; none if the component has no record.
 };
 
 struct Phase {
@@ -21,10 +23,12 @@ struct Phase {
   Strings named{};
   Strings dependants{};  // The other components that need one of these, directly or not.
   diff::Runs runs{};
+  bool guided = false;  // An upgrade record calls one of its steps manual or blocked.
 };
 
 // `pins` have been looked up. Minor and patch bumps come first, together; then each major, by rising reach and
-// dependants. Components move as one if the policy says so, or if one is NAME-crds and a NAME... depends on it.
+// dependants. A bump that its record calls manual or blocked stands apart like a major.
+// Components move as one if the policy says so, or if one is NAME-crds and a NAME... depends on it.
 std::vector<Phase> plan_phases(const Survey& survey, const Pins& pins, const std::vector<diff::GpuRun>& gpu_runs);
 
 }  // namespace aicr::pins

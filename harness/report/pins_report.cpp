@@ -92,20 +92,25 @@ std::string phase_to_markdown(const pins::Phase& phase, std::size_t number) {
   Rows rows{{"Component", "From", "To", "Jump", "Named recipes"}};
   Strings names;
   Strings commands;
+  std::string verdicts;
   for (const pins::Step& step : phase.steps) {
     names.push_back(step.component);
+    for (std::size_t i = 0; i < step.verdicts.size(); ++i) {
+      verdicts += "\n- " + markdown_text(fmt::format("{} from {}, by {}: {}", step.component, step.from[i],
+                                                     step.verdicts[i].where.str(), step.verdicts[i].str()));
+    }
     rows.push_back({step.component, join(step.from, ", "), release_to_text(step.to),
                     std::string(name_of(step.jump)) + (step.routine ? " (routine)" : ""),
                     std::to_string(step.named.size())});
-    commands.push_back(
-        command_line("pins bump", {step.component, step.to.version}));
+    commands.push_back(command_line("pins bump", {step.component, step.to.version}));
   }
   std::string reach = fmt::format("Reaches {}.", count_of(phase.named.size(), "named recipe"));
   if (phase.major && !phase.dependants.empty()) reach += fmt::format(" Needed by {}.", some_of(phase.dependants, 6));
   return fmt::format("### Phase {}: {}\n\n{}\n{}\n\n{}\n\n**Gate.** {}", number,
-                     phase.major ? markdown_text(join(names, ", ")) : "minor and patch releases",
-                     rows_to_markdown(rows), markdown_text(reach), indent(join(commands, "\n"), "    "),
-                     runs_to_markdown(phase.runs));
+                     phase.major || phase.guided ? markdown_text(join(names, ", ")) : "minor and patch releases",
+                     rows_to_markdown(rows),
+                     markdown_text(reach) + (verdicts.empty() ? "" : "\n\n**Upgrade records.**\n" + verdicts),
+                     indent(join(commands, "\n"), "    "), runs_to_markdown(phase.runs));
 }
 
 }  // namespace
@@ -171,7 +176,10 @@ Value plan_to_value(const std::vector<pins::Phase>& phases) {
   for (const pins::Phase& phase : phases) {
     Values steps;
     for (const pins::Step& step : phase.steps) {
+      Values verdicts;
+      for (const upgrades::Assessment& verdict : step.verdicts) verdicts.push_back(verdict.to_value());
       steps.push_back(Value::map({{"component", step.component},
+                                  {"verdicts", Value::list(std::move(verdicts))},
                                   {"from", Value::strings(step.from)},
                                   {"to", release_to_value(step.to)},
                                   {"jump", name_of(step.jump)},

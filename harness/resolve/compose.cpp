@@ -90,13 +90,13 @@ Value merge_phase(const Value& earlier, const Value& later) {
 // The layers merged so far.
 struct Draft {
   Values constraints;
-  std::vector<Values> declarations;  // For each component, the refs that name it.
+  std::vector<Values> declarations;     // For each component, the refs that name it.
+  std::vector<std::string_view> names;  // Of those components.
   Value validation;
 
   Values* declarations_of(const Value& ref) {
-    const auto found = std::find_if(declarations.begin(), declarations.end(),
-                                    [&](const Values& refs) { return refs.front()["name"] == ref["name"]; });
-    return found == declarations.end() ? nullptr : &*found;
+    const auto found = std::find(names.begin(), names.end(), ref["name"].text());
+    return found == names.end() ? nullptr : &declarations[static_cast<std::size_t>(found - names.begin())];
   }
 
   void add(const Layer& layer) {
@@ -104,6 +104,7 @@ struct Draft {
     for (const Value& constraint : spec["constraints"].items()) put_named(constraints, complete_constraint(constraint));
     for (const Value& ref : spec["componentRefs"].items()) {
       Values* earlier = declarations_of(ref);
+      if (earlier == nullptr) names.emplace_back(ref["name"].text());
       (earlier != nullptr ? *earlier : declarations.emplace_back()).push_back(ref);
     }
     if (spec["validation"].exists() && !validation.exists()) validation = Value::map({}, spec["validation"].where());

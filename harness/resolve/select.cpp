@@ -74,8 +74,13 @@ Selector::Selector(const Catalog& catalog)
 }
 
 const Selector::Bits& Selector::accepting(std::size_t dimension, const std::string& value) const {
-  const auto found = accepting_[dimension].find(value);
-  return found != accepting_[dimension].end() ? found->second : accepting_[dimension].at(std::string(catalog::any));
+  // Among so few values, tests for equality beat the map's ordered search.
+  const Bits* open = nullptr;
+  for (const auto& [name, bits] : accepting_[dimension]) {
+    if (name == value) return bits;
+    if (name == catalog::any) open = &bits;
+  }
+  return *open;
 }
 
 Selection Selector::select(const Criteria& query) const {
@@ -90,15 +95,17 @@ Selection Selector::select(const Criteria& query) const {
     if (but_for_os[i] && os_fits[i]) inherited |= ancestors_[i];
   }
 
-  Bits applied = but_for_os & os_fits;
-  Selection selection{layers_in(applied - inherited), {}};
-  applied |= inherited;
+  Selection selection;
+  selection.leaves.reserve(4);
+  Bits& applied = inherited;  // From here on with the leaves.
+  for (std::size_t i = but_for_os.find_first(); i != Bits::npos; i = but_for_os.find_next(i)) {
+    if (os_fits[i] && !applied.test_set(i)) selection.leaves.push_back(ranked_[i]);
+  }
   const Layers covering = coverage_guard_ ? layers_in(applied) : Layers();
-  if (coverage_guard_) {
-    Strings flags;
-    for (const std::size_t d : uncovered_dimensions(query, covering))
-      flags.push_back(fmt::format("--{}", catalog::dimension_names[d]));
-    if (!flags.empty()) return {std::move(selection.leaves), {}, "has no overlay for its " + join(flags, ", ")};
+  if (const auto gaps = coverage_guard_ ? uncovered_dimensions(query, covering) : std::vector<std::size_t>();
+      !gaps.empty()) {
+    selection.refusal = fmt::format("has no overlay for its --{}", catalog::dimension_names[gaps.front()]);
+    return selection;
   }
   if (needs_os(query, selection.leaves, covering)) {
     for (const Layer* overlay : layers_in(but_for_os - (coverage_guard_ ? applied : os_fits)))

@@ -17,7 +17,8 @@ class Upgrades : public testing::Test, protected Project {
   // Each transition is its `from`, its `to` and its other fields.
   void record(const std::vector<std::array<std::string_view, 3>>& transitions, std::string_view more = "") const {
     std::string text = "apiVersion: aicr.run/v1beta1\nkind: ComponentUpgrades\ncomponent: gpu\ntransitions:\n";
-    for (const auto& [from, to, rest] : transitions) text += fmt::format("- {{from: '{}', to: '{}', {}}}\n", from, to, rest);
+    for (const auto& [from, to, rest] : transitions)
+      text += fmt::format("- {{from: '{}', to: '{}', {}}}\n", from, to, rest);
     write("recipes/components/gpu/upgrades.yaml", text + std::string(more));
   }
 
@@ -37,7 +38,8 @@ TEST(UpgradeRanges, OrderPrereleasesAsSemanticVersionsDo) {
   EXPECT_TRUE(holds("<=1.25.0", "1.25.0-rc.1"));
   EXPECT_TRUE(holds("> 1.0.0, < 1.25.0", "1.24.9"));
   EXPECT_FALSE(holds("=1.25.0", "1.25.1"));
-  for (const char* range : {"", "1.2", "^1.2.0", "1.x", "<1.0.0 || >2.0.0", ">1.0.0 >2.0.0", "=>1.0.0", "1.0.0 - 2.0.0"})
+  for (const char* range :
+       {"", "1.2", "^1.2.0", "1.x", "<1.0.0 || >2.0.0", ">1.0.0 >2.0.0", "=>1.0.0", "1.0.0 - 2.0.0"})
     EXPECT_THAT(error_of([&] { const upgrades::Range parsed(range); }), HasSubstr("is not a range")) << range;
 }
 
@@ -87,12 +89,26 @@ TEST_F(Upgrades, KeepToTheStepLimit) {
   EXPECT_THAT(move("1.2.0", "2.0.0"), StartsWith("blocked"));
 }
 
+TEST_F(Upgrades, SetAManualBumpApartInThePlan) {
+  replace("recipes/registry.yaml", "oci://registry.example.com/charts", "https://charts.example.com");
+  write("index.yaml",
+        "entries:\n  certs: [{version: v1.2.0}, {version: v1.3.0}]\n  gpu: [{version: v2.0.0}, {version: v2.1.0}]\n");
+  const Strings plan{"pins", "plan", "--index", "index.yaml"};
+  record({{"<2.1.0", "2.1.0", safe}});
+  EXPECT_EQ(harness_json(plan)["phases"].size(), 1);
+  record({{"<2.1.0", "2.1.0", manual}});
+  EXPECT_THAT(harness(plan).out, AllOf(HasSubstr("### Phase 2: gpu\n"), HasSubstr("manual: A CRD is renamed")));
+  EXPECT_EQ(harness_json(plan)["phases"].items().at(1)["bumps"].items().at(0)["verdicts"].items().at(0)["steps"],
+            data("[Apply the CRDs.]"));
+}
+
 TEST_F(Upgrades, NameEachFaultOfARecordAtItsLine) {
   const auto fault = [&](std::string_view from, std::string_view to, const std::string& rest) {
     record({{from, to, rest}});
     return join(brief(upgrades::check_records(load())), "\n");
   };
-  EXPECT_THAT(fault("<2.0.0", "2.0.0", "verdict: save, summary: a"), AllOf(HasSubstr("upgrades.yaml:5"), HasSubstr("'safe'?")));
+  EXPECT_THAT(fault("<2.0.0", "2.0.0", "verdict: save, summary: a"),
+              AllOf(HasSubstr("upgrades.yaml:5"), HasSubstr("'safe'?")));
   EXPECT_THAT(fault("<2.0.0", "2.0.0", "verdict: safe, summary: a"), HasSubstr("verifiedBy"));
   EXPECT_THAT(fault("<2.0.0", "2.0.0", "verdict: manual, summary: a"), HasSubstr("needs steps"));
   EXPECT_THAT(fault(">1.0.0", "2.0.0", std::string(safe)), HasSubstr("no ceiling"));
