@@ -45,6 +45,24 @@ void report_skipped(Inspection& inspection, Source file, std::string_view advice
   inspection.lost_files.push_back(std::move(file));
 }
 
+// A file that is not in the catalog, though no fault was found in it: is it meant to be?
+void check_unloaded_file(Inspection& inspection, const TreeFile& file) {
+  const std::string extension = fs::path(file.name).extension();
+  const bool among_layers = file.name.starts_with("overlays/") || file.name.starts_with("mixins/");
+  if (!looks_like_yaml(file.name) && !(among_layers && (extension.empty() || extension == ".json"))) return;
+  Source source = source_of(*inspection.catalog.tree, file);
+  if (extension != ".yaml") {
+    const bool misnamed_catalog = fs::path(file.name).replace_extension(".yaml") == validator_catalog;
+    if (holds_a_layer(source.text) || misnamed_catalog || (among_layers && contains(source.text, "spec")))
+      report_skipped(inspection, std::move(source), "rename it to end in .yaml");
+  } else if (among_layers && file.visible && !contains(file.name, "components/") && !contains(file.name, "checks/") &&
+             !has({"registry.yaml", "data-v1.yaml"}, after_last(file.name, '/'))) {
+    inspection.lost_files.push_back(std::move(source));  // A later file took its name.
+  } else if (holds_a_layer(source.text)) {
+    report_skipped(inspection, std::move(source), "move it directly into overlays/ or mixins/, under a name of its own");
+  }
+}
+
 // Overlays, mixins and registries that are not in the catalog, or not in full.
 void find_lost_files(Inspection& inspection) {
   const catalog::Catalog& catalog = inspection.catalog;
@@ -68,22 +86,7 @@ void find_lost_files(Inspection& inspection) {
       inspection.lost_files.push_back(source_of(tree, file));
       continue;
     }
-    if (loaded.contains(file.name)) continue;
-    const std::string extension = fs::path(file.name).extension();
-    const bool among_layers = file.name.starts_with("overlays/") || file.name.starts_with("mixins/");
-    const bool candidate = looks_like_yaml(file.name) || (among_layers && (extension.empty() || extension == ".json"));
-    if (!candidate) continue;
-    Source source = source_of(tree, file);
-    const bool misnamed_catalog = fs::path(file.name).replace_extension(".yaml") == validator_catalog;
-    if (extension != ".yaml") {
-      if (holds_a_layer(source.text) || misnamed_catalog || (among_layers && contains(source.text, "spec")))
-        report_skipped(inspection, std::move(source), "rename it to end in .yaml");
-    } else if (among_layers && file.visible && !contains(file.name, "components/") && !contains(file.name, "checks/") &&
-               !file.name.ends_with("/registry.yaml")) {
-      inspection.lost_files.push_back(std::move(source));  // A later file took its name.
-    } else if (holds_a_layer(source.text)) {
-      report_skipped(inspection, std::move(source), "move it directly into overlays/ or mixins/");
-    }
+    if (!loaded.contains(file.name)) check_unloaded_file(inspection, file);
   }
 }
 
