@@ -1,0 +1,28 @@
+# The newest CUDA that each driver branch supports, which is what nvidia-smi shows.
+cudaOfBranch: {
+  "470": "11.4", "515": "11.7", "520": "11.8", "525": "12.0", "530": "12.1", "535": "12.2", "545": "12.3",
+  "550": "12.4", "555": "12.5", "560": "12.6", "565": "12.7", "570": "12.8", "575": "12.9", "580": "13.0",
+  "590": "13.1", "595": "13.2", "610": "13.3"}
+
+# What nvidia-smi prints in place of a report. With `noGpu`, nothing is broken: there is nothing to test.
+failures:
+  - says: Driver/library version mismatch
+    code: gpu-library-mismatch
+    next: the driver was upgraded while its old kernel module stayed loaded, so reboot or reload the module
+  - says: couldn't communicate with the NVIDIA driver
+    code: gpu-no-driver
+    next: load the driver's kernel module, or use a machine with a GPU
+    noGpu: true
+  - says: No devices were found
+    code: gpu-none
+    next: use a machine with a GPU
+    noGpu: true
+  - says: Unable to determine the device handle
+    code: gpu-lost
+    next: a GPU has dropped off the bus, so look for Xid errors in dmesg
+  - says: Failed to initialize NVML
+    code: gpu-nvml
+    next: check the driver and, in a container, its access to /dev/nvidia*
+
+# Boards without a switch join at most this many GPUs each to each, and beyond two GPUs by fewer links than this.
+withoutSwitch: {gpus: 4, links: 12}

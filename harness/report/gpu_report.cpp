@@ -1,0 +1,149 @@
+#include "harness/report/gpu_report.h"
+
+#include <algorithm>
+
+#include "harness/base/wording.h"
+#include "harness/gpu/driver.h"
+
+namespace aicr::report {
+namespace {
+
+using gpu::Outcome;
+
+Value text_or_null(const std::string& text) { return text.empty() ? Value::null() : Value(text); }
+Value number_or_null(std::optional<std::int64_t> number) { return number ? Value::integer(*number) : Value::null(); }
+
+Check conclusion_of(const gpu::Record& record) {
+  Check check{record.scenario, status_of(record.outcome())};
+  if (record.basis == gpu::Basis::replayed) {
+    check.summary = "replayed with stand-ins, so not a qualification";
+    if (check.status == Status::passed) check.status = Status::could_not_run;
+  } else if (check.status != Status::passed) {
+    check.summary = "not qualified";
+  } else {
+    check.summary = fmt::format(
+        "{} on {}", record.qualifies() ? "qualified" : "the host, but not the recipe, was checked", record.gpus);
+  }
+  if (check.status == Status::passed && record.busbw.empty()) check.summary += ", with NCCL not measured";
+  return check;
+}
+
+std::string trend_of(const gpu::History& history, std::size_t index) {
+  const gpu::Record& record = history[index];
+  if (record.busbw.empty()) return "-";
+  const auto& [shape, figure] = *record.busbw.begin();
+  const std::map<std::string, double> earlier =
+      gpu::baseline_for(record, {history.begin(), history.begin() + static_cast<std::ptrdiff_t>(index)}, "");
+  if (!earlier.contains(shape) || earlier.at(shape) <= 0) return fmt::format("{:.2f}", figure);
+  return fmt::format("{:.2f} ({:+.1f}%)", figure, 100 * (figure / earlier.at(shape) - 1));
+}
+
+std::string result_of(const gpu::Record& record) {
+  const auto cause = std::find_if(record.stages.begin(), record.stages.end(),
+                                  [&](const gpu::Stage& stage) { return stage.outcome == record.outcome(); });
+  if (record.outcome() == Outcome::passed || cause == record.stages.end())
+    return std::string(name_of(record.outcome()));
+  return fmt::format("{} at {}", name_of(record.outcome()), cause->name);
+}
+
+std::string aligned(const std::vector<Strings>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Strings& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const Strings& row : rows) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) text += fmt::format("{:{}}  ", row[i], widths[i]);
+    text += row.back() + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+Status status_of(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::passed: return Status::passed;
+    case Outcome::failed: return Status::failed;
+    case Outcome::skipped: return Status::skipped;
+    default: return Status::could_not_run;
+  }
+}
+
+std::vector<Check> gpu_run_checks(const gpu::Record& record, const fs::path& evidence) {
+  std::vector<Check> checks;
+  for (const gpu::Stage& stage : record.stages) {
+    checks.push_back({stage.name,
+                      status_of(stage.outcome),
+                      stage.summary,
+                      stage.findings,
+                      {{stage.name, Value::count(stage.examined)}}});
+    // A host that is unfit stops everything, and ten lines of that would bury the reason.
+    if (checks.size() == 1 && stage.outcome != Outcome::passed) break;
+  }
+  Check conclusion = conclusion_of(record);
+  conclusion.summary += fmt::format("; evidence in {}", evidence.string());
+  conclusion.extra = record.to_value().without("stages").with("evidence", evidence.native()).entries();
+  checks.push_back(std::move(conclusion));
+  return checks;
+}
+
+std::string history_to_text(const gpu::History& history, const std::string& scenario, std::size_t most) {
+  std::vector<Strings> rows;
+  for (std::size_t i = history.size(); i-- > 0 && rows.size() < most;) {
+    const gpu::Record& record = history[i];
+    if (!scenario.empty() && record.scenario != scenario) continue;
+    const std::string driver = record.version_of("driver");
+    rows.push_back({record.id, record.scenario, std::string(name_of(record.mode)), std::string(name_of(record.basis)),
+                    result_of(record), driver.empty() ? "-" : driver, trend_of(history, i)});
+  }
+  rows.push_back({"run", "scenario", "mode", "basis", "result", "driver", "busbw in GB/s"});
+  std::reverse(rows.begin(), rows.end());
+  return aligned(rows);
+}
+
+Value smi_to_value(const gpu::SmiReport& report) {
+  Values gpus;
+  for (const gpu::Gpu& gpu : report.gpus) {
+    gpus.push_back(Value::map({{"index", Value::integer(gpu.index)},
+                               {"name", text_or_null(gpu.name)},
+                               {"nameTruncated", Value::boolean(gpu.name.ends_with("..."))},
+                               {"uuid", text_or_null(gpu.uuid)},
+                               {"busId", text_or_null(gpu.bus_id)},
+                               {"memoryUsedMiB", number_or_null(gpu.memory_used_mib)},
+                               {"memoryTotalMiB", number_or_null(gpu.memory_total_mib)},
+                               {"uncorrectedEccErrors", number_or_null(gpu.uncorrected_ecc_errors)},
+                               {"numaNode", number_or_null(gpu.numa_node)},
+                               {"fabricState", text_or_null(gpu.fabric_state)},
+                               {"fabricStatus", text_or_null(gpu.fabric_status)},
+                               {"migProfiles", Value::strings(gpu.mig_profiles)},
+                               {"links", Value::strings(gpu.links)},
+                               {"hasErrorCell", Value::boolean(gpu.has_error_cell)}}));
+  }
+  const bool is_topology = report.format == "topology";
+  return Value::map({{"format", text_or_null(report.format)},
+                     {"driver", text_or_null(report.driver)},
+                     {"cuda", text_or_null(report.cuda)},
+                     {"gpus", Value::list(std::move(gpus))},
+                     {"nics", is_topology ? Value::count(report.nics) : Value::null()},
+                     {"nvswitch", is_topology ? Value::boolean(gpu::has_nvswitch(report)) : Value::null()}});
+}
+
+std::string smi_summary(const gpu::SmiReport& report) {
+  std::map<std::string, std::size_t> models;
+  std::size_t slices = 0;
+  for (const gpu::Gpu& gpu : report.gpus) {
+    ++models[gpu.name.empty() ? "GPU" : gpu.name];
+    slices += gpu.mig_profiles.size();
+  }
+  Strings parts;
+  for (const auto& [name, count] : models) parts.push_back(fmt::format("{} x {}", count, name));
+  if (slices > 0) parts.push_back(count_of(slices, "MIG device"));
+  if (report.nics > 0) parts.push_back(count_of(report.nics, "NIC"));
+  if (gpu::has_nvswitch(report)) parts.emplace_back("NVSwitch");
+  if (!report.driver.empty()) parts.push_back("driver " + report.driver);
+  if (!report.cuda.empty()) parts.push_back("CUDA " + report.cuda);
+  return parts.empty() ? "no GPU" : join(parts, ", ");
+}
+
+}  // namespace aicr::report

@@ -1,0 +1,15 @@
+# The fields of a scenario for `gpu run`. harness/yaml/schema.h explains the notation, and
+# simulators/nvkind/data/defaults.yaml gives the defaults.
+GpuScenario:
+  apiVersion: text
+  kind: text
+  metadata!: {name!: text}
+  spec!:
+    criteria!: {service: text, accelerator: text, intent: text, os: text, platform: text}
+    flags: data
+    expect: {model: text, gpus: integer, driver: text, previousDriver: text, cuda: text, defaultRuntime: text}
+    host: {diskGB: number, memoryGB: number}
+    images: {node: text, cuda: text, nccl: text}
+    configTemplate: text
+    nccl: {constraint: text, required: flag, tolerancePercent: number, maxDropPercent: number, maxSize: text}
+    deadlines: {"*": text}

@@ -1,0 +1,17 @@
+# Qualifies a new driver. On kind the host's driver is the one tested, so install it there first.
+apiVersion: aicr-harness/v1
+kind: GpuScenario
+metadata:
+  name: driver-bump
+spec:
+  criteria: {service: kind, accelerator: h100, os: ubuntu, intent: training, platform: kubeflow}
+  flags:
+    accelerated-node-toleration: nvidia.com/gpu:NoSchedule
+    set: gpu-operator:driver.version=595.71.05
+  expect:
+    model: H100
+    previousDriver: 580.126.09 # NCCL is compared with this host's runs on it
+    driver: 595.71.05
+    cuda: "13.2"
+  nccl:
+    constraint: ">= 300 GB/s" # for GPUs on NVLink; lower it for PCIe cards

@@ -1,0 +1,14 @@
+# The training stack on an H100 host, as upstream's first nightly job deploys it.
+apiVersion: aicr-harness/v1
+kind: GpuScenario
+metadata:
+  name: h100-training
+spec:
+  criteria: {service: kind, accelerator: h100, os: ubuntu, intent: training, platform: kubeflow}
+  flags:
+    accelerated-node-toleration: nvidia.com/gpu:NoSchedule
+  expect:
+    model: H100
+    driver: ">= 580.65.06" # the first for CUDA 13
+  nccl:
+    constraint: ">= 300 GB/s" # for GPUs on NVLink; lower it for PCIe cards

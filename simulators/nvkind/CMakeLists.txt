@@ -1,0 +1,1 @@
+aicr_module(USES aicr_gpu aicr_process aicr_scenario)

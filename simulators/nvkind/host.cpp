@@ -1,0 +1,161 @@
+// The first stage: whether this machine can do the run, and what the run will rest on.
+#include <re2/re2.h>
+
+#include <fstream>
+
+#include "simulators/nvkind/stages.h"
+
+namespace aicr::nvkind {
+namespace {
+
+using gpu::Basis;
+using gpu::Mode;
+
+std::string start_of(const std::string& program) {
+  const std::optional<fs::path> path = process::find_program(program);
+  if (!path) return "";
+  std::string start(512, '\0');
+  std::ifstream(*path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start;
+}
+
+// No flag says so, since a flag can be left out.
+bool uses_stand_ins(const Plan& plan) {
+  Strings programs = tool_facts()["optional"].item_texts();
+  for (const Value& tool : tools_for(plan.mode)) programs.push_back(tool["name"].text());
+  return std::any_of(programs.begin(), programs.end(), [](const std::string& program) {
+    return contains(start_of(program), tool_facts()["standInMark"].text());
+  });
+}
+
+bool has_real_driver() {
+  std::error_code ignored;
+  return start_of("nvidia-smi").starts_with("\177ELF") && fs::is_character_file("/dev/nvidiactl", ignored);
+}
+
+void require_tools(Mode mode) {
+  Strings missing;
+  Findings findings;
+  for (const Value& tool : tools_for(mode)) {
+    const std::string& name = tool["name"].text();
+    if (process::find_program(name)) continue;
+    missing.push_back(name);
+    findings.push_back({"tool-missing", Severity::note, {}, fmt::format("for {}: {}", name, tool["get"].text())});
+  }
+  if (missing.empty()) return;
+  findings.insert(
+      findings.begin(),
+      {"tool-missing",
+       Severity::error,
+       {},
+       fmt::format("this machine lacks {}; use a GPU host, or see the commands with --dry-run", join(missing, ", "))});
+  throw Error(Error::Kind::could_not_run, findings);
+}
+
+void record_versions(Trial& trial) {
+  static const RE2 number(R"((\d+\.\d+[\w.+-]*))");
+  for (const Value& tool : tools_for(trial.plan.mode)) {
+    if (!tool["version"].exists()) continue;
+    const process::Result result = trial.shell.run(trial.commands.version(tool));
+    if (!result.ok())
+      cannot_run("tool-failed",
+                 fmt::format("`{}` {}; mend or reinstall it", trial.commands.version(tool).str(), result.failure()));
+    // nvkind built by `go install` calls itself "devel".
+    std::string version(after_last(trim(result.out), ' '));
+    RE2::PartialMatch(result.out, number, &version);
+    trial.record.versions[tool["name"].text()] = version;
+  }
+}
+
+void read_host(Trial& trial) {
+  const process::Result result = trial.shell.ask(trial.commands.smi_xml());
+  trial.shell.keep("nvidia-smi/host.xml", result.out);
+  // The library mismatch is on standard output, with status 18.
+  Machine host{"this host", gpu::read_smi(result.out + result.err), {}};
+  Findings findings = gpu::check_readable(host.report, host.name);
+  if (host.report.failure["noGpu"].is_true()) throw Error(Error::Kind::could_not_run, findings);
+  if (trial.record.basis != Basis::replayed) trial.record.basis = has_real_driver() ? Basis::hardware : Basis::replayed;
+  if (!result.ok() && !host.report.failure.exists())
+    fail_stage("gpu-unreadable",
+               fmt::format("nvidia-smi on this host {}; look for Xid errors in dmesg", result.failure()));
+  if (!findings.empty()) throw StageFailure{findings};
+  host.topology = gpu::read_smi(trial.shell.run(trial.commands.smi_topology()).out);
+  record_machine(trial.record, host.report);
+  trial.host = std::move(host);
+}
+
+// What keeps nvkind from working here.
+Findings check_docker(Trial& trial) {
+  Findings findings;
+  const auto lacks = [&](const char* code, std::string message) {
+    findings.push_back({code, Severity::error, {}, std::move(message)});
+  };
+  static const RE2 mounts_accepted(R"((?m)^\s*accept-nvidia-visible-devices-as-volume-mounts\s*=\s*true)");
+  if (!RE2::PartialMatch(trial.shell.run(trial.commands.toolkit_config()).out, mounts_accepted)) {
+    lacks("gpu-toolkit",
+          "the container toolkit would not give nvkind's nodes their GPUs; run `sudo nvidia-ctk config --set "
+          "accept-nvidia-visible-devices-as-volume-mounts=true --in-place`");
+  }
+  Value info;
+  try {
+    info = trial.shell.json(trial.commands.docker_info());
+  } catch (const StageFailure&) {
+    // Reported below: some clients give the daemon's absence as a status, others only as an empty field.
+  }
+  if (info["ServerVersion"].text().empty()) {
+    lacks("gpu-docker", "Docker's daemon does not answer; start it, and check that `docker info` works for this user");
+    return findings;
+  }
+  trial.record.versions["docker"] = info["ServerVersion"].text();
+  if (info["DefaultRuntime"].text() != "nvidia") {
+    lacks("gpu-docker",
+          fmt::format("Docker's default runtime is {}, not nvidia; run `sudo nvidia-ctk runtime configure "
+                      "--runtime=docker --set-as-default --cdi.enabled` and restart Docker",
+                      info["DefaultRuntime"].text()));
+  }
+  const Value& least = trial.plan.settings.spec["host"];
+  const std::string& root = info["DockerRootDir"].text();
+  std::error_code error;
+  const double disk = static_cast<double>(fs::space(root, error).available) / 1e9;
+  if (error)
+    lacks("gpu-disk", fmt::format("cannot tell the free space in {} ({}); use this host's own Docker daemon", root,
+                                  error.message()));
+  if (!error && disk < least["diskGB"].as_real())
+    lacks("gpu-disk", fmt::format("{} has {:.0f} GB free, and the run needs {}; try `docker system prune`", root, disk,
+                                  least["diskGB"].text()));
+  if (const double memory = info["MemTotal"].as_real() / 1e9; memory < least["memoryGB"].as_real())
+    lacks("gpu-memory", fmt::format("Docker has {:.0f} GB of memory, and the run needs {}; use a larger machine",
+                                    memory, least["memoryGB"].text()));
+  return findings;
+}
+
+}  // namespace
+
+void record_machine(gpu::Record& record, const gpu::SmiReport& report) {
+  record.gpus = fmt::format("{} x {}", report.gpus.size(), report.gpus.front().name);
+  record.versions["driver"] = report.driver;
+  record.versions["cuda"] = report.cuda;
+}
+
+void check_host(Trial& trial, gpu::Stage& stage) {
+  const Plan& plan = trial.plan;
+  require_tools(plan.mode);
+  if (uses_stand_ins(plan) || plan.stand_in_charts) trial.record.basis = Basis::replayed;
+  record_versions(trial);
+  stage.examined = tools_for(plan.mode).size();
+  if (plan.mode == Mode::kubeconfig) {
+    stage.summary =
+        fmt::format("kubectl {}, helm {}", trial.record.version_of("kubectl"), trial.record.version_of("helm"));
+    return;
+  }
+  read_host(trial);
+  const Machine& host = *trial.host;
+  Findings unfit = gpu::check_hardware(host.report, plan.settings.expected, host.name);
+  if (plan.mode == Mode::nvkind) append(unfit, check_docker(trial));
+  if (!unfit.empty()) throw Error(Error::Kind::could_not_run, unfit);
+  // kind's nodes share the host's driver, so a wrong one is known before the hour that a cluster takes.
+  if (plan.mode == Mode::nvkind) stage.findings = gpu::check_driver(host.report, plan.settings.expected, host.name);
+  stage.summary = fmt::format("{}, driver {}, CUDA {}", trial.record.gpus, host.report.driver, host.report.cuda);
+}
+
+}  // namespace aicr::nvkind

@@ -1,0 +1,52 @@
+// What one GPU run is to do: its scenario, checked and with defaults filled in, and the bundle to deploy.
+#pragma once
+
+#include <chrono>
+
+#include "harness/gpu/driver.h"
+#include "harness/gpu/record.h"
+#include "harness/nccl/requirement.h"
+#include "harness/resolve/recipe.h"
+#include "harness/scenario/scenario.h"
+
+namespace aicr::nvkind {
+
+// The content of data/tools.yaml and of data/cluster.yaml.
+const Value& tool_facts();
+const Value& cluster_facts();
+
+struct Settings {
+  Value spec;
+  gpu::Expected expected;
+  fs::path config_template;
+  nccl::Requirement nccl;
+  double max_drop_percent = 0;
+  std::map<std::string, std::chrono::seconds> deadlines;
+};
+
+// Throws Error at the field that is wrong.
+Settings settings_of(const scenario::Scenario& scenario);
+
+struct Release {
+  std::string name;
+  std::string target_namespace;
+  auto operator<=>(const Release&) const = default;
+};
+
+struct Plan {
+  Settings settings;
+  gpu::Mode mode = gpu::Mode::nvkind;
+  // Of the kind cluster, and of the namespace for the run's own pods. No other run has it.
+  std::string name{};
+  // The run's own, which kind writes or which is copied from the named one.
+  fs::path kubeconfig{};
+  fs::path named_kubeconfig{};
+  fs::path evidence{};
+  resolve::Recipe recipe{};
+  std::vector<Release> releases{};  // In order of installation.
+  bool stand_in_charts = false;
+
+  fs::path bundle() const { return evidence / "bundle"; }
+};
+
+}  // namespace aicr::nvkind

@@ -1,0 +1,105 @@
+#include "simulators/nvkind/probe.h"
+
+#include "harness/base/wording.h"
+#include "simulators/nvkind/objects.h"
+
+namespace aicr::nvkind {
+namespace {
+
+// The runtime's probe reads the node's files, and the others take all of its GPUs.
+Value pod_spec(const Trial& trial, const std::string& probe, const Value& node) {
+  const bool uses_gpus = probe != "runtime";
+  const std::string gpus = std::to_string(allocatable_gpus(node));
+  Value spec = cluster_facts()[uses_gpus ? "gpuPod" : "hostPod"];
+  Strings command{"sh", "-c", cluster_facts()["prelude"].text() + cluster_facts()["probes"][probe].text(), probe};
+  if (probe == "nccl") append(command, trial.commands.all_reduce(gpus).arguments);
+  Value container = spec["containers"]
+                        .items()
+                        .front()
+                        .with("command", Value::strings(command))
+                        .with("image", trial.plan.settings.spec["images"][probe == "nccl" ? "nccl" : "cuda"]);
+  if (uses_gpus)
+    container = yaml::set_path(container, {"resources", "limits", cluster_facts()["gpuResource"].text()}, gpus);
+  if (uses_gpus && trial.has_runtime_class) spec = spec.with("runtimeClassName", "nvidia");
+  const Value field =
+      Value::map({{"key", "metadata.name"}, {"operator", "In"}, {"values", Value::strings({name_in(node)})}});
+  return yaml::set_path(
+      spec.with("containers", Value::list({container})),
+      {"affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"},
+      Value::list({Value::map({{"matchFields", Value::list({field})}})}));
+}
+
+// A Job, whose controller waits for the new namespace's service account. A bare pod would be refused until then.
+Value job_for(const Trial& trial, const std::string& probe, const Value& node, std::size_t number) {
+  const Value labels = Value::map({{"labels", Value::map({{std::string(probe_label), probe}})}});
+  const Value pod = Value::map({{"metadata", labels}, {"spec", pod_spec(trial, probe, node)}});
+  return Value::map(
+      {{"apiVersion", "batch/v1"},
+       {"kind", "Job"},
+       {"metadata", Value::map({{"name", fmt::format("{}-{}", probe, number)}, {"namespace", trial.plan.name}})},
+       {"spec",
+        Value::map({{"backoffLimit", Value::integer(0)},
+                    {"activeDeadlineSeconds", Value::integer(trial.plan.settings.deadlines.at(probe).count() + 60)},
+                    {"template", pod}})}});
+}
+
+ProbeOutput split_into_parts(const std::string& node, std::string_view log) {
+  ProbeOutput output{node, {}};
+  ProbeOutput::Part* part = nullptr;
+  for (const std::string& line : split_lines(log)) {
+    // A command's last line may lack its line end.
+    const std::size_t mark = line.rfind("### status ");
+    if (part != nullptr) part->text += line.substr(0, mark) + "\n";
+    if (part != nullptr && mark != std::string::npos) {
+      part->status = parse_integer(after_last(line, ' '));
+      part = nullptr;
+    } else if (part == nullptr && line.starts_with("### ")) {
+      part = &output.parts[line.substr(4)];
+    }
+  }
+  return output;
+}
+
+std::string why_pod_never_ran(const Value& pod, const process::Result& logs) {
+  Value reason = pod["status"]["message"];
+  for (const Value& container : pod["status"]["containerStatuses"].items())
+    reason = container["state"]["terminated"]["message"].or_else(reason);
+  return reason.exists() ? shorten(reason.text(), 400) : "kubectl logs " + logs.failure();
+}
+
+}  // namespace
+
+std::vector<ProbeOutput> run_probe(Trial& trial, const std::string& probe, const Values& nodes) {
+  Values objects;
+  if (!trial.has_probe_namespace)
+    objects.push_back(yaml::set_path(cluster_facts()["namespace"], {"metadata", "name"}, trial.plan.name));
+  for (std::size_t i = 0; i < nodes.size(); ++i) objects.push_back(job_for(trial, probe, nodes[i], i));
+  trial.has_probe_namespace = true;
+  trial.shell.output(trial.commands.create(objects));
+
+  std::map<std::string, Value> pod_on;
+  trial.shell.wait_until("gpu-pod", [&]() -> std::string {
+    const Value pods = trial.shell.json(trial.commands.probe_pods(probe));
+    for (const Value& pod : pods["items"].items()) {
+      if (std::string why = why_not_finished(pod); !why.empty()) return why;
+      pod_on[pod["spec"]["nodeName"].text()] = pod;
+    }
+    for (const Value& node : nodes) {
+      if (!pod_on.contains(name_in(node))) return fmt::format("no pod has been created for {}", name_in(node));
+    }
+    return "";
+  });
+
+  std::vector<ProbeOutput> outputs;
+  for (const std::string& node : names_in(nodes)) {
+    const process::Result logs = trial.shell.ask(trial.commands.logs(name_in(pod_on[node])));
+    trial.shell.keep(fmt::format("pods/{}-{}.log", probe, node), logs.out);
+    outputs.push_back(split_into_parts(node, logs.out));
+    if (outputs.back().parts.empty())
+      fail_stage("gpu-pod", fmt::format("the {} pod on {} did not run: {}; see events.txt in the evidence", probe, node,
+                                        why_pod_never_ran(pod_on[node], logs)));
+  }
+  return outputs;
+}
+
+}  // namespace aicr::nvkind

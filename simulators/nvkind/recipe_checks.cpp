@@ -1,0 +1,124 @@
+// The stages that hold the cluster to what the recipe says.
+#include "harness/base/wording.h"
+#include "harness/constraint/expression.h"
+#include "harness/constraint/snapshot.h"
+#include "harness/nccl/requirement.h"
+#include "simulators/nvkind/objects.h"
+#include "simulators/nvkind/stages.h"
+
+namespace aicr::nvkind {
+namespace {
+
+Finding violated(const Value& constraint, std::string_view subject, std::string_view reason) {
+  return {"gpu-constraint", Severity::error, constraint["value"].where(),
+          fmt::format("{} does not meet {}: {}; change the cluster or the constraint", subject,
+                      constraint["name"].text(), reason)};
+}
+
+void mark_unread(const Value& constraint, gpu::Stage& stage) {
+  stage.outcome = gpu::Outcome::could_not_run;
+  stage.findings.push_back(
+      {"gpu-constraint-unread", Severity::warning, constraint.where(),
+       fmt::format("this run has no reading for {}; evaluate it with `aicr validate`", constraint["name"].text())});
+}
+
+// Reports the first node that does not meet it.
+void check_on_nodes(const Trial& trial, const Value& constraint, gpu::Stage& stage) {
+  for (const Value& node : trial.gpu_nodes) {
+    const constraint::Evaluation result = constraint::evaluate(snapshot_of(node, trial.record.version_of("kubernetes")),
+                                                               constraint["name"].text(), constraint["value"].text());
+    if (result.passed) continue;
+    if (result.actual.empty()) return mark_unread(constraint, stage);
+    stage.findings.push_back(violated(constraint, name_in(node), result.reason));
+    break;
+  }
+  ++stage.examined;
+}
+
+// "Deployment.gpu-operator.version".
+void check_on_workload(const Values& workloads, const Value& constraint, gpu::Stage& stage) {
+  const Strings path = split(constraint["name"].text(), '.');
+  const std::optional<constraint::Expression> expression = constraint::parse_expression(constraint["value"].text());
+  if (path.size() != 3 || path[2] != "version" || !expression) return mark_unread(constraint, stage);
+  ++stage.examined;
+  const auto workload = std::find_if(workloads.begin(), workloads.end(), [&](const Value& one) {
+    return one["kind"].text() == path[0] && name_in(one) == path[1];
+  });
+  if (workload == workloads.end())
+    return stage.findings.push_back(
+        violated(constraint, "the cluster", fmt::format("it has no {} {}", path[0], path[1])));
+  const std::string version = version_of_workload(*workload);
+  if (version.empty()) return mark_unread(constraint, stage);
+  if (expression->evaluate(version) != constraint::Outcome::satisfied)
+    stage.findings.push_back(violated(constraint, describe(*workload),
+                                      fmt::format("expected {}, got {}", constraint["value"].text(), version)));
+}
+
+// What Helm installed, and what operators then made in the bundle's namespaces.
+bool is_of_the_bundle(const Trial& trial, const Value& workload) {
+  const std::string& space = namespace_in(workload);
+  const std::string& owner = workload["metadata"]["annotations"]["meta.helm.sh/release-name"].text();
+  const bool was_there = trial.before && has(trial.before->namespaces, space);
+  return std::any_of(trial.plan.releases.begin(), trial.plan.releases.end(), [&](const Release& release) {
+    return release.name == owner || (release.target_namespace == space && !was_there);
+  });
+}
+
+std::string why_expected_is_missing(const Values& workloads, const Value& expected) {
+  const std::string id =
+      fmt::format("{} {}/{}", expected["kind"].text(), expected["namespace"].text(), expected["name"].text());
+  const auto found =
+      std::find_if(workloads.begin(), workloads.end(), [&](const Value& one) { return describe(one) == id; });
+  if (found == workloads.end()) return fmt::format("{}, which {} expects, does not exist", id, expected.where().str());
+  return pods_wanted_by(*found) == 0 ? fmt::format("{}, which {} expects, has no pods", id, expected.where().str())
+                                     : why_not_ready(*found);
+}
+
+}  // namespace
+
+void check_constraints(Trial& trial, gpu::Stage& stage) {
+  const Value& recipe = trial.plan.recipe.body;
+  trial.record.versions["kubernetes"] =
+      trial.shell.json(trial.commands.server_version())["serverVersion"]["gitVersion"].text();
+  for (const Value& constraint : recipe["constraints"].items()) check_on_nodes(trial, constraint, stage);
+  for (const Value& constraint : recipe["validation"]["readiness"]["constraints"].items())
+    check_on_nodes(trial, constraint, stage);
+  const Value workloads = trial.shell.json(trial.commands.get(workload_kinds));
+  for (const Value& constraint : recipe["validation"]["deployment"]["constraints"].items())
+    check_on_workload(workloads["items"].items(), constraint, stage);
+  // NCCL's have a stage of their own.
+  for (const Value& constraint : recipe["validation"]["performance"]["constraints"].items()) {
+    const bool is_target =
+        constraint::parse_expression(constraint["value"].text()).value_or(constraint::Expression{}).orders();
+    if (is_target && !nccl::aicr_checks()["checks"][constraint["name"].text()].exists()) mark_unread(constraint, stage);
+  }
+  if (stage.examined == 0 && stage.findings.empty()) stage.outcome = gpu::Outcome::skipped;
+  stage.summary = stage.outcome == gpu::Outcome::could_not_run
+                      ? "some of the recipe's constraints have no reading"
+                      : fmt::format("{} met on Kubernetes {}", count_of(stage.examined, "constraint"),
+                                    trial.record.version_of("kubernetes"));
+}
+
+void check_workloads(Trial& trial, gpu::Stage& stage) {
+  Values expected;
+  for (const Value& ref : trial.plan.recipe.components()) {
+    if (resolve::is_enabled(ref)) append(expected, ref["expectedResources"].items());
+  }
+  trial.shell.wait_until("gpu-workload", [&]() -> std::string {
+    const Values workloads = trial.shell.json(trial.commands.get(workload_kinds))["items"].items();
+    Strings obstacles;
+    for (const Value& one : expected) add_once(obstacles, why_expected_is_missing(workloads, one));
+    stage.examined = 0;
+    for (const Value& workload : workloads) {
+      if (!is_of_the_bundle(trial, workload)) continue;
+      ++stage.examined;
+      add_once(obstacles, why_not_ready(workload));
+    }
+    std::erase(obstacles, "");
+    return stage.examined == 0 ? "the bundle has made no workload" : some_of(obstacles);
+  });
+  stage.summary =
+      fmt::format("{} ready, with the {} that the recipe names", count_of(stage.examined, "workload"), expected.size());
+}
+
+}  // namespace aicr::nvkind

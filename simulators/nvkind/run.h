@@ -1,0 +1,21 @@
+// A GPU run from its first stage to its teardown.
+#pragma once
+
+#include <functional>
+
+#include "simulators/nvkind/plan.h"
+
+namespace aicr::nvkind {
+
+using Progress = std::function<void(const std::string& stage)>;
+
+// Adds each stage's result to `record`. Whatever goes wrong, Ctrl-C included, is a result, and the teardown still runs.
+void run_stages(const Plan& plan, const gpu::History& history, gpu::Record& record, const Progress& progress);
+
+struct PlannedStage {
+  std::string name;
+  Strings commands;  // Words in capitals stand for what only the run will know.
+};
+std::vector<PlannedStage> planned_stages(const Plan& plan);
+
+}  // namespace aicr::nvkind

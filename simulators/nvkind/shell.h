@@ -1,0 +1,50 @@
+// Runs a stage's commands within its deadline, and keeps a transcript of them in the evidence.
+#pragma once
+
+#include <functional>
+
+#include "harness/base/finding.h"
+#include "harness/process/process.h"
+#include "harness/yaml/value.h"
+
+namespace aicr::nvkind {
+
+// Ends a stage as failed. An Error ends it as could-not-run.
+struct StageFailure {
+  Findings findings;
+};
+[[noreturn]] void fail_stage(std::string code, std::string message);
+
+class Shell {
+ public:
+  explicit Shell(fs::path evidence) : evidence_(std::move(evidence)) {}
+
+  // The commands of a stage that `cleans_up` run even after Ctrl-C, and even if the transcript cannot be written.
+  void begin(const std::string& stage, std::chrono::seconds deadline, bool cleans_up);
+  // Grants a command time of its own, whatever is left of the deadline.
+  void allow_at_least(std::chrono::seconds time);
+
+  process::Result run(process::Command command);
+  // What it prints stays out of the transcript: a cluster's objects are long, and may hold secrets.
+  process::Result ask(process::Command command);
+  // As `ask`, but fails the stage unless it succeeds.
+  std::string output(const process::Command& command);
+  Value json(const process::Command& command);
+
+  // Asks `obstacle` what is still missing until it says nothing. At the deadline, fails the stage with its last words.
+  void wait_until(const std::string& code, const std::function<std::string()>& obstacle);
+
+  void keep(const std::string& name, std::string_view content) const { write_file(evidence_ / name, content); }
+
+ private:
+  process::Result execute(process::Command command, bool records_output);
+  void note(std::string_view text) const;
+
+  fs::path evidence_;
+  std::string stage_;
+  std::chrono::seconds allowed_{};
+  process::Clock::time_point deadline_;
+  bool cleans_up_ = false;
+};
+
+}  // namespace aicr::nvkind
