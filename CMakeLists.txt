@@ -11,8 +11,21 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# Each source spends seconds on the same library headers, so a folder's sources are compiled in batches.
+# File-local names must therefore differ within a folder.
+option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 option(AICR_WERROR "Treat compiler warnings as errors" OFF)
+option(AICR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(AICR_FUZZ "Instrument for libFuzzer; needs Clang and AICR_SANITIZE" OFF)
+
+if(AICR_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all $<$<BOOL:${AICR_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${AICR_WERROR}>:-Werror>)
 # GCC 12 reports impossible overlaps in std::string's operator+.
@@ -28,7 +41,9 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 # Values are many small nodes, which mimalloc serves faster than glibc. The program works without it.
-find_package(mimalloc QUIET)
+if(NOT AICR_SANITIZE)
+  find_package(mimalloc QUIET)
+endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
@@ -52,6 +67,7 @@ foreach(module_list IN LISTS module_lists)
   add_subdirectory(${module})
 endforeach()
 add_subdirectory(harness/cli)
+include(ci/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -8,10 +8,10 @@ SCENARIO ?= h100-training
 GOLDENS = $(if $(GOLDEN),--golden '$(GOLDEN)')
 
 .PHONY: all configure qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
-.PHONY: test bench lint format clean help
+.PHONY: package sanitize fuzz test bench lint format clean help
 
 all: configure ## Build build/aicr-harness, installing what is missing
-	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-harness
+	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-program
 
 configure:
 	@ci/install-packages.sh build
@@ -43,7 +43,25 @@ test: configure ## Run the tests
 	@cmake --build $(BUILD) --parallel $(JOBS)
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress $(ARGS)
 
+sanitize: ## Run the tests that need no cluster under ASan and UBSan
+	@$(MAKE) --no-print-directory configure BUILD=build-sanitize CMAKE_FLAGS='-DAICR_SANITIZE=ON -DCMAKE_BUILD_TYPE=None'
+	@ci/install-packages.sh test
+	@cmake --build build-sanitize --parallel $(JOBS) --target aicr-tests
+	@ctest --test-dir build-sanitize --parallel $(JOBS) --output-on-failure --no-tests=error --progress -E 'OnCluster|Capped|InBrowser|Own' $(ARGS)
+
+fuzz: ## Fuzz each parser with libFuzzer (FUZZ_SECONDS=60)
+	@ci/install-packages.sh fuzz
+	@$(MAKE) --no-print-directory configure BUILD=build-fuzz \
+		CMAKE_FLAGS='-DAICR_SANITIZE=ON -DAICR_FUZZ=ON -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1'
+	@cmake --build build-fuzz --parallel $(JOBS) --target aicr-fuzz
+	@ci/fuzz.sh build-fuzz $(or $(FUZZ_SECONDS),60)
+
+package: all ## Build a Debian package in build/
+	@ci/install-packages.sh package
+	@cd $(BUILD) && cpack
+
 bench: configure ## Run the benchmarks (RECIPES=tree; AICR=binary times the real program too)
+	@ci/install-packages.sh bench
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-bench
 	@AICR_BENCH_RECIPES='$(RECIPES)' AICR_BENCH_AICR='$(AICR)' $(BUILD)/aicr-bench $(ARGS)
 

@@ -1,6 +1,7 @@
 aicr_module(USES fmt::fmt OpenSSL::Crypto TBB::tbb)
 
 file(GLOB_RECURSE builtin_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/ci/*.yaml
   ${PROJECT_SOURCE_DIR}/harness/*.yaml
   ${PROJECT_SOURCE_DIR}/harness/*.tmpl
   ${PROJECT_SOURCE_DIR}/scenarios/*.yaml

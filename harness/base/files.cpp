@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <set>
 
 #include "harness/base/descriptor.h"
 #include "harness/base/finding.h"
@@ -24,6 +26,15 @@ std::string last_error() { return std::generic_category().message(errno); }
 [[noreturn]] void refuse_write(const fs::path& path, std::string_view reason) {
   cannot_run("write-failed", fmt::format("cannot write {}: {}; check the path, its permissions and the free space",
                                          path.string(), reason));
+}
+
+// What a process staged and never published, because it was killed.
+void remove_abandoned(const fs::path& folder) {
+  for (const std::string& name : list_folder(folder.empty() ? "." : folder)) {
+    if (!glob_matches(".aicr-harness-*-*.tmp", name)) continue;
+    const auto owner = static_cast<pid_t>(parse_integer(split(name, '-')[2]).value_or(0));
+    if (owner > 0 && ::kill(owner, 0) != 0 && errno == ESRCH) ::unlink((folder / name).c_str());
+  }
 }
 
 }  // namespace
@@ -143,7 +154,9 @@ void FileTransaction::commit() {
   for (const Staged& file : staged_) {
     if (::rename(file.temporary.c_str(), file.target.c_str()) != 0) refuse_write(file.target, last_error());
   }
-  staged_.clear();
+  std::set<fs::path> folders;
+  for (const Staged& file : std::exchange(staged_, {})) folders.insert(file.target.parent_path());
+  for (const fs::path& folder : folders) remove_abandoned(folder);
 }
 
 void write_file(const fs::path& path, std::string_view content, bool executable) {

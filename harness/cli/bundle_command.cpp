@@ -58,7 +58,18 @@ Exit run_bundle(const Invocation& invocation) {
   return Exit::passed;
 }
 
-Commands commands() {
+}  // namespace
+
+std::string build_kustomize(const std::string& target) {
+  if (target.starts_with('-'))
+    fail("bad-name", {}, fmt::format("the Kustomize path '{}' begins with '-'; put ./ before it", target));
+  if (process::find_program("kustomize")) return process::output_of({"kustomize", {"build", target}});
+  if (process::find_program("kubectl")) return process::output_of({"kubectl", {"kustomize", target}});
+  cannot_run("tool-missing",
+             fmt::format("building the Kustomize component at {} needs kustomize or kubectl; put one on PATH", target));
+}
+
+Commands bundle_commands() {
   Flags flags{{"recipe", "FILE", "A recipe, or an overlay whose criteria are resolved", "-r"},
               {"output", "DIR", "Where to write the bundle (default: the working directory)", "-o"},
               {"deployer", "NAME", "helm (default), helmfile, argocd or flux", "-d"}};
@@ -69,19 +80,6 @@ Commands commands() {
                           "certificate-identity-regexp", "identity-token", "signing-key", "oidc-device-flow",
                           "fulcio-url", "rekor-url", "signing-config", "insecure-tls", "plain-http", "image-refs"}));
   return {{"bundle", "Render a recipe for a deployer, as `aicr bundle` does", run_bundle, flags}};
-}
-
-const Registration registration(25, commands);
-
-}  // namespace
-
-std::string build_kustomize(const std::string& target) {
-  if (target.starts_with('-'))
-    fail("bad-name", {}, fmt::format("the Kustomize path '{}' begins with '-'; put ./ before it", target));
-  if (process::find_program("kustomize")) return process::output_of({"kustomize", {"build", target}});
-  if (process::find_program("kubectl")) return process::output_of({"kubectl", {"kustomize", target}});
-  cannot_run("tool-missing",
-             fmt::format("building the Kustomize component at {} needs kustomize or kubectl; put one on PATH", target));
 }
 
 }  // namespace aicr::cli

@@ -88,19 +88,6 @@ Exit run_catalog(const Invocation& invocation) {
                       invocation.format());
 }
 
-Commands commands() {
-  return {{"catalog",
-           "Generate the component catalog in Markdown",
-           run_catalog,
-           {{"write", "", "Write it to FILE (default: docs/components.md beside the tree)"},
-            {"check", "", "Fail if FILE is not up to date"},
-            {"policy", "FILE", "The policy file (default: aicr-harness.yaml beside the tree)"}},
-           {"markdown", "text", "json"},
-           "[FILE]"}};
-}
-
-const Registration registration(53, commands);
-
 }  // namespace
 
 Check check_catalog(const Invocation& invocation, const catalog::Catalog& catalog) {
@@ -110,6 +97,17 @@ Check check_catalog(const Invocation& invocation, const catalog::Catalog& catalo
   if (invocation.has("data"))
     return {"catalog", Status::skipped, fmt::format("{} describes the tree without --data", path.string())};
   return compare_page(invocation, survey_of(invocation, catalog), path);
+}
+
+Commands catalog_commands() {
+  return {{"catalog",
+           "Generate the component catalog in Markdown",
+           run_catalog,
+           {{"write", "", "Write it to FILE (default: docs/components.md beside the tree)"},
+            {"check", "", "Fail if FILE is not up to date"},
+            {"policy", "FILE", "The policy file (default: aicr-harness.yaml beside the tree)"}},
+           {"markdown", "text", "json"},
+           "[FILE]"}};
 }
 
 }  // namespace aicr::cli

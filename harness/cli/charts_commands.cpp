@@ -244,31 +244,6 @@ Exit run_pull(const Invocation& invocation) {
   return print_checks({check}, invocation.format());
 }
 
-Commands commands() {
-  const Flags shared{
-      charts_flag(),
-      {"kube-version", "VERSION",
-       fmt::format("The Kubernetes version to render for (default: {})", tools::kubernetes_version())},
-      {"policy", "FILE", fmt::format("The policy file (default: {} beside the tree)", policy::file_name)},
-      {"all", "", "Show everything, cutting nothing short"}};
-  const Strings formats{"text", "json", "markdown"};
-  return {
-      {"charts pull",
-       "Fetch every pinned chart, so that the rest runs offline",
-       run_pull,
-       {{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}}},
-      {"charts check", "Check that the charts read and accept what the recipes write", run_check,
-       shared + Flags{{"component", "NAME", "Only this component's chart", "", true},
-                      {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},
-       formats},
-      {"charts upgrade", "Say what moving a component's chart to another version would change", run_upgrade,
-       shared + Flags{{"from", "VERSION", "Only from this version: one of several pins, or one that has already moved"},
-                      {"simulate", "", "Install, upgrade and roll back with helm on a simulated cluster"}},
-       formats, "COMPONENT VERSION"}};
-}
-
-const Registration registration(55, commands);
-
 }  // namespace
 
 Flag charts_flag() {
@@ -339,6 +314,29 @@ ChartImages chart_images(const Invocation& invocation, const catalog::Catalog& c
     }
   }
   return found;
+}
+
+Commands charts_commands() {
+  const Flags shared{
+      charts_flag(),
+      {"kube-version", "VERSION",
+       fmt::format("The Kubernetes version to render for (default: {})", tools::kubernetes_version())},
+      {"policy", "FILE", fmt::format("The policy file (default: {} beside the tree)", policy::file_name)},
+      {"all", "", "Show everything, cutting nothing short"}};
+  const Strings formats{"text", "json", "markdown"};
+  return {
+      {"charts pull",
+       "Fetch every pinned chart, so that the rest runs offline",
+       run_pull,
+       {{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}}},
+      {"charts check", "Check that the charts read and accept what the recipes write", run_check,
+       shared + Flags{{"component", "NAME", "Only this component's chart", "", true},
+                      {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},
+       formats},
+      {"charts upgrade", "Say what moving a component's chart to another version would change", run_upgrade,
+       shared + Flags{{"from", "VERSION", "Only from this version: one of several pins, or one that has already moved"},
+                      {"simulate", "", "Install, upgrade and roll back with helm on a simulated cluster"}},
+       formats, "COMPONENT VERSION"}};
 }
 
 }  // namespace aicr::cli

@@ -5,20 +5,10 @@
 #include "harness/process/process.h"
 
 namespace aicr::cli {
-namespace {
-
-std::multimap<int, Commands (*)()>& registered() {
-  static std::multimap<int, Commands (*)()> groups;
-  return groups;
-}
-
-}  // namespace
-
-Registration::Registration(int rank, Commands (*make)()) noexcept { registered().emplace(rank, make); }
 
 Commands all_commands() {
   Commands commands;
-  for (const auto& ranked : registered()) append(commands, ranked.second());
+  for (const auto group : {qualify_commands, lint_commands, explain_commands, resolve_commands, bundle_commands, golden_commands, diff_commands, pins_commands, images_commands, catalog_commands, charts_commands, kwok_commands, gpu_commands, nccl_commands, parity_commands, setup_commands, reference_commands}) append(commands, group());
   return commands;
 }
 

@@ -58,10 +58,25 @@ struct Command {
 };
 using Commands = std::vector<Command>;
 
-// Each file of commands defines one of these. Help lists the commands by rising `rank`.
-struct Registration {
-  Registration(int rank, Commands (*make)()) noexcept;
-};
+// One for each file of commands.
+Commands qualify_commands();
+Commands lint_commands();
+Commands explain_commands();
+Commands resolve_commands();
+Commands bundle_commands();
+Commands golden_commands();
+Commands diff_commands();
+Commands pins_commands();
+Commands images_commands();
+Commands catalog_commands();
+Commands charts_commands();
+Commands kwok_commands();
+Commands gpu_commands();
+Commands nccl_commands();
+Commands parity_commands();
+Commands setup_commands();
+Commands reference_commands();
+// In the order that help lists them.
 Commands all_commands();
 
 // Those that every command takes.

@@ -117,20 +117,6 @@ Exit run_diff(const Invocation& invocation) {
   return exit_for(status);
 }
 
-Commands commands() {
-  return {{"diff",
-           "Show what differs between two folders or git revisions",
-           run_diff,
-           {{"exit-code", "", "Exit with 1 if anything differs"},
-            {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
-            charts_flag(),
-            {"all", "", "Show everything, cutting nothing short"}},
-           {"text", "json", "markdown"},
-           "OLD [NEW]"}};
-}
-
-const Registration registration(50, commands);
-
 }  // namespace
 
 Strings recipes_changed_since(const Invocation& invocation, const std::string& revision) {
@@ -151,6 +137,18 @@ std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const catalo
     runs.push_back({scenario.name, query});
   }
   return runs;
+}
+
+Commands diff_commands() {
+  return {{"diff",
+           "Show what differs between two folders or git revisions",
+           run_diff,
+           {{"exit-code", "", "Exit with 1 if anything differs"},
+            {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
+            charts_flag(),
+            {"all", "", "Show everything, cutting nothing short"}},
+           {"text", "json", "markdown"},
+           "OLD [NEW]"}};
 }
 
 }  // namespace aicr::cli

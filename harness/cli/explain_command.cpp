@@ -111,7 +111,9 @@ Exit run_explain(const Invocation& invocation) {
   return Exit::passed;
 }
 
-Commands commands() {
+}  // namespace
+
+Commands explain_commands() {
   const Flags own{{"constraint", "NAME", "Explain this constraint, such as K8s.server.version"}};
   return {{"explain",
            "Show why a query gets its overlays, or the layers behind one value",
@@ -120,9 +122,5 @@ Commands commands() {
            {"text", "json"},
            "[COMPONENT] [PATH]"}};
 }
-
-const Registration registration(15, commands);
-
-}  // namespace
 
 }  // namespace aicr::cli

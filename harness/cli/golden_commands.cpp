@@ -127,16 +127,6 @@ Exit run_review(const Invocation& invocation) {
   return Exit::failed;
 }
 
-Commands commands() {
-  const Flags flags =
-      golden_flags() + Flags{{"component", "NAME", "Only this component's goldens; nothing is then pruned", "", true}};
-  return {{"golden check", "Compare every recipe and bundle with the goldens", run_check, flags},
-          {"golden update", "Accept every change", run_update, flags},
-          {"golden review", "Accept change by change", run_review, flags, {"text"}}};
-}
-
-const Registration registration(30, commands);
-
 }  // namespace
 
 diff::Capture capture_with_scenarios(const Invocation& invocation, const catalog::Catalog& catalog,
@@ -182,6 +172,14 @@ Flags golden_flags() {
   return {{"golden", "DIR", "The goldens (default: golden/ beside the tree)"},
           {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
           {"all", "", "Show everything, cutting nothing short"}};
+}
+
+Commands golden_commands() {
+  const Flags flags =
+      golden_flags() + Flags{{"component", "NAME", "Only this component's goldens; nothing is then pruned", "", true}};
+  return {{"golden check", "Compare every recipe and bundle with the goldens", run_check, flags},
+          {"golden update", "Accept every change", run_update, flags},
+          {"golden review", "Accept change by change", run_review, flags, {"text"}}};
 }
 
 }  // namespace aicr::cli

@@ -225,27 +225,6 @@ Exit run_history(const Invocation& invocation) {
   return Exit::passed;
 }
 
-Commands commands() {
-  const Flags run{{"kubeconfig", "FILE", "Use this cluster, and remove only what the run installs"},
-                  {"host-only", "", "Check the driver, and run nccl-tests if present, with no Docker or cluster"},
-                  {"dry-run", "", "Print the commands and run none"},
-                  {"charts", "DIR", "A folder of charts, stand-ins, or upstream (the default)"},
-                  {"new-baseline", "", "Accept this run's bandwidth, and compare later runs with it"}};
-  const Flags smi{{"driver", "VERSION", "The driver to expect, such as 595.71.05 or '>= 580'"},
-                  {"cuda", "VERSION", "The CUDA version to expect"},
-                  {"model", "NAME", "A word of each GPU's name, such as H100"},
-                  {"gpus", "N", "How many GPUs to expect at least"}};
-  const Flags history{gpu_results_flags().front(), {"last", "N", "How many runs to show (default: 20)"}};
-  const Strings formats{"text", "json"};
-  return {{"gpu run", "Qualify a recipe on GPUs, by a scenario's name or file", run_scenario, run + gpu_results_flags(),
-           formats, "SCENARIO"},
-          {"gpu smi", "Read and check what nvidia-smi printed (- is standard input)", run_smi, smi, formats, "FILE"},
-          {"gpu history", "Show the recorded runs and the trend of their bandwidth", run_history, history, formats,
-           "[SCENARIO]"}};
-}
-
-const Registration registration(75, commands);
-
 // Null if the bundle, as the tree renders it now, has never reached a verdict on hardware.
 const gpu::Record* latest_run(const gpu::History& history, const catalog::Catalog& catalog, const Scenario& scenario) {
   std::string digest;
@@ -292,6 +271,25 @@ report::Check check_gpu_runs(const Invocation& invocation, const catalog::Catalo
   check.summary = join(parts, "; ");
   check.examined = {{"gpuRuns", Value::count(qualified.size() + failed.size())}};
   return check;
+}
+
+Commands gpu_commands() {
+  const Flags run{{"kubeconfig", "FILE", "Use this cluster, and remove only what the run installs"},
+                  {"host-only", "", "Check the driver, and run nccl-tests if present, with no Docker or cluster"},
+                  {"dry-run", "", "Print the commands and run none"},
+                  {"charts", "DIR", "A folder of charts, stand-ins, or upstream (the default)"},
+                  {"new-baseline", "", "Accept this run's bandwidth, and compare later runs with it"}};
+  const Flags smi{{"driver", "VERSION", "The driver to expect, such as 595.71.05 or '>= 580'"},
+                  {"cuda", "VERSION", "The CUDA version to expect"},
+                  {"model", "NAME", "A word of each GPU's name, such as H100"},
+                  {"gpus", "N", "How many GPUs to expect at least"}};
+  const Flags history{gpu_results_flags().front(), {"last", "N", "How many runs to show (default: 20)"}};
+  const Strings formats{"text", "json"};
+  return {{"gpu run", "Qualify a recipe on GPUs, by a scenario's name or file", run_scenario, run + gpu_results_flags(),
+           formats, "SCENARIO"},
+          {"gpu smi", "Read and check what nvidia-smi printed (- is standard input)", run_smi, smi, formats, "FILE"},
+          {"gpu history", "Show the recorded runs and the trend of their bandwidth", run_history, history, formats,
+           "[SCENARIO]"}};
 }
 
 }  // namespace aicr::cli

@@ -128,7 +128,9 @@ Exit run_list(const Invocation& invocation) {
   return print_checks({check}, invocation.format());
 }
 
-Commands commands() {
+}  // namespace
+
+Commands images_commands() {
   return {{"images sync",
            "Hold image tags to one list of versions",
            run_sync,
@@ -142,9 +144,5 @@ Commands commands() {
            {"text", "json"},
            "[RECIPE...]"}};
 }
-
-const Registration registration(52, commands);
-
-}  // namespace
 
 }  // namespace aicr::cli

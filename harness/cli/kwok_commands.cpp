@@ -4,9 +4,13 @@
 #include "harness/base/parallel.h"
 #include "harness/base/wording.h"
 #include "harness/bundle/bundle.h"
+#include "harness/bundle/read.h"
+#include "harness/cli/campaign.h"
 #include "harness/cli/kwok_report.h"
+#include "harness/cli/kwok_results.h"
 #include "harness/cli/output.h"
 #include "harness/cli/steps.h"
+#include "harness/revision/revision.h"
 #include "harness/yaml/json.h"
 #include "simulators/kwok/lanes.h"
 
@@ -20,9 +24,9 @@ constexpr std::string_view scenario_kind = "KwokScenario";
 constexpr std::size_t most_clusters = 8;  // Each takes about 500 MB.
 
 // The project's own come first, and hide built-in ones of the same name.
-std::vector<Scenario> known_scenarios(const Invocation& invocation) {
+std::vector<Scenario> known_scenarios(const Invocation& invocation, const fs::path& project) {
   std::vector<Scenario> known =
-      scenario::load_scenarios(invocation.project_path("scenarios", "scenarios"), scenario_kind);
+      scenario::load_scenarios(invocation.text("scenarios", (project / "scenarios").native()), scenario_kind);
   for (Scenario& builtin : scenario::load_scenarios({}, scenario_kind)) {
     if (std::none_of(known.begin(), known.end(), [&](const Scenario& own) { return own.name == builtin.name; }))
       known.push_back(std::move(builtin));
@@ -30,8 +34,8 @@ std::vector<Scenario> known_scenarios(const Invocation& invocation) {
   return known;
 }
 
-std::vector<Scenario> chosen_scenarios(const Invocation& invocation) {
-  const std::vector<Scenario> known = known_scenarios(invocation);
+std::vector<Scenario> chosen_scenarios(const Invocation& invocation, const fs::path& project) {
+  const std::vector<Scenario> known = known_scenarios(invocation, project);
   const auto find = [&](const std::string& name) {
     Strings names;
     for (const Scenario& candidate : known) {
@@ -59,12 +63,24 @@ std::vector<Scenario> chosen_scenarios(const Invocation& invocation) {
 }
 
 Strings chosen_recipes(const Invocation& invocation, const catalog::Catalog& catalog, const Scenario& chosen) {
-  Strings names = invocation.has("all") ? kwok::recipes_with_service(catalog) : invocation.operands();
+  const bool everything = invocation.has("all") || (invocation.has("changed") && invocation.operands().empty());
+  Strings names = everything ? kwok::recipes_with_service(catalog) : invocation.operands();
   if (names.empty() && chosen.spec["recipe"].exists()) names.push_back(chosen.spec["recipe"].text());
-  if (names.empty() && !invocation.has("all"))
+  if (names.empty() && !everything) {
     fail("usage", {}, "name the recipes to test, or give --all; `aicr-harness kwok list` names them");
+  }
+  if (invocation.has("changed")) {
+    const Strings reached = recipes_changed_since(invocation, invocation.text("changed"));
+    std::erase_if(names, [&](const std::string& name) { return !has(reached, name); });
+  }
   sort_unique(names);
   return names;
+}
+
+// A ready bundle needs no tree, though one lets a failure point at its registry.
+catalog::Catalog catalog_of(const Invocation& invocation) {
+  const bool alone = invocation.has("bundle") && !invocation.has("recipes") && !revision::holds_tree(".");
+  return alone ? catalog::Catalog() : catalog::load_catalog(invocation.tree());
 }
 
 std::pair<std::size_t, std::size_t> parse_shard(const Invocation& invocation) {
@@ -124,12 +140,14 @@ class TestRun {
   explicit TestRun(const Invocation& invocation)
       : invocation_(invocation),
         shard_(parse_shard(invocation)),
-        catalog_(catalog::load_catalog(invocation.tree())),
-        policy_(policy::load_policy(invocation.tree(), invocation.text("policy"))),
-        scenarios_(chosen_scenarios(invocation)),
+        catalog_(catalog_of(invocation)),
+        project_(catalog_.tree ? catalog_.tree->paths().project() : "."),
+        policy_(policy::load_policy(catalog_.tree ? catalog_.tree->paths() : catalog::TreePaths{"."},
+                                    invocation.text("policy"))),
+        scenarios_(chosen_scenarios(invocation, project_)),
         profiles_(profiles_folder()),
         settings_(lane_settings(invocation)),
-        library_(invocation.text("charts"), invocation.tree().project(), settings_.programs.at("helm")),
+        library_(invocation.text("charts"), project_, settings_.programs.at("helm")),
         renderer_(settings_.programs.at("helm"), tools::kubernetes_version()),
         maker_(catalog_, profiles_, library_, renderer_,
                [this](const std::string& target) {
@@ -140,6 +158,7 @@ class TestRun {
   Exit run() {
     const std::string lane = invocation_.text("lane", invocation_.has("keep") ? "full" : "fast");
     if (!has({"fast", "full", "both"}, lane)) fail("bad-flag", place_named("--lane"), "write fast, full or both");
+    const std::string digest = invocation_.has("bundle") ? "" : tree_digest(invocation_, catalog_);
     const std::vector<Case> cases = make_cases();
     const std::vector<kwok::Work> all = kwok::distinct_work(cases);
     const std::vector<kwok::Work> work = kwok::shard_of(all, shard_.first, shard_.second);
@@ -154,20 +173,37 @@ class TestRun {
     }
     if (lane != "full") run_fast(work);
     for (const Case* subject : for_full_lane(work, lane)) run_full(*subject);
-    verdicts_.finish(invocation_.has("all") && shard_.second == 1 && lane != "full");
+    verdicts_.finish(invocation_.has("all") && !invocation_.has("changed") && shard_.second == 1 && lane != "full");
     if (invocation_.has("junit")) write_file(invocation_.text("junit"), kwok_junit(verdicts_, report_));
-    return print_checks({kwok_check(verdicts_, report_)}, invocation_.format());
+    report::Check check = kwok_check(verdicts_, report_);
+    if (!invocation_.has("bundle")) {
+      check.extra.push_back({"treeDigest", digest});
+      record_kwok_results(report::checks_to_value({check}));
+    }
+    if (!cases.empty() || !invocation_.has("changed")) return print_checks({check}, invocation_.format());
+    // Reported as skipped. It is no failure, since the diff has examined every recipe.
+    check.summary = fmt::format("no change since {} reaches a recipe with a service", invocation_.text("changed"));
+    print_checks({check}, invocation_.format());
+    return Exit::passed;
   }
 
  private:
   fs::path profiles_folder() const {
-    fs::path folder = invocation_.project_path("profiles", "kwok/profiles");
+    fs::path folder = invocation_.text("profiles", (project_ / "kwok/profiles").native());
     if (invocation_.has("profiles") && !is_folder(folder))
       fail("missing-file", place_named(folder), "there is no such folder of profiles; correct --profiles");
     return folder;
   }
 
   std::vector<Case> make_cases() const {
+    if (invocation_.has("bundle")) {
+      if (invocation_.has("all") || invocation_.has("changed") || !invocation_.operands().empty()) {
+        fail("usage", place_named("--bundle"), "this tests one ready bundle; name no recipes beside it");
+      }
+      const bundle::Plan plan = bundle::read_bundle(invocation_.text("bundle"), catalog_.tree ? &catalog_ : nullptr);
+      return parallel_map(scenarios_,
+                          [&](const Scenario& each) { return maker_.make(invocation_.text("bundle"), plan, each); });
+    }
     std::vector<std::pair<std::string, const Scenario*>> wanted;
     for (const Scenario& each : scenarios_) {
       for (const std::string& name : chosen_recipes(invocation_, catalog_, each)) wanted.emplace_back(name, &each);
@@ -202,7 +238,11 @@ class TestRun {
     log_info(fmt::format("installing {} with its deploy.sh: {}", subject.name,
                          count_of(subject.plan->releases.size(), "release")));
     const auto write = [&](const fs::path& folder) {
-      bundle::write_bundle(catalog_, *subject.plan, subject.scenario->options, bundle::Deployer::helm, folder);
+      if (invocation_.has("bundle")) {
+        fs::copy(invocation_.text("bundle"), folder, fs::copy_options::recursive);
+      } else {
+        bundle::write_bundle(catalog_, *subject.plan, subject.scenario->options, bundle::Deployer::helm, folder);
+      }
       charts::use_local_charts(library_, *subject.plan, folder);
     };
     const kwok::FullRun full = kwok::run_full_lane(subject, write, settings_, invocation_.has("keep"));
@@ -213,6 +253,7 @@ class TestRun {
   const Invocation& invocation_;
   std::pair<std::size_t, std::size_t> shard_;
   catalog::Catalog catalog_;
+  fs::path project_;
   policy::Policy policy_;
   std::vector<Scenario> scenarios_;
   kwok::Profiles profiles_;
@@ -227,7 +268,7 @@ class TestRun {
 Exit run_list(const Invocation& invocation) {
   const Strings recipes = kwok::recipes_with_service(catalog::load_catalog(invocation.tree()));
   Strings scenarios;
-  for (const Scenario& each : known_scenarios(invocation)) scenarios.push_back(each.name);
+  for (const Scenario& each : known_scenarios(invocation, invocation.tree().project())) scenarios.push_back(each.name);
   if (invocation.format() == "json") {
     print_data(yaml::to_pretty_json(
         Value::map({{"recipes", Value::strings(recipes)}, {"scenarios", Value::strings(scenarios)}})));
@@ -243,11 +284,15 @@ Exit run_down(const Invocation&) {
   return Exit::passed;
 }
 
-Commands commands() {
+}  // namespace
+
+Commands kwok_commands() {
   const Flags scenarios{
       {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, then the built-in ones)"}};
   const Flags flags{
       {"all", "", "Every recipe with a service"},
+      {"changed", "REV", "Only the recipes that the changes since this git revision, or folder, reach"},
+      {"bundle", "DIR", "A ready helm bundle, from aicr or the harness, in place of recipes"},
       {"lane", "LANE", "fast (default); full, which runs deploy.sh with helm; or both, which adds one recipe in full"},
       {"keep", "", "Leave the full lane's cluster up, and print its kubeconfig"},
       {"charts", "DIR",
@@ -271,7 +316,4 @@ Commands commands() {
           {"kwok down", "Stop the clusters that --keep left up", run_down, {}, {"text"}}};
 }
 
-const Registration registration(60, commands);
-
-}  // namespace
 }  // namespace aicr::cli

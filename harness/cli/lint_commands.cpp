@@ -107,19 +107,6 @@ Exit run_lint(const Invocation& invocation) {
   return exit_for(check.status);
 }
 
-Commands commands() {
-  const Flags own{{"all", "", "List warnings, notes and waived findings too"},
-                  {"show", "CODE", "List the findings of this code, and fold the others", "", true},
-                  {"explain", "CODE", "Say why a rule exists and how to satisfy it; 'all' lists the rules"}};
-  return {{"lint",
-           "Report every fault of the tree",
-           run_lint,
-           own + lint_flags(),
-           {"text", "json", "sarif", "github", "markdown"}}};
-}
-
-const Registration registration(14, commands);
-
 }  // namespace
 
 Flags lint_flags() {
@@ -151,6 +138,17 @@ report::Check check_lint(const Invocation& invocation) {
           std::move(details),
           {{"waived", waived_to_value(verdict.waived)},
            {"alreadyInBaseline", baseline ? report::findings_to_value(verdict.known) : Value()}}};
+}
+
+Commands lint_commands() {
+  const Flags own{{"all", "", "List warnings, notes and waived findings too"},
+                  {"show", "CODE", "List the findings of this code, and fold the others", "", true},
+                  {"explain", "CODE", "Say why a rule exists and how to satisfy it; 'all' lists the rules"}};
+  return {{"lint",
+           "Report every fault of the tree",
+           run_lint,
+           own + lint_flags(),
+           {"text", "json", "sarif", "github", "markdown"}}};
 }
 
 }  // namespace aicr::cli

@@ -186,7 +186,9 @@ Exit run_check(const Invocation& invocation) {
   return print_checks({report::nccl_check(results, invocation.has("all"))}, invocation.format());
 }
 
-Commands commands() {
+}  // namespace
+
+Commands nccl_commands() {
   const Flags plots{{"plot", "", "Plot bandwidth against message size"}, {"svg", "FILE", "Write that plot as SVG"}};
   const Flags judging{
       {"constraint", "EXPR", "What the bus bandwidth must meet, such as '>= 300 GB/s'"},
@@ -205,9 +207,5 @@ Commands commands() {
   return {{"nccl read", "Say what nccl-tests logs hold (- is standard input)", run_read, plots, {"text", "json"}, "LOG..."},
           {"nccl check", "Judge nccl-tests logs", run_check, judging + plots, {"text", "json"}, "LOG..."}};
 }
-
-const Registration registration(80, commands);
-
-}  // namespace
 
 }  // namespace aicr::cli

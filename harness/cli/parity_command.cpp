@@ -106,7 +106,9 @@ Exit run_parity(const Invocation& invocation) {
   return print_checks({check}, invocation.format());
 }
 
-Commands commands() {
+}  // namespace
+
+Commands parity_commands() {
   return {{"parity",
            "Compare recipes and bundles with those of the real aicr (--aicr BINARY)",
            run_parity,
@@ -116,9 +118,5 @@ Commands commands() {
            {"text", "json"},
            "[NAME...]"}};
 }
-
-const Registration registration(90, commands);
-
-}  // namespace
 
 }  // namespace aicr::cli

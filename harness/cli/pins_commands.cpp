@@ -157,32 +157,6 @@ Exit run_plan(const Invocation& invocation) {
   return exit_for(check.status);
 }
 
-Commands commands() {
-  const Flags policy{{"policy", "FILE", "The policy file (default: aicr-harness.yaml beside the tree)"}};
-  const Flags lookup{
-      {"index", "PATH", "Ask no server: read one Helm index for every chart, or a folder that --save wrote"},
-      {"save", "DIR", "Keep what the servers answer, for --index"}};
-  const Flags audit_flags{{"latest", "", "Look up the newest stable release of each"},
-                          {"kind", "KIND", "Only pins of this kind: " + join(pins::kind_names(), ", "), "", true},
-                          {"component", "NAME", "Only this component's, with every place", "", true},
-                          {"all", "", "Show every place and every finding"}};
-  return {{"pins audit", "List every pin with its places and its reach", run_audit, audit_flags + lookup + policy},
-          {"pins bump",
-           "Move a pin everywhere, leaving no recipe behind",
-           run_bump,
-           edit_flags() + policy,
-           {"text", "json"},
-           "COMPONENT[:PATH] VERSION"},
-          {"pins dedupe", "Remove pins that equal what they would inherit", run_dedupe, edit_flags() + policy},
-          {"pins plan",
-           "Order the available chart bumps into phases",
-           run_plan,
-           lookup + policy,
-           {"markdown", "text", "json"}}};
-}
-
-const Registration registration(51, commands);
-
 }  // namespace
 
 pins::Survey survey_of(const Invocation& invocation) {
@@ -210,6 +184,30 @@ Check apply_edits(const Invocation& invocation, std::string name, const edit::Fi
   check.details = report::edits_to_text(edits, invocation.has("all"));
   check.extra = {{"edits", report::edits_to_value(edits)}, {"written", Value::boolean(writes && !edits.empty())}};
   return check;
+}
+
+Commands pins_commands() {
+  const Flags policy{{"policy", "FILE", "The policy file (default: aicr-harness.yaml beside the tree)"}};
+  const Flags lookup{
+      {"index", "PATH", "Ask no server: read one Helm index for every chart, or a folder that --save wrote"},
+      {"save", "DIR", "Keep what the servers answer, for --index"}};
+  const Flags audit_flags{{"latest", "", "Look up the newest stable release of each"},
+                          {"kind", "KIND", "Only pins of this kind: " + join(pins::kind_names(), ", "), "", true},
+                          {"component", "NAME", "Only this component's, with every place", "", true},
+                          {"all", "", "Show every place and every finding"}};
+  return {{"pins audit", "List every pin with its places and its reach", run_audit, audit_flags + lookup + policy},
+          {"pins bump",
+           "Move a pin everywhere, leaving no recipe behind",
+           run_bump,
+           edit_flags() + policy,
+           {"text", "json"},
+           "COMPONENT[:PATH] VERSION"},
+          {"pins dedupe", "Remove pins that equal what they would inherit", run_dedupe, edit_flags() + policy},
+          {"pins plan",
+           "Order the available chart bumps into phases",
+           run_plan,
+           lookup + policy,
+           {"markdown", "text", "json"}}};
 }
 
 }  // namespace aicr::cli

@@ -1,7 +1,15 @@
 #include "harness/base/wording.h"
+#include "harness/cli/campaign.h"
+#include "harness/cli/charts_commands.h"
+#include "harness/cli/kwok_results.h"
+#include "harness/cli/lint_commands.h"
 #include "harness/cli/output.h"
 #include "harness/cli/steps.h"
+#include "harness/report/findings.h"
+#include "harness/report/junit.h"
 #include "harness/report/matrix_report.h"
+#include "harness/report/qualification.h"
+#include "harness/yaml/json.h"
 
 namespace aicr::cli {
 namespace {
@@ -9,54 +17,127 @@ namespace {
 using report::Check;
 using report::Status;
 
-// A check that throws is a result like any other, and the rest still run.
-template <typename Run>
-bool attempt(std::vector<Check>& checks, const std::string& name, const Run& run) {
-  try {
-    checks.push_back(run());
-    return true;
-  } catch (const Error& error) {
-    checks.push_back(report::check_from(name, error));
-    return false;
+constexpr std::size_t most_errors_a_check = 5;
+
+class Qualifier {
+ public:
+  explicit Qualifier(const Invocation& invocation) : invocation_(invocation) {}
+
+  report::Qualification run() {
+    const std::string tree = invocation_.tree().recipes;
+    sound_ = attempt("resolve", [&] { return resolve_all(); }) && attempt("render", [&] { return render_all(); });
+    attempt_if_sound("goldens", [&] { return check_goldens(invocation_, capture_); });
+    attempt("lint", [&] { return check_lint(invocation_); });
+    attempt_if_sound("pins", [&] { return check_pins(invocation_, catalog_); });
+    attempt_if_sound("catalog", [&] { return check_catalog(invocation_, catalog_); });
+    attempt_if_sound("charts", [&] { return check_charts(invocation_, catalog_, matrix_); });
+    attempt_if_sound("kwok", [&] { return check_kwok_results(invocation_, catalog_); });
+    return report::qualify_recipes(tree, std::move(checks_), matrix_);
   }
+
+ private:
+  Check resolve_all() {
+    catalog_ = catalog::load_catalog(invocation_.tree());
+    matrix_ = resolve::resolve_matrix(catalog_);
+    fail_on_errors(matrix_.faults());
+    return {"resolve",
+            Status::passed,
+            report::matrix_summary(matrix_),
+            {},
+            {{"queries", Value::count(matrix_.query_count())}}};
+  }
+
+  Check render_all() {
+    capture_ = capture_with_scenarios(invocation_, catalog_, matrix_);
+    return {"render",
+            Status::passed,
+            fmt::format("{} under the scenarios {}", count_of(capture_.bundle_count, "bundle"),
+                        some_of(capture_.scenarios)),
+            {},
+            {{"bundles", Value::count(capture_.bundle_count)}}};
+  }
+
+  // A check that throws is a result like any other, and the rest still run.
+  bool attempt(const std::string& name, const std::function<Check()>& check) {
+    try {
+      checks_.emplace_back(check()).name = name;
+      return true;
+    } catch (const Error& error) {
+      if (error.finding().code == "interrupted") throw;
+      checks_.push_back(report::check_from(name, error));
+      return false;
+    }
+  }
+
+  void attempt_if_sound(const std::string& name, const std::function<Check()>& check) {
+    if (sound_) attempt(name, check);
+    if (!sound_) checks_.push_back({name, Status::skipped, "the tree must resolve and render first"});
+  }
+
+  const Invocation& invocation_;
+  catalog::Catalog catalog_;
+  resolve::Matrix matrix_;
+  diff::Capture capture_;
+  std::vector<Check> checks_;
+  bool sound_ = false;
+};
+
+// Only errors, each once and a few for each check; the checks' own commands show the rest.
+std::string to_text(const report::Qualification& qualification, bool whole) {
+  std::string text;
+  Strings shown;
+  std::vector<Check> lines;
+  for (const Check& check : qualification.checks) {
+    lines.push_back({check.name, check.status, check.summary});
+    Findings errors = check.findings;
+    std::erase_if(
+        errors, [&](const Finding& f) { return f.severity != Severity::error || has(shown, f.where.str() + f.code); });
+    for (const Finding& error : errors) shown.push_back(error.where.str() + error.code);
+    // A diff reads better than its findings do.
+    const bool use_details = !check.details.empty() && (whole || check.name == "goldens");
+    const std::string block =
+        use_details ? check.details : report::findings_to_text(errors, whole ? SIZE_MAX : most_errors_a_check);
+    if (!block.empty()) text += block + "\n";
+  }
+  return text + report::checks_to_text(lines) +
+         fmt::format("\n{}: {}\n", name_of(report::overall_status(lines)), report::levels_to_text(qualification));
+}
+
+std::string to_format(const report::Qualification& qualification, const std::string& format) {
+  if (format == "json") return yaml::to_pretty_json(report::qualification_to_value(qualification));
+  if (format == "junit") return report::checks_to_junit("qualify", qualification.checks);
+  return format == "html" ? report::qualification_to_html(qualification)
+                          : report::qualification_to_markdown(qualification);
 }
 
 Exit run_qualify(const Invocation& invocation) {
-  std::vector<Check> checks;
-  catalog::Catalog catalog;
-  resolve::Matrix matrix;
-  diff::Capture capture;
-  const auto resolve_all = [&] {
-    catalog = catalog::load_catalog(invocation.tree());
-    matrix = resolve::resolve_matrix(catalog);
-    fail_on_errors(matrix.faults());
-    return Check{"resolve",
-                 Status::passed,
-                 report::matrix_summary(matrix),
-                 {},
-                 {{"queries", Value::count(matrix.query_count())}}};
-  };
-  const auto render_all = [&] {
-    capture = capture_with_scenarios(invocation, catalog, matrix);
-    return Check{
-        "render",
-        Status::passed,
-        fmt::format("{} under the scenarios {}", count_of(capture.bundle_count, "bundle"), some_of(capture.scenarios)),
-        {},
-        {{"bundles", Value::count(capture.bundle_count)}}};
-  };
-  if (attempt(checks, "resolve", resolve_all) && attempt(checks, "render", render_all)) {
-    attempt(checks, "goldens", [&] { return check_goldens(invocation, capture); });
-  } else {
-    checks.push_back({"goldens", Status::skipped, "the tree must resolve and render first"});
+  const report::Qualification qualification = Qualifier(invocation).run();
+  for (const char* format : {"json", "junit", "markdown", "html"}) {
+    if (invocation.has(format)) write_file(invocation.text(format), to_format(qualification, format));
   }
-  return print_checks(checks, invocation.format());
+  if (invocation.format() == "text") {
+    print_text(to_text(qualification, invocation.has("all")));
+  } else {
+    print_data(to_format(qualification, invocation.format()));
+  }
+  return exit_for(report::overall_status(qualification.checks));
 }
 
-Commands commands() { return {{"qualify", "Run every check that needs no cluster", run_qualify, golden_flags()}}; }
-
-const Registration registration(10, commands);
-
 }  // namespace
+
+Commands qualify_commands() {
+  const Flags own{
+      charts_flag(),
+      {"kwok-results", "FILE", "Output of `kwok test --format json` (default: the runs on this machine)", "", true},
+      {"html", "FILE", "Also write the report as one HTML page"},
+      {"markdown", "FILE", "Also write it as a job summary"},
+      {"junit", "FILE", "Also write it as JUnit XML"},
+      {"json", "FILE", "Also write it as JSON"}};
+  return {{"qualify",
+           "Run every check that needs no cluster, and give one verdict",
+           run_qualify,
+           golden_flags() + lint_flags() + own,
+           {"text", "json", "junit", "markdown", "html"}}};
+}
 
 }  // namespace aicr::cli

@@ -140,18 +140,6 @@ void warn_of_what_is_lost(const catalog::Catalog& catalog, const catalog::Criter
   log_warnings(std::move(warnings));
 }
 
-Commands commands() {
-  const Flags output{{"output", "FILE", "Write there instead of to standard output", "-o"}};
-  const Flags selector{{"selector", "PATH", "A dotted path, such as components.gpu-operator.values.driver"}};
-  const Strings formats{"yaml", "json", "table", "text"};
-  return {{"recipe", "Resolve one query, as `aicr recipe` does", run_recipe, query_flags() + output, formats},
-          {"query", "Print part of a recipe with its values, as `aicr query` does", run_query,
-           selector + query_flags() + output, formats},
-          {"matrix", "Resolve every combination of criteria", run_matrix}};
-}
-
-const Registration registration(20, commands);
-
 }  // namespace
 
 Flags query_flags() {
@@ -173,6 +161,16 @@ resolve::Recipe resolve_from_flags(const Invocation& invocation, const catalog::
   resolve::Recipe recipe = resolve::resolve_query(catalog, question.query, question.snapshot);
   warn_of_what_is_lost(catalog, catalog::Criteria::from_value(recipe.criteria), recipe);
   return recipe;
+}
+
+Commands resolve_commands() {
+  const Flags output{{"output", "FILE", "Write there instead of to standard output", "-o"}};
+  const Flags selector{{"selector", "PATH", "A dotted path, such as components.gpu-operator.values.driver"}};
+  const Strings formats{"yaml", "json", "table", "text"};
+  return {{"recipe", "Resolve one query, as `aicr recipe` does", run_recipe, query_flags() + output, formats},
+          {"query", "Print part of a recipe with its values, as `aicr query` does", run_query,
+           selector + query_flags() + output, formats},
+          {"matrix", "Resolve every combination of criteria", run_matrix}};
 }
 
 }  // namespace aicr::cli

@@ -49,6 +49,7 @@ class Executor {
     if (!text.empty() && !text.starts_with('\n') && (!is_literal || !origins.back().known())) origins.back() = origin;
     for (std::size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos; ++at) {
       if (is_literal) origin = {origin.source, origin.line + 1, 0};
+      if (origins.size() > limits::template_output_bytes / 16) exceed(origin, "writes too much");
       origins.push_back(origin);
     }
   }

@@ -78,6 +78,29 @@ void note_not_simulated(Case& made, const bundle::Component& component, const st
                            fmt::format("{}: {} {}", component.name, subject, why)});
 }
 
+// From the overlays rather than the matrix, which leaves out one that its own criteria do not apply.
+std::map<std::string, NamedQuery> named_queries(const catalog::Catalog& catalog) {
+  std::map<std::string, NamedQuery> queries;
+  bool has_profiles = false;
+  for (const catalog::Layer& overlay : catalog.overlays) {
+    has_profiles = has_profiles || overlay.spec()["profile"].exists();
+    if (!overlay.criteria.sets(catalog::service)) continue;
+    catalog::Criteria query = overlay.criteria;
+    // As a user's flags would be read, which is not how the overlay's criteria are.
+    for (std::size_t d = 0; d < catalog::dimension_count; ++d) query.values[d] = catalog::canonical_value(d, query[d]);
+    queries[overlay.name] = {&overlay, query};
+  }
+  if (!has_profiles) return queries;
+  const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
+  for (const auto& [name, number] : matrix.named) {
+    const catalog::Criteria query = matrix.axes.query(number);
+    if (query.profile.empty() || !query.sets(catalog::service)) continue;
+    const std::string suffix = "." + std::string(after_last(query.profile, '='));
+    queries[name] = {catalog.overlay(without_suffix(name, suffix)), query};
+  }
+  return queries;
+}
+
 }  // namespace
 
 Value Case::work_key() const {
@@ -92,9 +115,7 @@ Value Case::work_key() const {
 
 Strings recipes_with_service(const catalog::Catalog& catalog) {
   Strings names;
-  for (const catalog::Layer& overlay : catalog.overlays) {
-    if (overlay.criteria.sets(catalog::service)) names.push_back(overlay.name);
-  }
+  for (const auto& named : named_queries(catalog)) names.push_back(named.first);
   return names;
 }
 
@@ -104,11 +125,11 @@ CaseMaker::CaseMaker(const catalog::Catalog& catalog, const Profiles& profiles, 
       profiles_(profiles),
       library_(library),
       renderer_(renderer),
-      build_kustomize_(std::move(build_kustomize)) {}
+      build_kustomize_(std::move(build_kustomize)),
+      queries_(named_queries(catalog)) {}
 
 Case CaseMaker::make(const std::string& recipe, const scenario::Scenario& scenario) const {
-  const catalog::Layer* overlay = catalog_.overlay(recipe);
-  if (overlay == nullptr || !overlay->criteria.sets(catalog::service)) {
+  if (!queries_.contains(recipe)) {
     fail("unknown-recipe", scenario.spec["recipe"].text() == recipe ? scenario.spec["recipe"].where() : Location(),
          fmt::format("there is no recipe '{}' with a service; {}", recipe,
                      suggest(recipe, recipes_with_service(catalog_), "`aicr-harness kwok list` names them")));
@@ -116,16 +137,14 @@ Case CaseMaker::make(const std::string& recipe, const scenario::Scenario& scenar
   Case made;
   made.name = recipe;
   made.scenario = &scenario;
-  made.criteria = overlay->criteria;
-  // As a user's flags would be read, which is not how the overlay's criteria are.
-  for (std::size_t d = 0; d < catalog::dimension_count; ++d)
-    made.criteria.values[d] = catalog::canonical_value(d, made.criteria[d]);
+  made.criteria = queries_.at(recipe).query;
+  const catalog::Layer* overlay = queries_.at(recipe).overlay;
   made.planner = planners_.get(scenario.name, [&] {
     return std::make_shared<const bundle::Planner>(catalog_, scenario.options, build_kustomize_);
   });
   try {
     const resolve::Recipe resolved = resolve::resolve_query(catalog_, made.criteria);
-    if (!has(resolved.metadata["appliedOverlays"].item_texts(), recipe)) {
+    if (!has(resolved.metadata["appliedOverlays"].item_texts(), overlay->name)) {
       fail("overlay-not-applied", overlay->spec().where_key("criteria"),
            fmt::format("the query {} does not apply the overlay {}, so nothing of it would be tested; write its "
                        "criteria in lower case, without aliases",

@@ -40,7 +40,12 @@ struct Case {
   Value work_key() const;
 };
 
-// The overlays whose criteria name a service, sorted.
+struct NamedQuery {
+  const catalog::Layer* overlay;
+  catalog::Criteria query;
+};
+
+// The named recipes that have a service, sorted.
 Strings recipes_with_service(const catalog::Catalog& catalog);
 
 // Safe to use from several threads.
@@ -67,6 +72,7 @@ class CaseMaker {
   const charts::Library& library_;
   const charts::Renderer& renderer_;
   bundle::KustomizeBuilder build_kustomize_;
+  std::map<std::string, NamedQuery> queries_;
   mutable Memo<std::string, std::shared_ptr<const bundle::Planner>> planners_;
   mutable Memo<std::string, Values> renders_;
   mutable std::atomic<std::size_t> render_count_ = 0;

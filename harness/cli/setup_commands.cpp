@@ -1,0 +1,92 @@
+// init and doctor.
+#include "harness/base/builtin.h"
+#include "harness/cli/command.h"
+#include "harness/cli/output.h"
+#include "harness/policy/policy.h"
+#include "harness/process/process.h"
+#include "harness/tools/tools.h"
+#include "harness/yaml/json.h"
+#include "harness/yaml/reader.h"
+
+namespace aicr::cli {
+namespace {
+
+Exit run_init(const Invocation& invocation) {
+  std::vector<std::pair<std::string, std::string_view>> files{
+      {std::string(policy::file_name), "harness/cli/data/starting-policy.yaml"},
+      {".github/workflows/aicr-harness.yaml", "ci/qualify.yaml"}};
+  for (const BuiltinFile& file : builtin_files()) {
+    if (file.path.starts_with("scenarios/golden/") || file.path == "scenarios/kwok/default.yaml")
+      files.emplace_back(file.path, file.path);
+  }
+  FileTransaction transaction;
+  std::string text;
+  for (const auto& [name, builtin] : files) {
+    const fs::path path = (invocation.tree().project() / name).lexically_normal();
+    const bool exists = fs::exists(fs::symlink_status(path));
+    if (!exists) transaction.write(path, builtin_source(builtin)->text);
+    text += fmt::format("{} {}\n", exists ? "kept " : "wrote", path.string());
+  }
+  transaction.commit();
+  print_text(text + fmt::format("\nNext, record the goldens with `{}`, then run `{}`.\nThe workflow's first lines say "
+                                "how it gets the harness.\n",
+                                invocation.next_step("golden update"), invocation.next_step("qualify")));
+  return Exit::passed;
+}
+
+Value tool_row(const std::string& name, const std::optional<fs::path>& path, const std::string& purpose,
+               const std::string& advice) {
+  return Value::map({{"name", name},
+                     {"for", purpose},
+                     {"path", path ? Value(path->native()) : Value::null()},
+                     {"get", path ? Value() : Value(advice)}});
+}
+
+Exit run_doctor(const Invocation& invocation) {
+  Values rows;
+  bool complete = true;
+  for (const std::string& name : tools::cluster_tools()) {
+    const std::optional<fs::path> path = invocation.has("install") ? tools::require(name, log_info) : tools::find(name);
+    complete = complete && path;
+    const Value row = tool_row(name, path, name == "helm" ? "charts and kwok" : "kwok",
+                               "run `aicr-harness doctor --install`, or " + tools::install_advice(name));
+    rows.push_back(row.with("version", path ? Value(tools::version_of(name, *path)) : Value()));
+  }
+  const Value others = yaml::read_builtin("harness/cli/data/doctor.yaml");
+  for (const Value& tool : others.items())
+    rows.push_back(tool_row(tool["name"].text(), process::find_program(tool["name"].text()), tool["for"].text(),
+                            tool["get"].text()));
+
+  std::string missing;
+  std::string found;
+  for (const Value& row : rows) {
+    if (row["get"].exists())
+      missing += fmt::format("missing  {:24} for {}: {}\n", row["name"].text(), row["for"].text(), row["get"].text());
+    if (!row["get"].exists())
+      found += fmt::format("found    {:24} {:8} {}\n", row["name"].text(), row["version"].text(), row["path"].text());
+  }
+  if (invocation.format() == "json") {
+    print_data(yaml::to_pretty_json(Value::map({{"tools", Value::list(std::move(rows))}})));
+  } else {
+    print_text(missing + found +
+               fmt::format("\nGoldens, lint and pins need none of these. Simulated clusters {}.\n",
+                           complete ? "have all that they need" : "lack the tools marked 'for kwok'"));
+  }
+  return complete ? Exit::passed : Exit::could_not_run;
+}
+
+}  // namespace
+
+Commands setup_commands() {
+  return {{"init",
+           "Write a starting policy, scenarios and workflow beside the tree; existing files stay",
+           run_init,
+           {},
+           {"text"}},
+          {"doctor",
+           "Say which tools are missing and how to get each",
+           run_doctor,
+           {{"install", "", "Install those of simulated clusters into the cache"}}}};
+}
+
+}  // namespace aicr::cli

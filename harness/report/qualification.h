@@ -1,0 +1,57 @@
+// How far each named recipe is qualified, and on what evidence.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/report/check.h"
+#include "harness/resolve/matrix.h"
+
+namespace aicr::report {
+
+// Each level includes those before it, but for `failed`.
+enum class Level { failed, resolved, checked, simulated, on_gpus };
+std::string_view name_of(Level level);
+
+struct Evidence {
+  std::string check;
+  Status status;
+  std::string basis;  // What it rests on, or why there is none.
+};
+
+struct RecipeStanding {
+  std::string name;
+  resolve::Recipe recipe;
+  catalog::Criteria criteria;
+  Level level = Level::resolved;
+  std::vector<Evidence> evidence{};
+  std::vector<std::size_t> findings{};  // Into Qualification::findings.
+  Value placements{};                   // From each workload to the nodes of its pods.
+  Strings figures{};                    // SVG.
+};
+
+struct Qualification {
+  std::string tree;
+  std::vector<Check> checks;
+  Findings findings;  // Of all checks, errors first.
+  std::vector<RecipeStanding> recipes;
+};
+
+// A check that runs recipe by recipe gives, in the field "recipes" of its JSON, each one's name, result and basis,
+// and any placements and figures. Any other check covers every recipe that its errors do not reach.
+Qualification qualify_recipes(std::string tree, std::vector<Check> checks, const resolve::Matrix& matrix);
+
+// The recipes of each service, then of each accelerator, with every accelerator in every row.
+using Grid = std::map<std::string, std::map<std::string, std::vector<const RecipeStanding*>>>;
+Grid grid_of(const Qualification& qualification);
+Level lowest_level(const std::vector<const RecipeStanding*>& recipes);
+
+// "42 named recipes: 35 simulated, 7 checked".
+std::string levels_to_text(const Qualification& qualification);
+Value qualification_to_value(const Qualification& qualification);
+// For a CI job's summary.
+std::string qualification_to_markdown(const Qualification& qualification);
+// One page that needs no network and no scripts.
+std::string qualification_to_html(const Qualification& qualification);
+
+}  // namespace aicr::report

@@ -1,0 +1,111 @@
+// The one report, and the commands that set a project up.
+#include <unistd.h>
+
+#include "harness/yaml/json.h"
+#include "tests/support/matchers.h"
+#include "tests/support/project.h"
+
+namespace aicr::test {
+namespace {
+
+class Qualify : public testing::Test, protected Project {
+ protected:
+  void SetUp() override { ASSERT_EQ(harness({"golden", "update"}).status, 0); }
+
+  Value level_of(const Value& report, std::string_view recipe) const {
+    return yaml::find_named(report["recipes"], recipe)["level"];
+  }
+};
+
+TEST_F(Qualify, FailsOnlyTheRecipesThatAChangeReaches) {
+  EXPECT_EQ(harness({"qualify"}).status, 0);
+  replace("recipes/overlays/eks-training.yaml", "fast", "slow");
+  const process::Result result = harness({"qualify", "--json", "r.json", "--junit", "r.xml", "--markdown", "r.md"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, AllOf(HasSubstr("fast -> slow"), HasSubstr("failed: 2 named recipes: 1 failed, 1 checked")));
+  EXPECT_EQ(level_of(yaml::read_json(read("r.json")), "eks").text(), "checked");
+  EXPECT_THAT(read("r.xml"), HasSubstr(R"(name="goldens"><failure)"));
+  EXPECT_THAT(read("r.md"), AllOf(HasSubstr("| goldens | **failed** |"), HasSubstr("| eks | failed (2) |")));
+}
+
+TEST_F(Qualify, CountsNoRecipeAsCheckedWithoutGoldens) {
+  fs::remove_all(path("golden"));
+  EXPECT_EQ(level_of(harness_json({"qualify"}), "eks").text(), "resolved");
+}
+
+TEST_F(Qualify, RefusesResultsOfAnotherTree) {
+  write(
+      "kwok.json",
+      R"({"treeDigest": "0", "recipes": [{"name": "eks", "result": "passed", "scenario": "default", "lane": "fast"}]})");
+  const process::Result result = harness({"qualify", "--kwok-results", "kwok.json"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.out, HasSubstr("[stale-results]"));
+}
+
+class QualifyInBrowser : public Qualify {
+ protected:
+  // The page, with its policy lifted so that only escaping stands between a name and a script, and `probe` added.
+  std::string probed(const std::string& fragment, const std::string& probe, const Strings& flags = {}) const {
+    const std::string page = replace_all(read("report.html"), "Content-Security-Policy", "none");
+    write("probed.html",
+          page + "<script>onload = () => { document.title = 'saw ' + (" + probe + ") + ' end'; }</script>");
+    process::Command chromium{
+        "chromium",
+        {"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+         "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
+         "--user-data-dir=" + path("profile").string(), "--dump-dom"}};
+    if (::geteuid() == 0) chromium.arguments.emplace_back("--no-sandbox");
+    append(chromium.arguments, flags);
+    chromium.arguments.push_back("file://" + path("probed.html").string() + fragment);
+    const std::string dom = process::output_of(chromium);
+    const std::size_t start = dom.find("<title>saw ");
+    return start == std::string::npos ? "" : dom.substr(start + 11, dom.find(" end</title>") - start - 11);
+  }
+};
+
+TEST_F(QualifyInBrowser, ShowsOneViewAtATimeAndKeepsHostileNamesAsText) {
+  const std::string hostile = R"(\"><img src=x onerror=\"window.pwned=1\"><script>window.pwned=1</script>)";
+  write("recipes/overlays/hostile.yaml",
+        fmt::format("kind: RecipeMetadata\nmetadata: {{name: \"{0}\"}}\nspec:\n  criteria: {{service: \"{0}\"}}\n"
+                    "  componentRefs: [{{name: gpu, version: \"{0}\"}}]\n",
+                    hostile));
+  harness({"qualify", "--html", "report.html"});
+  const std::string visible = "[...document.querySelectorAll('section')].filter(s => s.offsetParent).map(s => s.id)";
+  const std::string sound =
+      "[window.pwned, document.images.length, document.scripts.length, document.body.innerText.includes('onerror'), "
+      "[...document.links].every(a => document.querySelector(a.hash))].join()";
+  EXPECT_EQ(probed("", visible + " + ' ' + " + sound), "overview ,0,1,true,true");
+  // Focus follows the link, so that the keyboard goes on from there.
+  const std::string background = "getComputedStyle(document.body).backgroundColor";
+  EXPECT_EQ(probed("#recipe-1",
+                   visible + " + ' ' + document.querySelector(':target svg').children.length + ' ' + " + background,
+                   {"--blink-settings=preferredColorScheme=0"}),
+            "recipe-1 3 rgb(17, 21, 26)");
+}
+
+TEST(Setup, InitWritesWhatIsMissingAndKeepsTheRest) {
+  const Project project;
+  project.write("scenarios/golden/default.yaml", "mine");
+  EXPECT_THAT(project.harness({"init"}).out, AllOf(HasSubstr("kept  scenarios/golden/default.yaml"),
+                                                   HasSubstr("wrote .github/workflows/aicr-harness.yaml")));
+  EXPECT_EQ(project.read("scenarios/golden/default.yaml"), "mine");
+  EXPECT_EQ(project.harness({"lint"}).status, 0) << "the starting policy must load";
+}
+
+TEST(Setup, DoctorSaysHowToGetWhatIsMissing) {
+  const Project project;
+  write_file(project.path("bin/helm"), "#!/bin/sh\necho v2.17.0\n", true);
+  write_file(project.path("bin/kwok"), "#!/bin/sh\necho kwok version v0.8.0 go1.26\n", true);
+  const process::Result result = process::run(
+      {harness_binary(), {"doctor"}, {{"PATH", project.path("bin")}, {"AICR_HARNESS_CACHE", project.path("cache")}}});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, AllOf(HasSubstr("missing  helm"), HasSubstr("put helm >= 3.14"), HasSubstr("found    kwok")));
+}
+
+TEST(Setup, TheCommandReferenceIsCurrent) {
+  EXPECT_TRUE(Project().harness({"reference"}).out == read_file(source_root() / "docs/commands.md"))
+      << "run: build/aicr-harness reference > docs/commands.md";
+}
+
+}  // namespace
+}  // namespace aicr::test
