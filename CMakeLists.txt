@@ -28,8 +28,8 @@ if(AICR_SANITIZE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${AICR_WERROR}>:-Werror>)
-# GCC 12 reports impossible overlaps in std::string's operator+.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# GCC 12 reports impossible overlaps in std::string's operator+, and takes the sources of a batch for headers.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)

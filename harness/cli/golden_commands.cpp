@@ -54,7 +54,7 @@ Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, c
   return print_checks({check}, invocation.format());
 }
 
-Exit run_check(const Invocation& invocation) {
+Exit run_golden_check(const Invocation& invocation) {
   return print_checks({check_goldens(invocation, capture_of(invocation))}, invocation.format());
 }
 
@@ -168,16 +168,20 @@ report::Check check_goldens(const Invocation& invocation, const diff::Capture& c
   return check;
 }
 
+Flag scenarios_flag() {
+  return {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"};
+}
+
 Flags golden_flags() {
   return {{"golden", "DIR", "The goldens (default: golden/ beside the tree)"},
-          {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"},
+          scenarios_flag(),
           {"all", "", "Show everything, cutting nothing short"}};
 }
 
 Commands golden_commands() {
   const Flags flags =
       golden_flags() + Flags{{"component", "NAME", "Only this component's goldens; nothing is then pruned", "", true}};
-  return {{"golden check", "Compare every recipe and bundle with the goldens", run_check, flags},
+  return {{"golden check", "Compare every recipe and bundle with the goldens", run_golden_check, flags},
           {"golden update", "Accept every change", run_update, flags},
           {"golden review", "Accept change by change", run_review, flags, {"text"}}};
 }

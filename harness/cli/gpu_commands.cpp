@@ -5,15 +5,13 @@
 #include <array>
 #include <random>
 
-#include "harness/base/hash.h"
 #include "harness/base/wording.h"
-#include "harness/bundle/bundle.h"
 #include "harness/charts/library.h"
 #include "harness/cli/gpu_steps.h"
 #include "harness/cli/output.h"
+#include "harness/cli/steps.h"
 #include "harness/process/interrupt.h"
 #include "harness/report/gpu_report.h"
-#include "harness/resolve/resolve.h"
 #include "harness/yaml/json.h"
 #include "simulators/nvkind/run.h"
 
@@ -23,79 +21,6 @@ namespace {
 using gpu::Mode;
 using report::Status;
 using scenario::Scenario;
-
-constexpr std::string_view scenario_kind = "GpuScenario";
-
-// --host-only and the history need no tree.
-fs::path folder_beside_tree(const Invocation& invocation, std::string_view flag, std::string_view name) {
-  try {
-    return invocation.project_path(flag, name);
-  } catch (const Error&) {
-    if (invocation.has("recipes")) throw;
-    return name;
-  }
-}
-
-fs::path results_folder(const Invocation& invocation) {
-  return folder_beside_tree(invocation, "results", "gpu-results");
-}
-fs::path history_file(const Invocation& invocation) { return results_folder(invocation) / "history.jsonl"; }
-
-gpu::History history_of(const Invocation& invocation) {
-  Findings warnings;
-  gpu::History history = gpu::read_history(history_file(invocation), warnings);
-  log_warnings(warnings);
-  return history;
-}
-
-std::vector<Scenario> all_scenarios(const Invocation& invocation) {
-  const fs::path folder = folder_beside_tree(invocation, "scenarios", "scenarios");
-  if (invocation.has("scenarios") && !is_folder(folder))
-    fail("missing-file", place_named(folder), "there is no such folder of scenarios; correct --scenarios");
-  return scenario::load_scenarios(folder, scenario_kind);
-}
-
-Scenario find_scenario(const Invocation& invocation) {
-  const std::string& wanted = invocation.operands().front();
-  if (contains(wanted, "/") || wanted.ends_with(".yaml") || wanted.ends_with(".yml"))
-    return scenario::read_scenario(read_source(wanted), scenario_kind);
-  Strings names;
-  for (Scenario& known : all_scenarios(invocation)) {
-    if (known.name == wanted) return std::move(known);
-    names.push_back(known.name);
-  }
-  fail("unknown-scenario", {}, fmt::format("there is no GPU scenario '{}'; {}", wanted, suggest(wanted, names)));
-}
-
-// A scenario's recipe, planned for Helm.
-class ScenarioBundle {
- public:
-  ScenarioBundle(const catalog::Catalog& catalog, const Scenario& scenario) : planner_(catalog, scenario.options) {
-    catalog::Criteria query;
-    for (std::size_t d = 0; d < catalog::dimension_count; ++d)
-      query.values[d] =
-          catalog::known_value(d, scenario.spec["criteria"][catalog::dimension_names[d]], catalog.known_values());
-    plan_ = planner_.plan(resolve::resolve_query(catalog, query));
-    for (const bundle::Component* component : plan_.components) {
-      if (resolve::is_kustomize(component->ref))
-        fail("not-implemented", component->ref.where(),
-             fmt::format("gpu run cannot deploy the Kustomize component {}; leave it out in the scenario's flags",
-                         component->name));
-    }
-  }
-
-  const bundle::Plan& plan() const { return plan_; }
-
-  // Returns the digest, which covers every file and no path.
-  std::string write(const fs::path& folder) const {
-    bundle::write_bundle(planner_.catalog(), plan_, planner_.options(), bundle::Deployer::helm, folder);
-    return "sha256:" + sha256_hex(read_file(folder / "checksums.txt") + read_file(folder / "recipe.yaml"));
-  }
-
- private:
-  bundle::Planner planner_;
-  bundle::Plan plan_;
-};
 
 Mode mode_of(const Invocation& invocation) {
   if (!invocation.has("kubeconfig")) return invocation.has("host-only") ? Mode::host_only : Mode::nvkind;
@@ -147,7 +72,7 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, nvki
 }
 
 Exit run_scenario(const Invocation& invocation) {
-  const Scenario scenario = find_scenario(invocation);
+  const Scenario scenario = named_gpu_scenario(invocation);
   const std::string token = fmt::format("{:08x}", std::random_device()());
   gpu::Record record;
   record.id = fmt::format("{:%Y%m%dT%H%M%SZ}-{}", fmt::gmtime(std::time(nullptr)), token);
@@ -155,7 +80,7 @@ Exit run_scenario(const Invocation& invocation) {
   record.mode = mode_of(invocation);
   record.machine = host_name();
   record.starts_baseline = invocation.has("new-baseline");
-  const fs::path evidence = results_folder(invocation) / "runs" / record.id;
+  const fs::path evidence = gpu_results_folder(invocation) / "runs" / record.id;
 
   // The kubeconfig holds the cluster's keys, so it stays out of the evidence.
   const process::CleanupOnInterrupt finish_the_record;
@@ -163,9 +88,9 @@ Exit run_scenario(const Invocation& invocation) {
   nvkind::Plan plan{nvkind::settings_of(scenario), record.mode,
                     "aicr-harness-" + token,       fs::absolute(secrets.path() / "kubeconfig"),
                     invocation.text("kubeconfig"), fs::absolute(evidence)};
-  const gpu::History history = history_of(invocation);
-  if (!invocation.has("dry-run") && !is_folder(results_folder(invocation)))
-    write_file(results_folder(invocation) / ".gitignore", "*\n");
+  const gpu::History history = gpu_history(invocation);
+  if (!invocation.has("dry-run") && !is_folder(gpu_results_folder(invocation)))
+    write_file(gpu_results_folder(invocation) / ".gitignore", "*\n");
   if (plan.mode != Mode::host_only) prepare_bundle(invocation, scenario, plan, record);
   if (invocation.has("dry-run")) return print_dry_run(plan, invocation.format());
 
@@ -176,7 +101,7 @@ Exit run_scenario(const Invocation& invocation) {
   verdicts.write(evidence / "result.json", yaml::to_pretty_json(report::checks_to_value(checks)));
   verdicts.write(evidence / "result.txt", report::checks_to_text(checks));
   verdicts.commit();
-  gpu::append_to_history(history_file(invocation), record);
+  gpu::append_to_history(gpu_history_file(invocation), record);
   return print_checks(checks, invocation.format());
 }
 
@@ -208,14 +133,14 @@ Exit run_smi(const Invocation& invocation) {
 }
 
 Exit run_history(const Invocation& invocation) {
-  const gpu::History history = history_of(invocation);
+  const gpu::History history = gpu_history(invocation);
   const std::string scenario = invocation.operands().empty() ? "" : invocation.operands().front();
   Values runs;
   for (const gpu::Record& record : history) {
     if (scenario.empty() || record.scenario == scenario) runs.push_back(record.to_value());
   }
   if (runs.empty())
-    fail("no-history", place_named(history_file(invocation)),
+    fail("no-history", place_named(gpu_history_file(invocation)),
          "no such run is recorded here; make one with `aicr-harness gpu run`, or correct --results");
   if (invocation.format() == "json") {
     print_data(yaml::to_pretty_json(Value::map({{"runs", Value::list(std::move(runs))}})));
@@ -225,53 +150,7 @@ Exit run_history(const Invocation& invocation) {
   return Exit::passed;
 }
 
-// Null if the bundle, as the tree renders it now, has never reached a verdict on hardware.
-const gpu::Record* latest_run(const gpu::History& history, const catalog::Catalog& catalog, const Scenario& scenario) {
-  std::string digest;
-  for (auto record = history.rbegin(); record != history.rend(); ++record) {
-    const bool is_verdict = record->qualifies() || record->outcome() == gpu::Outcome::failed;
-    if (record->scenario != scenario.name || record->basis != gpu::Basis::hardware || record->mode == Mode::host_only ||
-        !is_verdict)
-      continue;
-    if (digest.empty()) digest = ScenarioBundle(catalog, scenario).write(TemporaryFolder().path());
-    if (record->bundle_digest == digest) return &*record;
-  }
-  return nullptr;
-}
-
 }  // namespace
-
-Flags gpu_results_flags() {
-  return {{"results", "DIR", "The history and evidence of GPU runs (default: gpu-results/ beside the tree)"},
-          {"scenarios", "DIR", "The scenario files (default: scenarios/ beside the tree, else the built-in ones)"}};
-}
-
-report::Check check_gpu_runs(const Invocation& invocation, const catalog::Catalog& catalog) {
-  const gpu::History history = history_of(invocation);
-  report::Check check{"gpu", Status::skipped, "no run on GPUs is recorded; `make gpu-qualify` makes one"};
-  if (history.empty()) return check;
-  Strings qualified;
-  Strings failed;
-  Strings unrun;
-  for (const Scenario& scenario : all_scenarios(invocation)) {
-    const gpu::Record* record = latest_run(history, catalog, scenario);
-    (record == nullptr ? unrun : record->qualifies() ? qualified : failed).push_back(scenario.name);
-    if (record == nullptr || record->qualifies()) continue;
-    check.findings.push_back(
-        {"gpu-run-failed", Severity::error,
-         place_named(results_folder(invocation) / "runs" / record->id / "result.txt"),
-         fmt::format("{} failed on {} with the bundle as it is now; mend the cause and run it again", scenario.name,
-                     record->machine)});
-  }
-  Strings parts;
-  if (!failed.empty()) parts.push_back(some_of(failed) + " failed on GPUs");
-  if (!qualified.empty()) parts.push_back(some_of(qualified) + " qualified on GPUs");
-  if (!unrun.empty()) parts.push_back("no run on GPUs of the present bundle for " + some_of(unrun));
-  check.status = !failed.empty() ? Status::failed : unrun.empty() ? Status::passed : Status::skipped;
-  check.summary = join(parts, "; ");
-  check.examined = {{"gpuRuns", Value::count(qualified.size() + failed.size())}};
-  return check;
-}
 
 Commands gpu_commands() {
   const Flags run{{"kubeconfig", "FILE", "Use this cluster, and remove only what the run installs"},
@@ -283,10 +162,10 @@ Commands gpu_commands() {
                   {"cuda", "VERSION", "The CUDA version to expect"},
                   {"model", "NAME", "A word of each GPU's name, such as H100"},
                   {"gpus", "N", "How many GPUs to expect at least"}};
-  const Flags history{gpu_results_flags().front(), {"last", "N", "How many runs to show (default: 20)"}};
+  const Flags history{gpu_results_flag(), {"last", "N", "How many runs to show (default: 20)"}};
   const Strings formats{"text", "json"};
-  return {{"gpu run", "Qualify a recipe on GPUs, by a scenario's name or file", run_scenario, run + gpu_results_flags(),
-           formats, "SCENARIO"},
+  return {{"gpu run", "Qualify a recipe on GPUs, by a scenario's name or file", run_scenario,
+           run + Flags{gpu_results_flag(), scenarios_flag()}, formats, "SCENARIO"},
           {"gpu smi", "Read and check what nvidia-smi printed (- is standard input)", run_smi, smi, formats, "FILE"},
           {"gpu history", "Show the recorded runs and the trend of their bandwidth", run_history, history, formats,
            "[SCENARIO]"}};

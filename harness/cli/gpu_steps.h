@@ -1,17 +1,42 @@
-// What other commands take from the GPU commands.
+// What the GPU commands and `qualify` share: the scenarios, their bundles and the recorded runs.
 #pragma once
 
-#include "harness/catalog/catalog.h"
+#include "harness/bundle/bundle.h"
 #include "harness/cli/command.h"
+#include "harness/gpu/record.h"
 #include "harness/report/check.h"
+#include "harness/resolve/matrix.h"
+#include "harness/scenario/scenario.h"
 
 namespace aicr::cli {
 
-// --results and --scenarios.
-Flags gpu_results_flags();
+Flag gpu_results_flag();
+fs::path gpu_results_folder(const Invocation& invocation);
+fs::path gpu_history_file(const Invocation& invocation);
+gpu::History gpu_history(const Invocation& invocation);
+
+std::vector<scenario::Scenario> gpu_scenarios(const Invocation& invocation);
+// The one whose name or file is the first operand.
+scenario::Scenario named_gpu_scenario(const Invocation& invocation);
+catalog::Criteria query_of(const scenario::Scenario& scenario, const catalog::Catalog& catalog);
+
+// A scenario's recipe, planned for Helm.
+class ScenarioBundle {
+ public:
+  ScenarioBundle(const catalog::Catalog& catalog, const scenario::Scenario& scenario);
+
+  const bundle::Plan& plan() const { return plan_; }
+  // Returns the digest, which covers every file and no path.
+  std::string write(const fs::path& folder) const;
+
+ private:
+  bundle::Planner planner_;
+  bundle::Plan plan_;
+};
 
 // Judges each GPU scenario by its latest run on hardware of the bundle that the tree renders now. Skipped unless
 // one such run failed or every scenario has one that qualifies. Starts no tool.
-report::Check check_gpu_runs(const Invocation& invocation, const catalog::Catalog& catalog);
+report::Check check_gpu_runs(const Invocation& invocation, const catalog::Catalog& catalog,
+                             const resolve::Matrix& matrix);
 
 }  // namespace aicr::cli

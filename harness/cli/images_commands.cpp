@@ -82,7 +82,7 @@ std::vector<pins::ListedImage> united(std::vector<pins::ListedImage> first,
   return first;
 }
 
-Exit run_list(const Invocation& invocation) {
+Exit run_images_list(const Invocation& invocation) {
   const pins::Survey survey = survey_of(invocation);
   Strings all_names;
   for (const auto& named : survey.matrix.named) all_names.push_back(named.first);
@@ -139,7 +139,7 @@ Commands images_commands() {
            "FILE [FOLDER...]"},
           {"images list",
            "List the images that recipes name",
-           run_list,
+           run_images_list,
            {{"charts", charts_flag().argument, "Also list the images that these charts render"}},
            {"text", "json"},
            "[RECIPE...]"}};

@@ -13,7 +13,7 @@ namespace {
 using engine::Disparity;
 
 constexpr std::size_t most_shown = 12;
-constexpr std::size_t most_lines = 8;
+constexpr std::size_t most_lines_a_file = 8;
 constexpr std::size_t widest_line = 200;
 
 std::string title_of(const Disparity& disparity) {
@@ -29,7 +29,8 @@ Strings lines_of(const diff::Difference& difference) {
     return contains(value.text(), "\n") ? split(value.text(), '\n') : split_lines(yaml::to_yaml(value));
   };
   Strings changed = diff::diff_lines(lines(difference.before), lines(difference.after));
-  const bool only_blanks = std::all_of(changed.begin(), changed.end(), [](const std::string& line) { return trim(line).size() < 2; });
+  const bool only_blanks =
+      std::all_of(changed.begin(), changed.end(), [](const std::string& line) { return trim(line).size() < 2; });
   if (!only_blanks) return changed;
   return {"- " + yaml::to_inline(difference.before), "+ " + yaml::to_inline(difference.after)};
 }
@@ -38,10 +39,10 @@ std::string disparity_to_text(const Disparity& disparity, bool whole) {
   const Location& cause = disparity.difference.cause;
   std::string text = fmt::format("@@ {}{}\n", title_of(disparity), cause.known() ? "  (" + cause.str() + ")" : "");
   const Strings lines = lines_of(disparity.difference);
-  for (std::size_t i = 0; i < lines.size() && (whole || i < most_lines); ++i)
+  for (std::size_t i = 0; i < lines.size() && (whole || i < most_lines_a_file); ++i)
     text += (whole ? lines[i] : shorten(lines[i], widest_line)) + "\n";
-  if (!whole && lines.size() > most_lines)
-    text += fmt::format("  ... and {} more\n", count_of(lines.size() - most_lines, "line"));
+  if (!whole && lines.size() > most_lines_a_file)
+    text += fmt::format("  ... and {} more\n", count_of(lines.size() - most_lines_a_file, "line"));
   return text + fmt::format("  in {}{}, such as {}\n", count_of(disparity.recipes.size(), "recipe"),
                             disparity.bundles.empty() ? "" : " for " + some_of(disparity.bundles), disparity.example);
 }

@@ -1,6 +1,7 @@
 #include "harness/base/wording.h"
 #include "harness/cli/campaign.h"
 #include "harness/cli/charts_commands.h"
+#include "harness/cli/gpu_steps.h"
 #include "harness/cli/kwok_results.h"
 #include "harness/cli/lint_commands.h"
 #include "harness/cli/output.h"
@@ -32,6 +33,7 @@ class Qualifier {
     attempt_if_sound("catalog", [&] { return check_catalog(invocation_, catalog_); });
     attempt_if_sound("charts", [&] { return check_charts(invocation_, catalog_, matrix_); });
     attempt_if_sound("kwok", [&] { return check_kwok_results(invocation_, catalog_); });
+    attempt_if_sound("gpu", [&] { return check_gpu_runs(invocation_, catalog_, matrix_); });
     return report::qualify_recipes(tree, std::move(checks_), matrix_);
   }
 
@@ -129,6 +131,7 @@ Commands qualify_commands() {
   const Flags own{
       charts_flag(),
       {"kwok-results", "FILE", "Output of `kwok test --format json` (default: the runs on this machine)", "", true},
+      gpu_results_flag(),
       {"html", "FILE", "Also write the report as one HTML page"},
       {"markdown", "FILE", "Also write it as a job summary"},
       {"junit", "FILE", "Also write it as JUnit XML"},

@@ -15,6 +15,7 @@ resolve::Recipe resolve_from_flags(const Invocation& invocation, const catalog::
 diff::Capture capture_with_scenarios(const Invocation& invocation, const catalog::Catalog& catalog,
                                      const resolve::Matrix& matrix);
 Flags golden_flags();
+Flag scenarios_flag();
 report::Check check_goldens(const Invocation& invocation, const diff::Capture& capture);
 
 }  // namespace aicr::cli

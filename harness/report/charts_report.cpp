@@ -7,7 +7,7 @@
 namespace aicr::report {
 namespace {
 
-struct Section {
+struct Heading {
   Severity severity;
   std::string code;
   std::string heading;
@@ -32,8 +32,8 @@ std::string line_for(const Findings& alike, bool whole) {
   return line;
 }
 
-Section section_of(const Findings& findings, Severity severity, const Value& heading, bool whole, std::size_t most) {
-  Section section{severity, heading["code"].text(), heading["heading"].text(), {}, 0, 0};
+Heading section_of(const Findings& findings, Severity severity, const Value& heading, bool whole, std::size_t most) {
+  Heading section{severity, heading["code"].text(), heading["heading"].text(), {}, 0, 0};
   std::vector<Findings> groups;
   std::map<std::string_view, std::size_t> group_of;
   for (const Finding& finding : findings) {
@@ -50,15 +50,15 @@ Section section_of(const Findings& findings, Severity severity, const Value& hea
   return section;
 }
 
-std::vector<Section> sections_of(const Findings& findings, const Values& headings, bool whole, std::size_t most_notes) {
+std::vector<Heading> sections_of(const Findings& findings, const Values& headings, bool whole, std::size_t most_notes) {
   constexpr std::size_t most_faults = 30;
-  std::vector<Section> sections;
+  std::vector<Heading> sections;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     for (const Value& heading : headings)
       sections.push_back(
           section_of(findings, severity, heading, whole, severity == Severity::note ? most_notes : most_faults));
   }
-  std::erase_if(sections, [](const Section& section) { return section.findings == 0; });
+  std::erase_if(sections, [](const Heading& section) { return section.findings == 0; });
   return sections;
 }
 
@@ -66,7 +66,7 @@ std::vector<Section> sections_of(const Findings& findings, const Values& heading
 
 std::string chart_findings_to_text(const Findings& findings, const Values& headings, bool whole) {
   std::string text;
-  for (const Section& section : sections_of(findings, headings, whole, 8)) {
+  for (const Heading& section : sections_of(findings, headings, whole, 8)) {
     text += fmt::format("{}{}: {} ({}) [{}]\n", text.empty() ? "" : "\n", name_of(section.severity), section.heading,
                         section.findings, section.code);
     for (const std::string& line : section.lines) text += "  " + line + "\n";
@@ -78,7 +78,7 @@ std::string chart_findings_to_text(const Findings& findings, const Values& headi
 std::string chart_check_to_markdown(const Check& check, const Values& headings, bool whole) {
   std::string text = fmt::format("**{}: {}**, with {}\n", markdown_text(check.name), name_of(check.status),
                                  markdown_text(check.summary));
-  for (const Section& section : sections_of(check.findings, headings, whole, 20)) {
+  for (const Heading& section : sections_of(check.findings, headings, whole, 20)) {
     const bool folded = section.severity == Severity::note;
     text += folded
                 ? fmt::format("\n<details><summary>{} ({})</summary>\n\n", section.heading, section.findings)

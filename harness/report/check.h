@@ -30,5 +30,6 @@ Status overall_status(const std::vector<Check>& checks);
 // The details of each, then a line for each.
 std::string checks_to_text(const std::vector<Check>& checks);
 Value checks_to_value(const std::vector<Check>& checks);
+inline Value text_or_null(const std::string& text) { return text.empty() ? Value::null() : Value(text); }
 
 }  // namespace aicr::report

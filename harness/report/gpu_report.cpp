@@ -10,7 +10,6 @@ namespace {
 
 using gpu::Outcome;
 
-Value text_or_null(const std::string& text) { return text.empty() ? Value::null() : Value(text); }
 Value number_or_null(std::optional<std::int64_t> number) { return number ? Value::integer(*number) : Value::null(); }
 
 Check conclusion_of(const gpu::Record& record) {

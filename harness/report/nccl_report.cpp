@@ -16,7 +16,6 @@ using nccl::Verdict;
 constexpr std::size_t most_shown = 10;
 
 Value real_or_null(std::optional<double> figure) { return figure ? Value::real(*figure) : Value::null(); }
-Value text_or_null(const std::string& text) { return text.empty() ? Value::null() : Value(text); }
 Value count_or_null(std::size_t count) { return count == 0 ? Value::null() : Value::count(count); }
 
 std::string in_words(Verdict verdict) { return replace_all(nccl::name_of(verdict), "-", " "); }
@@ -46,7 +45,8 @@ Value judgement_to_value(const Judgement& one, const nccl::AicrReading* aicr) {
 std::string judgement_to_text(const Judgement& one, const nccl::AicrReading* aicr) {
   std::string text = in_words(one.verdict);
   if (one.requirement->name != nccl::Requirement().name) text += " " + one.requirement->name;
-  if (one.log != nullptr) text += ": " + (one.findings.empty() ? one.log->at(one.run->line) : one.findings.front().where).str();
+  if (one.log != nullptr)
+    text += ": " + (one.findings.empty() ? one.log->at(one.run->line) : one.findings.front().where).str();
   if (one.run != nullptr) text += fmt::format(" ({})", nccl::shape_of(*one.run));
   text += "\n";
   if (one.verdict == Verdict::passed) {
@@ -96,7 +96,8 @@ Value run_to_value(const nccl::Log& log, const nccl::Run& run) {
        {"inPlaceBusbwAtLargest", largest != nullptr ? Value::real(largest->in_place.busbw) : Value::null()},
        {"peakBusbw", real_or_null(run.peak_busbw())},
        {"reportedAverage", real_or_null(run.reported_average)},
-       {"wrongCount", wrong ? Value::integer(static_cast<std::int64_t>(std::clamp(*wrong, -1e18, 1e18))) : Value::null()},
+       {"wrongCount",
+        wrong ? Value::integer(static_cast<std::int64_t>(std::clamp(*wrong, -1e18, 1e18))) : Value::null()},
        {"outOfBounds", run.out_of_bounds ? Value::integer(*run.out_of_bounds) : Value::null()},
        {"transport", text_or_null(networks.empty() ? "" : networks.front())},
        {"nvls", Value::boolean(run.transport.nvls_used)},
@@ -137,7 +138,8 @@ Check nccl_check(const NcclResults& results, bool all) {
 
   std::vector<std::size_t> order(judgements.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return judgements[a].verdict > judgements[b].verdict; });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return judgements[a].verdict > judgements[b].verdict; });
   const std::size_t shown = all ? order.size() : std::min(order.size(), most_shown);
   for (std::size_t i = 0; i < shown; ++i) check.details += judgement_to_text(judgements[order[i]], aicr_of(order[i]));
   if (shown < order.size()) check.details += fmt::format("and {} more; --all shows them\n", order.size() - shown);

@@ -13,7 +13,8 @@ constexpr double left = 70;
 constexpr double top = 20;
 constexpr double width = 700;
 constexpr double height = 320;
-constexpr std::array<std::string_view, 7> colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555"};
+constexpr std::array<std::string_view, 7> colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                  "#e69f00", "#56b4e9", "#555"};
 
 // Also drops what XML cannot hold at all.
 std::string svg_text(std::string_view text) {
@@ -38,14 +39,12 @@ double highest_of(const Plot& plot) {
   return highest;
 }
 
-double power_of(std::uint64_t size) { return std::log2(static_cast<double>(size)); }
-
 class Axes {
  public:
-  explicit Axes(const Plot& plot) {
+  explicit Axes(const Plot& plot) : runs_(plot.runs) {
     for (const Plot::Curve& curve : plot.curves) {
-      first_ = std::min(first_, static_cast<int>(std::floor(power_of(curve.points.front().first) + 0.01)));
-      last_ = std::max(last_, static_cast<int>(std::ceil(power_of(curve.points.back().first))));
+      first_ = std::min(first_, static_cast<int>(std::floor(position_of(curve.points.front().first) + 0.01)));
+      last_ = std::max(last_, static_cast<int>(std::ceil(position_of(curve.points.back().first))));
     }
     last_ = std::min(last_, 63);
     first_ = std::min(first_, last_ - 1);
@@ -55,26 +54,34 @@ class Axes {
     steps_ = static_cast<int>(highest / step_) + 1;
   }
 
-  double x(double power) const { return left + width * (power - first_) / (last_ - first_); }
+  double position_of(std::uint64_t key) const {
+    return runs_.empty() ? std::log2(static_cast<double>(key)) : static_cast<double>(key);
+  }
+  std::string_view across() const { return runs_.empty() ? "message size" : "run"; }
+  double x(double position) const { return left + width * (position - first_) / (last_ - first_); }
   double y(double busbw) const { return top + height * (1 - busbw / (step_ * steps_)); }
 
   std::string grid() const {
     std::string svg;
     for (int i = 0; i <= steps_; ++i) {
-      svg += fmt::format("<path d='M{} {:.1f}h{}' stroke='#ddd'/><text x='{}' y='{:.1f}' text-anchor='end'>{:g}</text>\n",
-                         left, y(i * step_), width, left - 8, y(i * step_) + 4, i * step_);
+      svg +=
+          fmt::format("<path d='M{} {:.1f}h{}' stroke='#ddd'/><text x='{}' y='{:.1f}' text-anchor='end'>{:g}</text>\n",
+                      left, y(i * step_), width, left - 8, y(i * step_) + 4, i * step_);
     }
-    for (int power = last_; power >= first_; power -= (last_ - first_) / 10 + 1) {
-      svg += fmt::format("<text x='{:.1f}' y='{}' text-anchor='middle'>{}</text>\n", x(power), top + height + 18,
-                         nccl::size_text(std::uint64_t{1} << static_cast<unsigned>(power)));
+    for (int tick = last_; tick >= first_; tick -= (last_ - first_) / 10 + 1) {
+      const auto index = static_cast<unsigned>(tick);
+      svg += fmt::format("<text x='{:.1f}' y='{}' text-anchor='middle'>{}</text>\n", x(tick), top + height + 18,
+                         runs_.empty() ? nccl::size_text(std::uint64_t{1} << index) : svg_text(runs_.at(index)));
     }
-    return svg + fmt::format(
-                     "<text x='{}' y='{}' text-anchor='middle'>message size</text>\n"
-                     "<text transform='translate(18 {}) rotate(-90)' text-anchor='middle'>bus bandwidth (GB/s)</text>\n",
-                     left + width / 2, top + height + 38, top + height / 2);
+    return svg +
+           fmt::format(
+               "<text x='{}' y='{}' text-anchor='middle'>{}</text>\n"
+               "<text transform='translate(18 {}) rotate(-90)' text-anchor='middle'>bus bandwidth (GB/s)</text>\n",
+               left + width / 2, top + height + 38, across(), top + height / 2);
   }
 
  private:
+  const Strings& runs_;
   int first_ = 63;
   int last_ = 1;
   double step_;
@@ -90,6 +97,28 @@ void Plot::add(const nccl::Log& log, const nccl::Run& run) {
   }
   std::sort(curve.points.begin(), curve.points.end());
   if (!curve.points.empty()) curves.push_back(std::move(curve));
+}
+
+Plot trend_up_to(const gpu::Record& last, const gpu::History& history) {
+  constexpr std::size_t most_runs = 60;
+  std::vector<const gpu::Record*> records;
+  for (const gpu::Record& record : history) {
+    const bool alike = record.scenario == last.scenario && record.machine == last.machine && record.basis == last.basis;
+    if (alike && !record.busbw.empty()) records.push_back(&record);
+    if (record.id == last.id) break;
+  }
+  Plot plot;
+  if (records.size() < 2) return plot;
+  std::map<std::string, Plot::Curve> by_shape;
+  for (std::size_t i = records.size() - std::min(records.size(), most_runs); i < records.size(); ++i) {
+    for (const auto& [shape, busbw] : records[i]->busbw) {
+      by_shape[shape].label = shape;
+      by_shape[shape].points.emplace_back(plot.runs.size(), busbw);
+    }
+    plot.runs.push_back(records[i]->id.substr(0, std::string_view("YYYYMMDD").size()));
+  }
+  for (auto& [shape, curve] : by_shape) plot.curves.push_back(std::move(curve));
+  return plot;
 }
 
 std::string plot_to_text(const Plot& plot) {
@@ -120,25 +149,27 @@ std::string plot_to_svg(const Plot& plot) {
   const double legend_top = top + height + 62;
   std::string svg = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' font-family='sans-serif' "
-      "font-size='12'>\n<title>NCCL bus bandwidth against message size</title>\n"
+      "font-size='12'>\n<title>NCCL bus bandwidth against {3}</title>\n"
       "<rect width='100%' height='100%' fill='white'/>\n{2}",
-      left + width + 40, legend_top + 18 * static_cast<double>(plot.curves.size()), axes.grid());
+      left + width + 40, legend_top + 18 * static_cast<double>(plot.curves.size()), axes.grid(), axes.across());
   for (const double cutoff : plot.cutoffs) {
-    svg += fmt::format("<path d='M{} {:.1f}h{}' stroke='#b00' stroke-dasharray='6 4'/>"
-                       "<text x='{}' y='{:.1f}' fill='#b00'>cutoff {:g} GB/s</text>\n",
-                       left, axes.y(cutoff), width, left + 6, axes.y(cutoff) - 5, cutoff);
+    svg += fmt::format(
+        "<path d='M{} {:.1f}h{}' stroke='#b00' stroke-dasharray='6 4'/>"
+        "<text x='{}' y='{:.1f}' fill='#b00'>cutoff {:g} GB/s</text>\n",
+        left, axes.y(cutoff), width, left + 6, axes.y(cutoff) - 5, cutoff);
   }
   for (std::size_t i = 0; i < plot.curves.size(); ++i) {
     std::string points;
     std::string dots;
     for (const auto& [size, busbw] : plot.curves[i].points) {
-      points += fmt::format("{:.1f},{:.1f} ", axes.x(power_of(size)), axes.y(busbw));
-      dots += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='2.5'/>", axes.x(power_of(size)), axes.y(busbw));
+      points += fmt::format("{:.1f},{:.1f} ", axes.x(axes.position_of(size)), axes.y(busbw));
+      dots += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='2.5'/>", axes.x(axes.position_of(size)), axes.y(busbw));
     }
-    svg += fmt::format("<g fill='{0}'><polyline points='{1}' fill='none' stroke='{0}' stroke-width='1.5'/>{2}"
-                       "<text x='{3}' y='{4}'>{5}</text></g>\n",
-                       colours.at(i % colours.size()), trim(points), dots, left, legend_top + 18 * static_cast<double>(i),
-                       svg_text(plot.curves[i].label));
+    svg += fmt::format(
+        "<g fill='{0}'><polyline points='{1}' fill='none' stroke='{0}' stroke-width='1.5'/>{2}"
+        "<text x='{3}' y='{4}'>{5}</text></g>\n",
+        colours.at(i % colours.size()), trim(points), dots, left, legend_top + 18 * static_cast<double>(i),
+        svg_text(plot.curves[i].label));
   }
   return svg + "</svg>\n";
 }

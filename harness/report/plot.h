@@ -1,10 +1,11 @@
-// Bandwidth against message size, on a logarithmic axis.
+// Bandwidth against message size, on a logarithmic axis, or from run to run.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "harness/gpu/record.h"
 #include "harness/nccl/run.h"
 
 namespace aicr::report {
@@ -16,10 +17,14 @@ struct Plot {
   };
   std::vector<Curve> curves;
   std::vector<double> cutoffs;
+  Strings runs;  // If there are any, a point has the number of one of these in place of a size.
 
   // Adds the run's out-of-place busbw, if it has any.
   void add(const nccl::Log& log, const nccl::Run& run);
 };
+
+// A curve for each shape of NCCL run, over the last runs of this scenario, machine and basis. None for a first run.
+Plot trend_up_to(const gpu::Record& last, const gpu::History& history);
 
 // A bar for each size, curve by curve.
 std::string plot_to_text(const Plot& plot);

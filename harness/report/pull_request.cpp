@@ -8,7 +8,7 @@ namespace aicr::report {
 namespace {
 
 // GitHub refuses a description of more than 65,536 characters.
-constexpr std::size_t most_causes = 20;
+constexpr std::size_t most_causes_described = 20;
 constexpr std::size_t most_items = 8;
 
 std::string list_of(const Strings& items, std::size_t most) {
@@ -55,7 +55,8 @@ std::string runs_to_markdown(const diff::Runs& runs) {
   std::string text = fmt::format("The change ships in {}. ", count_of(runs.configurations, "distinct configuration"));
   text += runs.kwok.empty()
               ? "No recipe with a service has one, so KWOK cannot try it. "
-              : fmt::format("On KWOK, {} will cover {}{}. ", count_of(runs.kwok.size(), "recipe"), share(runs.on_kwok), runs.on_kwok < runs.configurations ? "; no named recipe with a service has the rest" : "");
+              : fmt::format("On KWOK, {} will cover {}{}. ", count_of(runs.kwok.size(), "recipe"), share(runs.on_kwok),
+                            runs.on_kwok < runs.configurations ? "; no named recipe with a service has the rest" : "");
   text += runs.gpu.empty()
               ? "No GPU scenario deploys one.\n"
               : fmt::format("On GPUs, {} will cover {}.\n", count_of(runs.gpu.size(), "scenario"), share(runs.on_gpu));
@@ -79,10 +80,10 @@ std::string diff_to_markdown(const diff::Diff& diff, const diff::Runs& runs, con
   if (!diff.reroutings.empty()) {
     Strings lines;
     for (const diff::Rerouting& rerouting : diff.reroutings) lines.push_back(rerouting_to_text(rerouting));
-    append(blocks, {"### Which overlays apply\n", list_of(lines, whole ? SIZE_MAX : most_causes)});
+    append(blocks, {"### Which overlays apply\n", list_of(lines, whole ? SIZE_MAX : most_causes_described)});
   }
   if (!diff.causes.empty()) blocks.emplace_back("### What changes\n");
-  const std::size_t shown = whole ? diff.causes.size() : std::min(diff.causes.size(), most_causes);
+  const std::size_t shown = whole ? diff.causes.size() : std::min(diff.causes.size(), most_causes_described);
   for (std::size_t i = 0; i < shown; ++i) blocks.push_back(cause_to_markdown(diff.causes[i], whole));
   if (shown < diff.causes.size())
     blocks.push_back(

@@ -10,9 +10,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-class Builder : public nlohmann::json_sax<Json> {
+class JsonBuilder : public nlohmann::json_sax<Json> {
  public:
-  Builder(std::string_view text, Location where, JsonNumbers numbers)
+  JsonBuilder(std::string_view text, Location where, JsonNumbers numbers)
       : text_(text), where_(std::move(where)), numbers_(numbers) {}
 
   const Value& result() const { return result_; }
@@ -89,7 +89,7 @@ class Builder : public nlohmann::json_sax<Json> {
 }  // namespace
 
 Value read_json(std::string_view text, const Location& where, JsonNumbers numbers) {
-  Builder builder(text, where, numbers);
+  JsonBuilder builder(text, where, numbers);
   Json::sax_parse(text, &builder);
   return builder.result();
 }

@@ -9,7 +9,7 @@
 namespace aicr::test {
 namespace {
 
-const Strings typical_query{"--service", "eks", "--accelerator", "h100", "--intent", "training", "--os", "ubuntu"};
+const Strings typical_flags{"--service", "eks", "--accelerator", "h100", "--intent", "training", "--os", "ubuntu"};
 
 std::string real_program() { return environment_variable("AICR_BENCH_AICR"); }
 
@@ -20,13 +20,13 @@ void run(bool real, Strings arguments, const Strings& more = {}) {
 }
 
 void one_recipe(benchmark::State& state, bool real) {
-  while (state.KeepRunning()) run(real, {"recipe"}, typical_query);
+  while (state.KeepRunning()) run(real, {"recipe"}, typical_flags);
 }
 
 void one_bundle(benchmark::State& state, bool real) {
   const TemporaryFolder folder;
   const std::string recipe = folder.path() / "recipe.yaml";
-  run(real, {"recipe", "--output", recipe}, typical_query);
+  run(real, {"recipe", "--output", recipe}, typical_flags);
   while (state.KeepRunning()) {
     const TemporaryFolder output(folder.path());
     run(real, {"bundle", "--recipe", recipe, "--output", output.path()});
@@ -40,16 +40,18 @@ void every_recipe(benchmark::State& state, bool real) {
   const auto ask = [&](std::size_t recipe) {
     run(true, {"recipe"}, matrix.axes.query(matrix.routes[matrix.recipes[recipe]].first_query).to_flags());
   };
-  while (state.KeepRunning()) real ? parallel_for(matrix.recipes.size(), ask) : run(false, {"matrix", "--format", "json"});
+  while (state.KeepRunning())
+    real ? parallel_for(matrix.recipes.size(), ask) : run(false, {"matrix", "--format", "json"});
   state.counters["recipes"] = static_cast<double>(matrix.recipes.size());
 }
 
 [[maybe_unused]] const bool registered = [] {
   if (real_program().empty()) return false;
-  for (const auto& [name, measure] : {std::pair("recipe", &one_recipe), std::pair("bundle", &one_bundle),
-                                      std::pair("every_recipe", &every_recipe)}) {
+  for (const auto& [name, measure] :
+       {std::pair("recipe", &one_recipe), std::pair("bundle", &one_bundle), std::pair("every_recipe", &every_recipe)}) {
     for (const bool real : {true, false}) {
-      benchmark::RegisterBenchmark(fmt::format("side_by_side/{}/{}", name, real ? "aicr" : "harness").c_str(), measure, real)
+      benchmark::RegisterBenchmark(fmt::format("side_by_side/{}/{}", name, real ? "aicr" : "harness").c_str(), measure,
+                                   real)
           ->Unit(benchmark::kMillisecond)
           ->UseRealTime();
     }

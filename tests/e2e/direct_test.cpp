@@ -8,7 +8,7 @@
 namespace aicr::test {
 namespace {
 
-constexpr std::string_view subscription = R"(# Not a template: {{{{ .Values }}}}
+constexpr std::string_view subscription_manifest = R"(# Not a template: {{{{ .Values }}}}
 apiVersion: operators.coreos.com/v1
 kind: OperatorGroup
 metadata: {{name: shared, namespace: operators}}
@@ -23,20 +23,22 @@ class DirectProject : public testing::Test, protected Project {
  protected:
   // `fault` is for the simulated OLM.
   void add_operator(const std::string& name, std::string_view fault = "") {
-    add(name, fmt::format(subscription, name, fault), ", olm: true");
+    add(name, fmt::format(subscription_manifest, name, fault), ", olm: true");
   }
 
   void add(const std::string& name, std::string_view manifest, std::string_view more = "") {
     const std::string file = fmt::format("recipes/components/{}/direct/objects.yaml", name);
     write(file, manifest);
     write("recipes/registry.yaml",
-          read("recipes/registry.yaml") + fmt::format("  - {{name: {}, direct: {{sourceFile: {}{}}}}}\n", name, file, more));
+          read("recipes/registry.yaml") +
+              fmt::format("  - {{name: {}, direct: {{sourceFile: {}{}}}}}\n", name, file, more));
     refs_ += fmt::format("- {{name: {}, namespace: operators}}\n", name);
     overlay("ocp", "criteria: {service: ocp}\ncomponentRefs:\n" + refs_);
   }
 
   process::Result bundle(const std::string& flags = "") const {
-    return harness(split_words("bundle -r recipes/overlays/ocp.yaml -o out --set cm:enabled=false --set gpu:enabled=false " + flags));
+    return harness(split_words(
+        "bundle -r recipes/overlays/ocp.yaml -o out --set cm:enabled=false --set gpu:enabled=false " + flags));
   }
 
   Value ref_of(const std::string& name, const std::string& ref) const {
@@ -70,11 +72,11 @@ TEST_F(Direct, HasScriptsThatPassShellcheck) {
   add_operator("nfd");
   add("plain", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n");
   ASSERT_EQ(bundle().status, 0);
-  const process::Result result = process::run({"shellcheck",
-                                               {"deploy.sh", "001-nfd/install.sh", "001-nfd/uninstall.sh",
-                                                "002-plain/install.sh", "002-plain/uninstall.sh"},
-                                               {},
-                                               path("out")});
+  const process::Result result = process::run(
+      {"shellcheck",
+       {"deploy.sh", "001-nfd/install.sh", "001-nfd/uninstall.sh", "002-plain/install.sh", "002-plain/uninstall.sh"},
+       {},
+       path("out")});
   EXPECT_TRUE(result.ok()) << result.out;
 }
 
@@ -110,7 +112,8 @@ TEST_F(Direct, MustBeCoherent) {
   };
   EXPECT_THAT(with_manifest("# Nothing.\n"), HasSubstr("has nothing to apply"));
   EXPECT_THAT(with_manifest("{kind: Secret, metadata: {name: a}}\n"), HasSubstr("has no Subscription"));
-  EXPECT_THAT(with_manifest("kind: Secret\nmetadata:\n  name: a\n  namespace: {{ .Release.Namespace }}\n"), HasSubstr("objects.yaml:"));
+  EXPECT_THAT(with_manifest("kind: Secret\nmetadata:\n  name: a\n  namespace: {{ .Release.Namespace }}\n"),
+              HasSubstr("objects.yaml:"));
   replace("recipes/registry.yaml", "{name: nfd, ", "{name: nfd, helm: {defaultVersion: 1.0.0}, ");
   EXPECT_THAT(error_of([&] { load(); }), HasSubstr("has helm and direct; give it exactly one"));
 }
@@ -124,8 +127,12 @@ class OnClusterDirect : public DirectProject {
 
   Strings names_of(const std::string& version, const std::string& plural) {
     Strings names;
-    const Value list = cluster_.api().must("GET", fmt::format("/apis/operators.coreos.com/{}/namespaces/operators/{}", version, plural)).json();
-    for (const Value& item : list["items"].items()) names.push_back(split(item["metadata"]["name"].text(), '.').front());
+    const Value list =
+        cluster_.api()
+            .must("GET", fmt::format("/apis/operators.coreos.com/{}/namespaces/operators/{}", version, plural))
+            .json();
+    for (const Value& item : list["items"].items())
+      names.push_back(split(item["metadata"]["name"].text(), '.').front());
     return names;
   }
 

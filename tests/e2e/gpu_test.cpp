@@ -1,9 +1,11 @@
 // `gpu run` against the stand-ins in fixtures/gpu, which hide any real Docker, kind or driver.
 #include <csignal>
 
+#include "harness/gpu/record.h"
 #include "harness/yaml/json.h"
 #include "tests/support/cluster.h"
 #include "tests/support/matchers.h"
+#include "tests/support/nccl_log.h"
 #include "tests/support/project.h"
 
 namespace aicr::test {
@@ -207,6 +209,35 @@ TEST_F(GpuRun, JudgesNcclByItsLogAndByTheHistory) {
   EXPECT_THAT(run_on_host(""), IsEmpty());
   scenario("deadlines: {nccl: 1s}");
   EXPECT_THAT(run_on_host("nccl-hangs"), ElementsAre("nccl failed"));
+}
+
+TEST_F(GpuRun, QualifyCountsOnlyRunsOnHardwareOfThePresentBundle) {
+  run("");
+  ASSERT_EQ(harness({"golden", "update"}).status, 0);
+  const auto verdict = [&] { return yaml::find_named(harness_json({"qualify"})["checks"], "gpu")["result"].text(); };
+  gpu::Record record;
+  record.scenario = "small";
+  record.bundle_digest = result["bundleDigest"].text();
+  record.busbw = {{"all_reduce on 2 GPUs", 320}};
+  const auto add = [&](const std::string& id, gpu::Basis basis, gpu::Outcome outcome) {
+    record.id = id;
+    record.basis = basis;
+    record.stages = {{"nccl", outcome}};
+    gpu::append_to_history(path("gpu-results/history.jsonl"), record);
+    write("gpu-results/runs/" + id + "/nccl/node.log", NcclLog().text());
+  };
+  add("20260101", gpu::Basis::replayed, gpu::Outcome::passed);
+  EXPECT_EQ(verdict(), "skipped");
+  add("20260102", gpu::Basis::hardware, gpu::Outcome::passed);
+  EXPECT_EQ(verdict(), "passed");
+  add("20260103", gpu::Basis::hardware, gpu::Outcome::failed);
+  EXPECT_EQ(verdict(), "failed");
+
+  EXPECT_EQ(harness({"qualify", "--html", "report.html"}).status, 1);
+  EXPECT_THAT(read("report.html"), AllOf(HasSubstr("against message size"), HasSubstr("against run"),
+                                         HasSubstr(">20260102<"), Not(HasSubstr(">20260101<"))));
+  replace("recipes/overlays/kind.yaml", "{enabled: false}", "{enabled: true}");
+  EXPECT_EQ(verdict(), "skipped");
 }
 
 TEST_F(GpuRun, SmiChecksAReportFromStandardInput) {

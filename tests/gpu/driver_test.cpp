@@ -8,7 +8,7 @@ namespace {
 
 using gpu::read_smi;
 
-constexpr std::string_view table = R"(+---------------------------------------------------------------+
+constexpr std::string_view smi_table = R"(+---------------------------------------------------------------+
 | NVIDIA-SMI 580.126.09   Driver Version: 580.126.09   CUDA Version: 13.0 |
 |   0  NVIDIA H100 NVL     On  |   00000000:1A:00.0 Off |         0 |
 | N/A   41C    P0   69W / 400W |      12MiB /  95830MiB |  0% Default |
@@ -33,8 +33,9 @@ Strings driver_faults(std::string_view text, const gpu::Expected& expected = {})
 }
 
 TEST(Smi, ReadsTheTableUnderBothHeaders) {
-  const std::string renamed = replace_all(replace_all(table, "Driver V", "KMD V"), "CUDA V", "CUDA UMD V");
-  for (const std::string& text : {std::string(table), renamed, replace_all(indent(table, "[pod/x] "), "\n", "\r\n")}) {
+  const std::string renamed = replace_all(replace_all(smi_table, "Driver V", "KMD V"), "CUDA V", "CUDA UMD V");
+  for (const std::string& text :
+       {std::string(smi_table), renamed, replace_all(indent(smi_table, "[pod/x] "), "\n", "\r\n")}) {
     const gpu::SmiReport report = read_smi(text);
     EXPECT_EQ(report.driver, "580.126.09");
     EXPECT_EQ(report.cuda, "13.0");
@@ -71,7 +72,8 @@ TEST(Smi, TakesNoFailureOrFragmentForAReport) {
   const auto fault = [](std::string_view text) { return join(brief(gpu::check_readable(read_smi(text), "host")), ""); };
   EXPECT_THAT(fault("Failed to initialize NVML: Driver/library version mismatch\n"),
               StartsWith("gpu-library-mismatch"));
-  EXPECT_THAT(fault("Unable to determine the device handle for GPU1\n" + std::string(table)), StartsWith("gpu-lost"));
+  EXPECT_THAT(fault("Unable to determine the device handle for GPU1\n" + std::string(smi_table)),
+              StartsWith("gpu-lost"));
   for (const std::string_view text :
        {std::string_view(), xml.substr(0, 300), std::string_view("name, uuid\nA, B\nC\n")})
     EXPECT_THAT(fault(text), StartsWith("gpu-unreadable"));
@@ -79,24 +81,25 @@ TEST(Smi, TakesNoFailureOrFragmentForAReport) {
 
 TEST(Driver, HoldsVersionsToWhatIsExpected) {
   for (const char* fits : {"580.126.09", "580", ">= 580.65.06"})
-    EXPECT_THAT(driver_faults(table, {.driver = fits}), IsEmpty());
+    EXPECT_THAT(driver_faults(smi_table, {.driver = fits}), IsEmpty());
   for (const char* misses : {"580.126.20", "58", ">= 595"})
-    EXPECT_THAT(driver_faults(table, {.driver = misses}), ElementsAre(StartsWith("gpu-driver-version")));
-  EXPECT_THAT(driver_faults(table, {"595.71.05", "580.126.09"}),
+    EXPECT_THAT(driver_faults(smi_table, {.driver = misses}), ElementsAre(StartsWith("gpu-driver-version")));
+  EXPECT_THAT(driver_faults(smi_table, {"595.71.05", "580.126.09"}),
               ElementsAre(HasSubstr("still runs the previous driver")));
-  EXPECT_THAT(driver_faults(table, {.cuda = "13.2"}), ElementsAre(StartsWith("gpu-cuda-version")));
+  EXPECT_THAT(driver_faults(smi_table, {.cuda = "13.2"}), ElementsAre(StartsWith("gpu-cuda-version")));
   EXPECT_THAT(driver_faults("GPU 0: H100 (UUID: GPU-1)", {.driver = "!= 1.0"}),
               ElementsAre(HasSubstr("shows no driver")));
-  EXPECT_THAT(driver_faults(replace_all(table, "13.0", "12.8")), ElementsAre(StartsWith("gpu-cuda-branch")));
+  EXPECT_THAT(driver_faults(replace_all(smi_table, "13.0", "12.8")), ElementsAre(StartsWith("gpu-cuda-branch")));
   EXPECT_THAT(error_of([] { gpu::require_sound({.driver = "latest"}); }), StartsWith("bad-constraint"));
 }
 
 TEST(Driver, FindsSickAndUnfitGpus) {
   EXPECT_THAT(driver_faults(xml), IsEmpty());
   EXPECT_THAT(driver_faults(replace_all(xml, "able>0", "able>2")), ElementsAre(StartsWith("gpu-ecc")));
-  EXPECT_THAT(driver_faults(replace_all(table, "N/A   41C", "ERR!  41C")), ElementsAre(StartsWith("gpu-error-cell")));
-  EXPECT_THAT(gpu::check_hardware(read_smi(table), {.model = "h100"}, "host"), IsEmpty());
-  EXPECT_THAT(brief(gpu::check_hardware(read_smi(table), {.model = "H10", .count = Value::integer(2)}, "host")),
+  EXPECT_THAT(driver_faults(replace_all(smi_table, "N/A   41C", "ERR!  41C")),
+              ElementsAre(StartsWith("gpu-error-cell")));
+  EXPECT_THAT(gpu::check_hardware(read_smi(smi_table), {.model = "h100"}, "host"), IsEmpty());
+  EXPECT_THAT(brief(gpu::check_hardware(read_smi(smi_table), {.model = "H10", .count = Value::integer(2)}, "host")),
               ElementsAre(StartsWith("gpu-count"), StartsWith("gpu-model")));
 }
 

@@ -1,0 +1,87 @@
+#include "harness/cli/gpu_steps.h"
+
+#include "harness/base/hash.h"
+#include "harness/base/wording.h"
+#include "harness/cli/output.h"
+#include "harness/resolve/resolve.h"
+
+namespace aicr::cli {
+namespace {
+
+using scenario::Scenario;
+
+constexpr std::string_view gpu_scenario_kind = "GpuScenario";
+
+// --host-only and the history need no tree.
+fs::path folder_beside_tree(const Invocation& invocation, std::string_view flag, std::string_view name) {
+  try {
+    return invocation.project_path(flag, name);
+  } catch (const Error&) {
+    if (invocation.has("recipes")) throw;
+    return name;
+  }
+}
+
+}  // namespace
+
+Flag gpu_results_flag() {
+  return {"results", "DIR", "The history and evidence of GPU runs (default: gpu-results/ beside the tree)"};
+}
+
+fs::path gpu_results_folder(const Invocation& invocation) {
+  return folder_beside_tree(invocation, "results", "gpu-results");
+}
+
+fs::path gpu_history_file(const Invocation& invocation) { return gpu_results_folder(invocation) / "history.jsonl"; }
+
+gpu::History gpu_history(const Invocation& invocation) {
+  Findings warnings;
+  gpu::History history = gpu::read_history(gpu_history_file(invocation), warnings);
+  log_warnings(warnings);
+  return history;
+}
+
+std::vector<Scenario> gpu_scenarios(const Invocation& invocation) {
+  const fs::path folder = folder_beside_tree(invocation, "scenarios", "scenarios");
+  if (invocation.has("scenarios") && !is_folder(folder))
+    fail("missing-file", place_named(folder), "there is no such folder of scenarios; correct --scenarios");
+  return scenario::load_scenarios(folder, gpu_scenario_kind);
+}
+
+Scenario named_gpu_scenario(const Invocation& invocation) {
+  const std::string& wanted = invocation.operands().front();
+  if (contains(wanted, "/") || wanted.ends_with(".yaml") || wanted.ends_with(".yml"))
+    return scenario::read_scenario(read_source(wanted), gpu_scenario_kind);
+  Strings names;
+  for (Scenario& known : gpu_scenarios(invocation)) {
+    if (known.name == wanted) return std::move(known);
+    names.push_back(known.name);
+  }
+  fail("unknown-scenario", {}, fmt::format("there is no GPU scenario '{}'; {}", wanted, suggest(wanted, names)));
+}
+
+catalog::Criteria query_of(const Scenario& scenario, const catalog::Catalog& catalog) {
+  catalog::Criteria query;
+  for (std::size_t d = 0; d < catalog::dimension_count; ++d)
+    query.values[d] =
+        catalog::known_value(d, scenario.spec["criteria"][catalog::dimension_names[d]], catalog.known_values());
+  return query;
+}
+
+ScenarioBundle::ScenarioBundle(const catalog::Catalog& catalog, const Scenario& scenario)
+    : planner_(catalog, scenario.options),
+      plan_(planner_.plan(resolve::resolve_query(catalog, query_of(scenario, catalog)))) {
+  for (const bundle::Component* component : plan_.components) {
+    if (resolve::is_kustomize(component->ref))
+      fail("not-implemented", component->ref.where(),
+           fmt::format("gpu run cannot deploy the Kustomize component {}; leave it out in the scenario's flags",
+                       component->name));
+  }
+}
+
+std::string ScenarioBundle::write(const fs::path& folder) const {
+  bundle::write_bundle(planner_.catalog(), plan_, planner_.options(), bundle::Deployer::helm, folder);
+  return "sha256:" + sha256_hex(read_file(folder / "checksums.txt") + read_file(folder / "recipe.yaml"));
+}
+
+}  // namespace aicr::cli
