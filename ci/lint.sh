@@ -6,20 +6,15 @@ export build=$1
 shift
 export passed=${AICR_HARNESS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/aicr-harness}/tidy
 
-# Most of clang-tidy's time goes on library headers, so the sources of a folder are checked as one. Those whose
-# file-local names clash are checked in halves. A batch is not checked again while it and the rules stay the same.
+# Most of clang-tidy's time goes on library headers, so the sources of a folder are checked as one.
+# A batch is not checked again while it and the rules stay the same.
 tidy() {
   local inputs stamp output source arguments=(-p "$build" --quiet --extra-arg=-w)
   mapfile -t inputs < <(g++ -std=c++20 -I. -MM "$@" | grep -oE '[^ ]+\.(cpp|h)\b' | sort -u)
   stamp=$passed/$(cat .clang-tidy "${inputs[@]}" | sha256sum | cut -c1-32)
   if [[ -e $stamp ]]; then return; fi
   for source in "${@:2}"; do arguments+=("--extra-arg=-include$PWD/$source"); done
-  if (($# > 1)) && ! clang-tidy-16 "${arguments[@]}" --checks='-*,misc-unused-alias-decls' "$1" &>/dev/null; then
-    local half=$(($# / 2)) status=0
-    tidy "${@:1:half}" || status=1
-    tidy "${@:half+1}" || status=1
-    ((status == 0)) || return 1
-  elif ! output=$(clang-tidy-16 "${arguments[@]}" "$1" 2>&1); then
+  if ! output=$(clang-tidy-16 "${arguments[@]}" "$1" 2>&1); then
     echo "$output"
     return 1
   fi

@@ -212,7 +212,8 @@ TEST_F(GpuRun, JudgesNcclByItsLogAndByTheHistory) {
 }
 
 TEST_F(GpuRun, QualifyCountsOnlyRunsOnHardwareOfThePresentBundle) {
-  run("");
+  use_tools_that_reach_nothing();
+  run("create-fails");
   ASSERT_EQ(harness({"golden", "update"}).status, 0);
   const auto verdict = [&] { return yaml::find_named(harness_json({"qualify"})["checks"], "gpu")["result"].text(); };
   gpu::Record record;
