@@ -11,7 +11,8 @@ class ArgoLayout {
       : options_(options),
         repo_(options.repo.or_else("https://github.com/YOUR-ORG/YOUR-REPO.git")),
         parent_name_(options.app_name.or_else("nvidia-stack")) {
-    if (options.argo["cascadeDelete"].text() == "true") finalizers_ = Value::list({"resources-finalizer.argocd.argoproj.io"});
+    if (options.argo["cascadeDelete"].text() == "true")
+      finalizers_ = Value::list({"resources-finalizer.argocd.argoproj.io"});
   }
 
   const Value& repo() const { return repo_; }

@@ -95,8 +95,9 @@ Value as_argument_lists(const Value& flags) {
 
 // Lower-case letters, digits and hyphens, beginning with no hyphen.
 bool begins_a_label(std::string_view text) {
-  return !text.empty() && text.front() != '-' &&
-         std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c) || (c >= 'a' && c <= 'z') || c == '-'; });
+  return !text.empty() && text.front() != '-' && std::all_of(text.begin(), text.end(), [](char c) {
+    return is_digit(c) || (c >= 'a' && c <= 'z') || c == '-';
+  });
 }
 
 void require_kubernetes_name(const Value& name) {
@@ -112,8 +113,9 @@ Value checked_argo_option(const std::string& key, const Value& value) {
   if (key == "project") require_kubernetes_name(value);
   if (key == "namePrefix" && !begins_a_label(text))
     refuse(value, "cannot begin a name; use lower-case letters, digits and '-'");
-  if (key == "destinationServer" && (!text.starts_with("https://") || text.size() == 8 || contains("/:?#", text.substr(8, 1)) ||
-                                     text.find_first_of("@'\" \t\n\r") != std::string::npos))
+  if (key == "destinationServer" &&
+      (!text.starts_with("https://") || text.size() == 8 || contains("/:?#", text.substr(8, 1)) ||
+       text.find_first_of("@'\" \t\n\r") != std::string::npos))
     refuse(value, "is not a cluster's address; write https://HOST, with no credentials, quotes or blanks");
   if (key != "cascadeDelete") return value;
   if (has({"1", "t", "T", "true", "True", "TRUE"}, text)) return {"true", value.where()};

@@ -91,7 +91,8 @@ class ValuesComparison {
              fmt::format("{}: {} -> {}", change.path, change.before.exists() ? shown(change.before) : "none",
                          change.after.exists() ? shown(change.after) : "none"));
         // A feature that comes or goes unasked is more than a detail.
-        const bool flips = is_switch(change.anchor.back()) && change.before.is_true() != change.after.is_true() && change.after.exists();
+        const bool flips = is_switch(change.anchor.back()) && change.before.is_true() != change.after.is_true() &&
+                           change.after.exists();
         if (flips) findings.back().severity = Severity::warning;
       }
     }

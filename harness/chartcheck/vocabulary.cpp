@@ -26,8 +26,6 @@ Path first_keys(const Path& path, std::size_t count) {
   return {path.begin(), path.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
-
-
 Strings captures(const std::string& text, const RE2& pattern) {
   Strings found;
   re2::StringPiece rest(text);

@@ -115,8 +115,8 @@ Check check_with(const Invocation& invocation, const Bench& bench, const chartch
   check.details = report::chart_findings_to_text(invocation.has("all") ? check.findings : without_notes(check.findings),
                                                  all_headings(), invocation.has("all"));
   if (notes > 0 && !invocation.has("all")) {
-    check.details +=
-        fmt::format("{}note: {} could not be examined; `charts check --all` says why\n", check.details.empty() ? "" : "\n", count_of(notes, "thing"));
+    check.details += fmt::format("{}note: {} could not be examined; `charts check --all` says why\n",
+                                 check.details.empty() ? "" : "\n", count_of(notes, "thing"));
   }
   return check;
 }

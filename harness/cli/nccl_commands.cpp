@@ -28,7 +28,8 @@ Strings log_paths(const Invocation& invocation) {
     }
     const std::size_t before = paths.size();
     for (const std::string& name : list_files(operand)) {
-      if (has({".log", ".out", ".txt", ".json"}, fs::path(name).extension().native())) paths.push_back(fs::path(operand) / name);
+      if (has({".log", ".out", ".txt", ".json"}, fs::path(name).extension().native()))
+        paths.push_back(fs::path(operand) / name);
     }
     if (paths.size() == before)
       fail("missing-file", place_named(operand), "this folder holds no .log, .out, .txt or .json file; name the logs");
@@ -41,13 +42,15 @@ double percent_of(const Invocation& invocation, std::string_view flag, double fa
   const std::string text = invocation.text(flag);
   const double percent = yaml::parse_decimal(trim(without_suffix(text, "%"))).value_or(-1);
   if (percent < 0 || percent >= 100)
-    fail("bad-flag", invocation.value(flag).where(), fmt::format("'{}' is not a percentage; give one from 0 to 99", text));
+    fail("bad-flag", invocation.value(flag).where(),
+         fmt::format("'{}' is not a percentage; give one from 0 to 99", text));
   return percent;
 }
 
 std::string choice_of(const Value& given, const Strings& choices, std::string_view what) {
   if (!has(choices, given.text()))
-    fail("bad-flag", given.where(), fmt::format("there is no {} '{}'; {}", what, given.text(), suggest(given.text(), choices)));
+    fail("bad-flag", given.where(),
+         fmt::format("there is no {} '{}'; {}", what, given.text(), suggest(given.text(), choices)));
   return given.text();
 }
 
@@ -83,7 +86,8 @@ std::vector<Requirement> recipe_requirements(const Invocation& invocation, doubl
 
 void apply_flags(const Invocation& invocation, Requirement& requirement) {
   requirement.transport = invocation.text("transport", requirement.transport);
-  if (invocation.has("fabric")) requirement.fabric = choice_of(invocation.value("fabric"), nccl::fabric_names(), "fabric");
+  if (invocation.has("fabric"))
+    requirement.fabric = choice_of(invocation.value("fabric"), nccl::fabric_names(), "fabric");
   if (invocation.has("collective")) {
     requirement.collective = nccl::collective_of_program(invocation.text("collective"));
     requirement.collective_vouched_for = true;
@@ -97,14 +101,17 @@ void apply_flags(const Invocation& invocation, Requirement& requirement) {
 std::vector<Requirement> requirements_of(const Invocation& invocation, Findings& warnings) {
   const bool by_recipe = invocation.has("recipe");
   if (by_recipe && invocation.has("constraint")) fail("usage", {}, "give --constraint or --recipe, not both");
-  if (!by_recipe && invocation.has("check")) fail("usage", {}, "--check chooses among a recipe's constraints; add --recipe");
+  if (!by_recipe && invocation.has("check"))
+    fail("usage", {}, "--check chooses among a recipe's constraints; add --recipe");
   if (by_recipe && invocation.text("collective", "all_reduce") != "all_reduce")
     fail("usage", {}, "a recipe's constraints are for all_reduce; judge another collective with --constraint");
   if (!by_recipe && !invocation.has("constraint") && !invocation.has("baseline"))
     fail("usage", {}, "say what to judge by: --constraint '>= 300 GB/s', --recipe RECIPE or --baseline FILE");
   const double tolerance = percent_of(invocation, "tolerance", nccl::default_tolerance_percent());
-  std::vector<Requirement> requirements = by_recipe ? recipe_requirements(invocation, tolerance, warnings) : std::vector<Requirement>(1);
-  if (invocation.has("constraint")) requirements.front().threshold = nccl::parse_threshold(invocation.value("constraint"), tolerance);
+  std::vector<Requirement> requirements =
+      by_recipe ? recipe_requirements(invocation, tolerance, warnings) : std::vector<Requirement>(1);
+  if (invocation.has("constraint"))
+    requirements.front().threshold = nccl::parse_threshold(invocation.value("constraint"), tolerance);
   for (Requirement& requirement : requirements) apply_flags(invocation, requirement);
   return requirements;
 }
@@ -112,12 +119,14 @@ std::vector<Requirement> requirements_of(const Invocation& invocation, Findings&
 void show(const Invocation& invocation, const report::Plot& plot) {
   if (invocation.has("plot") && invocation.format() == "text") print_text(report::plot_to_text(plot));
   if (!invocation.has("svg")) return;
-  if (plot.curves.empty()) return log_info(fmt::format("There is no table to plot, so {} was not written.", invocation.text("svg")));
+  if (plot.curves.empty())
+    return log_info(fmt::format("There is no table to plot, so {} was not written.", invocation.text("svg")));
   write_file(invocation.text("svg"), report::plot_to_svg(plot));
 }
 
 Exit run_read(const Invocation& invocation) {
-  const std::vector<nccl::Log> logs = parallel_map(log_paths(invocation), [](const std::string& path) { return nccl::read_log_file(path); });
+  const std::vector<nccl::Log> logs =
+      parallel_map(log_paths(invocation), [](const std::string& path) { return nccl::read_log_file(path); });
   report::Plot plot;
   report::Check check{"nccl"};
   Values runs;
@@ -136,8 +145,8 @@ Exit run_read(const Invocation& invocation) {
   check.examined = {{"logs", Value::count(logs.size())}, {"runs", Value::count(runs.size())}};
   // Reading judges nothing, so there is no "result" to mistake for a verdict.
   if (invocation.format() == "json") {
-    print_data(yaml::to_pretty_json(
-        report::checks_to_value({check}).without("result").without("checks").with("runs", Value::list(std::move(runs)))));
+    print_data(yaml::to_pretty_json(report::checks_to_value({check}).without("result").without("checks").with(
+        "runs", Value::list(std::move(runs)))));
   } else {
     print_text(text);
     print_to_stderr(report::findings_to_text(check.findings));
@@ -170,7 +179,8 @@ Exit run_check(const Invocation& invocation) {
   results.judgements = nccl::judge_logs(logs, requirements);
   results.slow_nodes = nccl::find_slow_nodes(logs);
   if (invocation.has("baseline"))
-    append(results.findings, nccl::find_regressions(results.judgements, nccl::read_baseline(invocation.text("baseline")), drop));
+    append(results.findings,
+           nccl::find_regressions(results.judgements, nccl::read_baseline(invocation.text("baseline")), drop));
   report::Plot plot;
   for (const Requirement& requirement : requirements) {
     if (requirement.threshold) plot.cutoffs.push_back(requirement.threshold->cutoff());
@@ -178,8 +188,11 @@ Exit run_check(const Invocation& invocation) {
   for (const nccl::Judgement& one : results.judgements) {
     if (one.run != nullptr) plot.add(*one.log, *one.run);
     if (!compatible) continue;
-    results.aicr.push_back(one.log == nullptr ? nccl::AicrReading()
-                                              : nccl::aicr_reading(*one.log, finders[static_cast<std::size_t>(one.log - logs.data())].figure(), *one.requirement));
+    results.aicr.push_back(one.log == nullptr
+                               ? nccl::AicrReading()
+                               : nccl::aicr_reading(*one.log,
+                                                    finders[static_cast<std::size_t>(one.log - logs.data())].figure(),
+                                                    *one.requirement));
   }
   if (invocation.has("save-baseline")) save_baseline(invocation.text("save-baseline"), results.judgements);
   show(invocation, plot);
@@ -204,8 +217,9 @@ Commands nccl_commands() {
       {"save-baseline", "FILE", "Store the figures if every run passes"},
       {"aicr-compatible", "", "Also show what AICR's own check makes of each log"},
       {"all", "", "Show everything, cutting nothing short"}};
-  return {{"nccl read", "Say what nccl-tests logs hold (- is standard input)", run_read, plots, {"text", "json"}, "LOG..."},
-          {"nccl check", "Judge nccl-tests logs", run_check, judging + plots, {"text", "json"}, "LOG..."}};
+  return {
+      {"nccl read", "Say what nccl-tests logs hold (- is standard input)", run_read, plots, {"text", "json"}, "LOG..."},
+      {"nccl check", "Judge nccl-tests logs", run_check, judging + plots, {"text", "json"}, "LOG..."}};
 }
 
 }  // namespace aicr::cli

@@ -81,7 +81,8 @@ Exit run_audit(const Invocation& invocation) {
   if (latest)
     check.summary +=
         fmt::format("; {} with a newer release{}", behind, behind > 0 ? " (`pins plan` orders the charts)" : "");
-  const auto unread = std::count_if(check.findings.begin(), check.findings.end(), [](const Finding& f) { return f.code == pins::lookup_code; });
+  const auto unread = std::count_if(check.findings.begin(), check.findings.end(),
+                                    [](const Finding& f) { return f.code == pins::lookup_code; });
   if (unread > 0) check.summary += fmt::format("; {} not looked up", unread);
   if (const std::size_t redundant = whole_tree ? pins::redundant_pins(survey).size() : 0; redundant > 0)
     check.summary += fmt::format("; `pins dedupe` would remove {}", count_of(redundant, "repeat"));

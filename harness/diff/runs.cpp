@@ -98,7 +98,9 @@ class Configurations {
     const Strings names = route.named.empty() ? resolve::names_of(route.leaves) : route.named;
     std::vector<std::size_t> reaching;
     for (std::size_t t = 0; t < touches_.size(); ++t) {
-      if (std::any_of(names.begin(), names.end(), [&](const std::string& name) { return has(touches_[t].named, name); })) reaching.push_back(t);
+      if (std::any_of(names.begin(), names.end(),
+                      [&](const std::string& name) { return has(touches_[t].named, name); }))
+        reaching.push_back(t);
     }
     return reaching;
   }

@@ -198,7 +198,7 @@ void write(const FileEdits& edits) {
   }
   process::throw_if_interrupted();
   try {
- transaction.commit();
+    transaction.commit();
   } catch (const Error&) {
     for (const FileEdit& edit : edits) {
       if (read_file(edit.path) == edit.after) write_file(target_of(edit.path), edit.before);

@@ -59,7 +59,8 @@ void check_unloaded_file(Inspection& inspection, const TreeFile& file) {
              !has({"registry.yaml", "data-v1.yaml"}, after_last(file.name, '/'))) {
     inspection.lost_files.push_back(std::move(source));  // A later file took its name.
   } else if (holds_a_layer(source.text)) {
-    report_skipped(inspection, std::move(source), "move it directly into overlays/ or mixins/, under a name of its own");
+    report_skipped(inspection, std::move(source),
+                   "move it directly into overlays/ or mixins/, under a name of its own");
   }
 }
 

@@ -28,8 +28,8 @@ std::map<std::string, std::vector<Pair>> pairs_in(const std::vector<Log>& logs) 
     for (const Run& run : log.runs) {
       const Strings hosts = run.hosts();
       if (hosts.size() != 2) continue;
-      const std::string kind =
-          fmt::format("{} on {} up to {}", run.collective_text(), count_of(run.devices.size(), "rank"), size_text(run.last_size_due));
+      const std::string kind = fmt::format("{} on {} up to {}", run.collective_text(),
+                                           count_of(run.devices.size(), "rank"), size_text(run.last_size_due));
       groups[kind].push_back({hosts, run.complete() ? run.figure() : 0, log.at(run.line)});
     }
   }
@@ -94,7 +94,8 @@ Baseline read_baseline(const fs::path& path) {
 Baseline with_figures(const Baseline& earlier, const Judgements& judgements) {
   std::map<std::pair<std::string, std::string>, std::vector<double>> figures;
   for (const Judgement& one : judgements) {
-    if (one.verdict == Verdict::passed) figures[{one.requirement->name, shape_of(*one.run)}].push_back(one.run->figure());
+    if (one.verdict == Verdict::passed)
+      figures[{one.requirement->name, shape_of(*one.run)}].push_back(one.run->figure());
   }
   Baseline baseline = earlier;
   for (const auto& [key, all] : figures)
@@ -103,7 +104,9 @@ Baseline with_figures(const Baseline& earlier, const Judgements& judgements) {
 }
 
 void write_baseline(const fs::path& path, const Baseline& baseline) {
-  write_file(path, yaml::to_yaml(Value::map({{"apiVersion", yaml::own_api_version}, {"kind", baseline_kind}, {"busbw", baseline}})));
+  write_file(
+      path,
+      yaml::to_yaml(Value::map({{"apiVersion", yaml::own_api_version}, {"kind", baseline_kind}, {"busbw", baseline}})));
 }
 
 Findings find_regressions(const Judgements& judgements, const Baseline& baseline, double drop_percent) {
@@ -115,8 +118,8 @@ Findings find_regressions(const Judgements& judgements, const Baseline& baseline
     const Location where = one.log->at(one.run->largest()->line);
     if (earlier.as_real() <= 0) {
       findings.push_back({"nccl-no-baseline", Severity::error, where,
-                          fmt::format("the baseline has no figure for {} under '{}'; add one with --save-baseline", shape,
-                                      one.requirement->name)});
+                          fmt::format("the baseline has no figure for {} under '{}'; add one with --save-baseline",
+                                      shape, one.requirement->name)});
     } else if (const double drop = 100 * (1 - one.run->figure() / earlier.as_real()); drop > drop_percent + 1e-9) {
       findings.push_back({"nccl-regression", Severity::error, where,
                           fmt::format("{:.2f} GB/s is {:.1f}% under the baseline of {:.2f}, and {:g}% is allowed; find "

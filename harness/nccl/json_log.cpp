@@ -54,8 +54,7 @@ Row row_of(const Value& result) {
 
 // The file lists only the first GPU of each process.
 std::vector<Device> devices_of(const Value& config) {
-  const std::uint64_t each =
-      std::clamp<std::uint64_t>(size_of(config["nthreads"]) * size_of(config["ngpus"]), 1, 1024);
+  const std::uint64_t each = std::clamp<std::uint64_t>(size_of(config["nthreads"]) * size_of(config["ngpus"]), 1, 1024);
   std::vector<Device> devices;
   for (const Value& process : config["devices"].items()) {
     const std::string slot = fmt::format("{} [{}]", process["device"].text(), process["device_hex"].text());
@@ -78,7 +77,8 @@ Run run_of(const Value& document) {
     if (result["out_of_place"]["bus_bw"].exists() && result["in_place"]["bus_bw"].exists())
       run.rows.push_back(row_of(result));
   }
-  if (const Value& count = document["out_of_bounds"]["count"]; count.is_number()) run.out_of_bounds = count.as_integer();
+  if (const Value& count = document["out_of_bounds"]["count"]; count.is_number())
+    run.out_of_bounds = count.as_integer();
   // Misspelt before 2.17.9.
   const Value footer = document["average_bus_bandwidth"].or_else(document["average_bus_bandwidith"]);
   if (const Value average = footer["bandwidth"].or_else(footer["bandwidith"]); average.is_number())
@@ -95,7 +95,8 @@ bool is_json_result(std::string_view start) {
   if (!start.starts_with('{')) return false;
   start = trim(start.substr(1));
   const Strings keys{"version", "start_time", "args", "env", "nccl_version", "config", "results"};
-  return std::any_of(keys.begin(), keys.end(), [&](const std::string& key) { return start.starts_with('"' + key + '"'); });
+  return std::any_of(keys.begin(), keys.end(),
+                     [&](const std::string& key) { return start.starts_with('"' + key + '"'); });
 }
 
 Log read_json_log(std::string_view text, std::string name) {

@@ -74,7 +74,8 @@ std::string Threshold::effective() const {
 }
 
 Threshold parse_threshold(const Value& expression, double tolerance_percent) {
-  const constraint::Expression parsed = constraint::parse_expression(expression.text()).value_or(constraint::Expression{});
+  const constraint::Expression parsed =
+      constraint::parse_expression(expression.text()).value_or(constraint::Expression{});
   const std::string_view operand = parsed.operand;
   double number = 0;
   const auto [end, error] = std::from_chars(operand.begin(), operand.end(), number);

@@ -94,10 +94,22 @@ std::string collective_of_program(std::string_view program) {
 }
 
 std::uint64_t width_of_type(std::string_view type) {
-  constexpr std::array<std::pair<std::string_view, std::uint64_t>, 16> widths{
-      {{"float", 4}, {"double", 8}, {"half", 2}, {"bfloat16", 2}, {"int8", 1}, {"uint8", 1}, {"int32", 4},
-       {"uint32", 4}, {"int64", 8}, {"uint64", 8}, {"f8e4m3", 1}, {"f8e5m2", 1}, {"fp8_e4m3", 1}, {"fp8_e5m2", 1},
-       {"char", 1}, {"int", 4}}};
+  constexpr std::array<std::pair<std::string_view, std::uint64_t>, 16> widths{{{"float", 4},
+                                                                               {"double", 8},
+                                                                               {"half", 2},
+                                                                               {"bfloat16", 2},
+                                                                               {"int8", 1},
+                                                                               {"uint8", 1},
+                                                                               {"int32", 4},
+                                                                               {"uint32", 4},
+                                                                               {"int64", 8},
+                                                                               {"uint64", 8},
+                                                                               {"f8e4m3", 1},
+                                                                               {"f8e5m2", 1},
+                                                                               {"fp8_e4m3", 1},
+                                                                               {"fp8_e5m2", 1},
+                                                                               {"char", 1},
+                                                                               {"int", 4}}};
   for (const auto& [name, width] : widths) {
     if (name == type) return width;
   }

@@ -16,10 +16,10 @@ namespace {
 std::string why_results_are_wrong(const Run& run) {
   const double wrong = run.wrong_count().value_or(0);
   if (wrong == 0 && run.out_of_bounds.value_or(0) == 0) return "";
-  return fmt::format("{} gave wrong results ({}); take these nodes out of service and check their GPUs and links",
-                     run.collective_text(),
-                     wrong != 0 ? fmt::format("{:.0f} elements", wrong)
-                                : fmt::format("{} of its checks failed", *run.out_of_bounds));
+  return fmt::format(
+      "{} gave wrong results ({}); take these nodes out of service and check their GPUs and links",
+      run.collective_text(),
+      wrong != 0 ? fmt::format("{:.0f} elements", wrong) : fmt::format("{} of its checks failed", *run.out_of_bounds));
 }
 
 std::string why_unfinished(const Run& run) {
@@ -40,7 +40,8 @@ std::string why_not_nvls(const Run& run) {
   if (!run.transport.nvls_available || !run.transport.nvls_used)
     return "the log does not show NVLS in use; run with NCCL_DEBUG=INFO and NCCL_NVLS_ENABLE=1";
   const Value& model = gpu_model(run.gpu());
-  const bool spans_nodes = run.transport.multi_node_nvlink.value_or(!model.exists() || model["multiNodeNvlink"].is_true());
+  const bool spans_nodes =
+      run.transport.multi_node_nvlink.value_or(!model.exists() || model["multiNodeNvlink"].is_true());
   if (spans_nodes || run.hosts().size() == 1) return "";
   return "NVLS worked only inside each node, with the network between them; run inside one NVLink (IMEX) domain";
 }
@@ -81,7 +82,8 @@ std::string why_no_link_was_crossed(const Run& run, const Requirement& requireme
       return fmt::format("two ranks share device {} on {}; give each rank a GPU", device.slot, device.host);
   }
   if ((requirement.across_nodes || requirement.transport == "network") && fewest_nodes_in_a_group(run) == 1)
-    return fmt::format("{} is about bandwidth between nodes, and this run stayed in one; use two or more", requirement.name);
+    return fmt::format("{} is about bandwidth between nodes, and this run stayed in one; use two or more",
+                       requirement.name);
   return "";
 }
 
@@ -95,12 +97,15 @@ std::string why_not_measured(const Run& run, const Requirement& requirement) {
   if (possible.size() > 1 && !requirement.collective_vouched_for)
     return fmt::format("this table could be {}; say which with --collective", run.collective_text());
   if (run.largest()->size < requirement.least_size - requirement.least_size / 100) {
-    return fmt::format("the sweep ends at {}, where latency still rules; go up to {} or more with -e, or lower --min-size",
-                       size_text(run.largest()->size), size_text(requirement.least_size));
+    return fmt::format(
+        "the sweep ends at {}, where latency still rules; go up to {} or more with -e, or lower --min-size",
+        size_text(run.largest()->size), size_text(requirement.least_size));
   }
   const std::string& accelerator = gpu_model(run.gpu())["accelerator"].text();
-  if (!run.gpu().empty() && has(known_accelerators(), requirement.accelerator) && accelerator != requirement.accelerator)
-    return fmt::format("the recipe is for {}, and this ran on {}; give a log from its hardware", requirement.accelerator, run.gpu());
+  if (!run.gpu().empty() && has(known_accelerators(), requirement.accelerator) &&
+      accelerator != requirement.accelerator)
+    return fmt::format("the recipe is for {}, and this ran on {}; give a log from its hardware",
+                       requirement.accelerator, run.gpu());
   return "";
 }
 
@@ -110,10 +115,11 @@ std::string why_impossible(const Run& run, const Requirement& requirement) {
   if (split || requirement.collective != "all_reduce") return "";
   const std::optional<Bound> bound = all_reduce_bound(run, requirement.fabric);
   if (!bound || run.figure() <= bound->busbw) return "";
-  return fmt::format("{:.2f} GB/s is above the physical bound of {:.0f} GB/s for {} on {} with {}; check that the log is "
-                     "from this hardware, or name another with --fabric",
-                     run.figure(), bound->busbw, count_of(run.devices.size(), "rank"),
-                     count_of(run.hosts().size(), "node"), bound->link);
+  return fmt::format(
+      "{:.2f} GB/s is above the physical bound of {:.0f} GB/s for {} on {} with {}; check that the log is "
+      "from this hardware, or name another with --fabric",
+      run.figure(), bound->busbw, count_of(run.devices.size(), "rank"), count_of(run.hosts().size(), "node"),
+      bound->link);
 }
 
 std::string why_threshold_is_missed(const Run& run, const Requirement& requirement) {
@@ -135,14 +141,19 @@ Findings caveats_of_a_pass(const Location& where, const Run& run, const Requirem
   warn(run.devices.empty(), "nccl-no-devices", "with no device list, ranks and nodes are unknown; give the whole log");
   warn(uses_sockets(run) && run.hosts().size() != 1, "nccl-sockets",
        "NCCL used TCP sockets; add --transport network to refuse that");
-  warn(requirement.transport == "nvls" && !run.transport.multi_node_nvlink && run.hosts().size() != 1, "nccl-nvls-unproven",
+  warn(requirement.transport == "nvls" && !run.transport.multi_node_nvlink && run.hosts().size() != 1,
+       "nccl-nvls-unproven",
        "NVLS is in use, but no MNNVL line shows that it spans the nodes; give the whole debug log");
   return caveats;
 }
 
 Judgement not_measured(const Requirement& requirement, const Log* log, std::string message) {
   const Location where = log != nullptr ? log->at(0) : Location();
-  return {&requirement, log, nullptr, Verdict::not_measured, {{"nccl-not-measured", Severity::error, where, std::move(message)}}};
+  return {&requirement,
+          log,
+          nullptr,
+          Verdict::not_measured,
+          {{"nccl-not-measured", Severity::error, where, std::move(message)}}};
 }
 
 Judgements judge_log(const Log& log, const Requirement& requirement) {
@@ -176,7 +187,8 @@ Judgement judge_run(const Log& log, const Run& run, const Requirement& requireme
   const auto objects = [&](Verdict verdict, std::string why, std::string_view code = {}) {
     if (why.empty()) return false;
     judgement.verdict = verdict;
-    judgement.findings = {{fmt::format("nccl-{}", code.empty() ? name_of(verdict) : code), Severity::error, where, std::move(why)}};
+    judgement.findings = {
+        {fmt::format("nccl-{}", code.empty() ? name_of(verdict) : code), Severity::error, where, std::move(why)}};
     return true;
   };
   const bool is_low = requirement.threshold && run.figure() <= requirement.threshold->low &&
@@ -211,10 +223,12 @@ Judgements judge_logs(const std::vector<Log>& logs, const std::vector<Requiremen
     }
   }
   for (const Requirement& requirement : requirements) {
-    if (std::none_of(judgements.begin(), judgements.end(), [&](const Judgement& one) { return one.requirement == &requirement; })) {
-      judgements.push_back(not_measured(
-          requirement, nullptr,
-          fmt::format("no log shows the transport of {}; add one, or choose constraints with --check", requirement.name)));
+    if (std::none_of(judgements.begin(), judgements.end(),
+                     [&](const Judgement& one) { return one.requirement == &requirement; })) {
+      judgements.push_back(
+          not_measured(requirement, nullptr,
+                       fmt::format("no log shows the transport of {}; add one, or choose constraints with --check",
+                                   requirement.name)));
     }
   }
   return judgements;

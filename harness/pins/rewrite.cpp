@@ -216,8 +216,11 @@ void warn_about_images(const Survey& survey, const Strings& gone, Bump& bump) {
     if (bump.pin.kind != Kind::chart || use.component() != bump.pin.component) continue;
     for (const images::Mention& image : use.value_images) {
       if (!has(gone, without_prefix(image.reference.tag, "v"))) continue;
-      bump.warnings.push_back({"image-stays", Severity::warning, image.where(),
-                               fmt::format("the values keep {} at {}, the chart's old version; move it too, or remove the tag", yaml::format_path(image.path), image.reference.tag), use.named});
+      bump.warnings.push_back(
+          {"image-stays", Severity::warning, image.where(),
+           fmt::format("the values keep {} at {}, the chart's old version; move it too, or remove the tag",
+                       yaml::format_path(image.path), image.reference.tag),
+           use.named});
     }
   }
 }

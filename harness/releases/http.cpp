@@ -57,7 +57,10 @@ Reply get_once(const Url& url, const std::string& token, const Patience& patienc
     cannot_run("lookup-failed",
                fmt::format("{} sends over {} MiB; check the address", url.str(), most_bytes / limits::mebibyte));
   if (result.error() == httplib::Error::SSLServerVerification)
-    cannot_run("lookup-failed", fmt::format("the certificate of {} is not trusted; if a private authority signed it, name that in SSL_CERT_FILE", url.origin()));
+    cannot_run("lookup-failed",
+               fmt::format(
+                   "the certificate of {} is not trusted; if a private authority signed it, name that in SSL_CERT_FILE",
+                   url.origin()));
   if (!result) return {url, 0, {}, fmt::format("no answer ({} error)", httplib::to_string(result.error()))};
   reply.status = result->status;
   for (const auto& [name, value] : result->headers) reply.headers.emplace(lower(name), value);

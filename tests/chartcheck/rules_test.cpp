@@ -53,15 +53,17 @@ metrics: {port: 2})");
 }
 
 Strings problems_of(const std::string& spec, const std::string& version = "v1") {
-  static const Value crd = yaml::read_text(widget_crd(R"(size: {type: integer}, mode: {type: string, enum: [fast, slow]},
+  static const Value crd =
+      yaml::read_text(widget_crd(R"(size: {type: integer}, mode: {type: string, enum: [fast, slow]},
       labels: {type: object, additionalProperties: {type: string}}, port: {x-kubernetes-int-or-string: true},
       extra: {type: object, x-kubernetes-preserve-unknown-fields: true},
       parts: {type: array, items: {type: object, required: [name, count],
         properties: {name: {type: string}, count: {type: integer, default: 1}}}})"));
   Strings problems;
-  for (const chartcheck::Misfit& misfit : chartcheck::misfits(
-           yaml::read_text("{apiVersion: example.com/" + version + ", kind: Widget, metadata: {name: w}, spec: " + spec + "}"),
-           crd))
+  for (const chartcheck::Misfit& misfit :
+       chartcheck::misfits(yaml::read_text("{apiVersion: example.com/" + version +
+                                           ", kind: Widget, metadata: {name: w}, spec: " + spec + "}"),
+                           crd))
     problems.push_back(misfit.problem);
   return problems;
 }

@@ -51,7 +51,9 @@ TEST(FewestRuns, TryEachConfigurationOnceAndCountWhatTheyCannot) {
   EXPECT_THAT(runs.gpu, ElementsAre("first"));
   EXPECT_EQ(runs.on_gpu, 1);
   EXPECT_THAT(diff::fewest_runs(catalog, matrix, {{"gpu", {"gke"}}}, on_gpus).gpu, IsEmpty());
-  EXPECT_THAT(diff::fewest_runs(catalog, matrix, {{"gpu", {"gke"}}}, {{"mixed", {{"gke", "h100", "any", "any", "any"}}}}).gpu, ElementsAre("mixed"));
+  EXPECT_THAT(
+      diff::fewest_runs(catalog, matrix, {{"gpu", {"gke"}}}, {{"mixed", {{"gke", "h100", "any", "any", "any"}}}}).gpu,
+      ElementsAre("mixed"));
 }
 
 }  // namespace

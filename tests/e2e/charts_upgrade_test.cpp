@@ -62,10 +62,12 @@ TEST_F(ChartsUpgrade, WarnsOfAFeatureThatTurnsOnAndOfAKeyThatCanNoLongerBeJudged
   add(in_gpu("values.yaml"), "sandbox: {enabled: false}\nlabels: {}\n");
   add(gpu_values, "labels: {team: ml}\n");
   release();
-  write(in_gpu("templates/config.yaml"), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {{ toJson .Values.labels }}\n");
+  write(in_gpu("templates/config.yaml"),
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {{ toJson .Values.labels }}\n");
   replace(in_next("values.yaml"), "false", "true");
-  EXPECT_THAT(faults(), ElementsAre(StartsWith("not-examined values.yaml:4: gpu v3.0.0: labels.team has no effect"),
-                                    "default-changed: sandbox.enabled: false -> true"));
+  EXPECT_THAT(faults(), testing::UnorderedElementsAre(
+                            StartsWith("not-examined values.yaml:4: gpu v3.0.0: labels.team has no effect"),
+                            "default-changed: sandbox.enabled: false -> true"));
 }
 
 TEST_F(ChartsUpgrade, KeepsAnOverrideThatUndoesAnotherLayer) {

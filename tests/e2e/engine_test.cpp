@@ -15,12 +15,14 @@ class StandIn : public testing::Test, protected Project {
 
   // `before` and `after` are shell commands. In `after`, $out is the bundle's folder, if there is one.
   void build(std::string_view before, std::string_view after = "") const {
-    write_file(path("aicr"),
-               fmt::format("#!/usr/bin/env bash\nset -e\ncd {}\n{}\n"
-                           "if [[ $2 == list ]]; then echo '[{{\"name\": \"eks\"}}, {{\"name\": \"eks-training\"}}]'; exit; fi\n"
-                           "{} \"$@\" --recipes built-in\nif [[ $1 == bundle ]]; then out=$5; else exit 0; fi\n{}\n",
-                           shell_quote(root().string()), before, shell_quote(harness_binary().string()), after),
-               true);
+    write_file(
+        path("aicr"),
+        fmt::format(
+            "#!/usr/bin/env bash\nset -e\ncd {}\n{}\n"
+            "if [[ $2 == list ]]; then echo '[{{\"name\": \"eks\"}}, {{\"name\": \"eks-training\"}}]'; exit; fi\n"
+            "{} \"$@\" --recipes built-in\nif [[ $1 == bundle ]]; then out=$5; else exit 0; fi\n{}\n",
+            shell_quote(root().string()), before, shell_quote(harness_binary().string()), after),
+        true);
   }
 
   process::Result with_aicr(const std::string& line) const { return harness(split_words(line + " --aicr ./aicr")); }
@@ -41,9 +43,10 @@ TEST_F(Parity, ShowsAPlantedValueAsADiffWithItsLine) {
   replace("recipes/components/gpu/values.yaml", "info", "debug");
   const process::Result result = with_aicr("parity");
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.out, AllOf(StartsWith("--- aicr\n+++ aicr-harness\n@@ gpu/values.yaml: agent.logLevel  "
-                                           "(recipes/components/gpu/values.yaml:2)\n- info\n+ debug\n  in 2 recipes"),
-                                HasSubstr("gpu/helmrelease.yaml: spec.values.agent.logLevel"), HasSubstr("--pass-tree")));
+  EXPECT_THAT(result.out,
+              AllOf(StartsWith("--- aicr\n+++ aicr-harness\n@@ gpu/values.yaml: agent.logLevel  "
+                               "(recipes/components/gpu/values.yaml:2)\n- info\n+ debug\n  in 2 recipes"),
+                    HasSubstr("gpu/helmrelease.yaml: spec.values.agent.logLevel"), HasSubstr("--pass-tree")));
   EXPECT_EQ(with_aicr("parity --pass-tree").status, 0);
 }
 
@@ -66,15 +69,17 @@ TEST_F(Parity, FindsADifferenceInEachKindOfOutput) {
 }
 
 TEST_F(Parity, CannotPassWithoutAWorkingProgram) {
-  for (const char* broken : {"exit 0", "exit 1", "echo '[unclosed'; exit 0", "kill -9 $$", "[[ $1 != bundle ]] || exit 0"}) {
+  for (const char* broken :
+       {"exit 0", "exit 1", "echo '[unclosed'; exit 0", "kill -9 $$", "[[ $1 != bundle ]] || exit 0"}) {
     build(broken);
     EXPECT_EQ(with_aicr("parity").status, 3) << broken;
   }
   EXPECT_EQ(harness({"parity", "--aicr", "./missing"}).status, 3);
   EXPECT_THAT(with_aicr("parity eks-trainng").err, HasSubstr("did you mean 'eks-training'"));
   build("");
-  write("scenarios/a.yaml", "apiVersion: aicr-harness/v1\nkind: GoldenScenario\nmetadata: {name: a}\n"
-                            "spec: {deployers: [helm], flags: {app-name: a}}\n");
+  write("scenarios/a.yaml",
+        "apiVersion: aicr-harness/v1\nkind: GoldenScenario\nmetadata: {name: a}\n"
+        "spec: {deployers: [helm], flags: {app-name: a}}\n");
   EXPECT_THAT(with_aicr("parity").out, HasSubstr("failed  no bundle was compared"));
 }
 
@@ -91,8 +96,10 @@ TEST_F(Engine, SeesTheTreeAsItIsNowAndNotAsItWasBuilt) {
   replace("recipes/components/gpu/values.yaml", "info", "debug");
   EXPECT_THAT(with_aicr("golden check").out, StartsWith("recipes/components/gpu/values.yaml:2: logLevel: debug\n"));
   fs::remove(path("recipes/overlays/eks-training.yaml"));
-  EXPECT_EQ(data(with_aicr("recipe --service eks --intent training").out)["metadata"]["appliedOverlays"], data("[base, eks]"));
-  write("layer/registry.yaml", "components: [{name: certs, helm: {defaultRepository: 'oci://a', defaultVersion: 7.0.0}}]");
+  EXPECT_EQ(data(with_aicr("recipe --service eks --intent training").out)["metadata"]["appliedOverlays"],
+            data("[base, eks]"));
+  write("layer/registry.yaml",
+        "components: [{name: certs, helm: {defaultRepository: 'oci://a', defaultVersion: 7.0.0}}]");
   EXPECT_EQ(with_aicr("query --service eks --data layer --selector components.certs.version").out, "7.0.0\n");
 }
 
@@ -126,7 +133,8 @@ TEST_F(Engine, TakesATreeThatTheHarnessCannotRead) {
 class ReadyBundle : public testing::Test, protected Project {
  protected:
   void SetUp() override {
-    ASSERT_EQ(harness(split_words("bundle -r recipes/overlays/eks-training.yaml -o out --dynamic gpu:agent.mode")).status, 0);
+    ASSERT_EQ(
+        harness(split_words("bundle -r recipes/overlays/eks-training.yaml -o out --dynamic gpu:agent.mode")).status, 0);
   }
   std::string fault() const {
     return error_of([&] { bundle::read_bundle(path("out")); });
@@ -135,7 +143,8 @@ class ReadyBundle : public testing::Test, protected Project {
 
 TEST_F(ReadyBundle, IsWhatItsFoldersWouldInstall) {
   replace("out/002-gpu/cluster-values.yaml", "shared", "exclusive");
-  write("out/001-certs/upstream.env", "# Mirrored.\r\nexport CHART=\"oci://mirror/a/certs\"\r\nREPO=\r\nVERSION=2.0.0 # new\r\n");
+  write("out/001-certs/upstream.env",
+        "# Mirrored.\r\nexport CHART=\"oci://mirror/a/certs\"\r\nREPO=\r\nVERSION=2.0.0 # new\r\n");
   const catalog::Catalog catalog = load();
   const bundle::Plan plan = bundle::read_bundle(path("out"), &catalog);
   ASSERT_EQ(plan.releases.size(), 3);
@@ -171,9 +180,11 @@ TEST(LikeAicr, DropsLeadingLineEndsAndChecksDeployerOptions) {
     return project.harness(split_words("bundle -r recipes/overlays/eks.yaml -o out " + flags)).status;
   };
   ASSERT_EQ(bundle(""), 0);
-  EXPECT_EQ(data(project.read("out/001-certs/values.yaml")).without("tolerations"), data(R"({a: x, b: "\nx", c: "\nx \ny"})"));
-  for (const std::string flags : {"--set deployer:project=Bad_Name", "--set deployer:namePrefix=-a", "--app-name a..b",
-                                  "--set deployer:destinationServer=http://a", "--set deployer:cascadeDelete=yes", "--flux-namespace a"})
+  EXPECT_EQ(data(project.read("out/001-certs/values.yaml")).without("tolerations"),
+            data(R"({a: x, b: "\nx", c: "\nx \ny"})"));
+  for (const std::string flags :
+       {"--set deployer:project=Bad_Name", "--set deployer:namePrefix=-a", "--app-name a..b",
+        "--set deployer:destinationServer=http://a", "--set deployer:cascadeDelete=yes", "--flux-namespace a"})
     EXPECT_EQ(bundle("-d argocd " + flags), 2) << flags;
   ASSERT_EQ(bundle("-d argocd --set deployer:cascadeDelete=1"), 0);
   EXPECT_THAT(project.read("out/app-of-apps.yaml"), HasSubstr("resources-finalizer"));

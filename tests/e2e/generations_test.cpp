@@ -45,9 +45,11 @@ class NewerTree : public testing::Test, protected Project {
   }
 
   void snapshot(std::string_view version) const {
-    write("snapshot.yaml", fmt::format("apiVersion: aicr.run/v1\nmeasurements:\n- {{type: K8s, subtypes: [{{subtype: server, "
-                                       "data: {{version: {}}}}}]}}\n- {{type: OS, subtypes: [{{subtype: release, data: {{ID: ubuntu}}}}]}}\n",
-                                       version));
+    write("snapshot.yaml",
+          fmt::format(
+              "apiVersion: aicr.run/v1\nmeasurements:\n- {{type: K8s, subtypes: [{{subtype: server, "
+              "data: {{version: {}}}}}]}}\n- {{type: OS, subtypes: [{{subtype: release, data: {{ID: ubuntu}}}}]}}\n",
+              version));
   }
 };
 
@@ -81,7 +83,8 @@ TEST(Conditions, NarrowOnlyRangesThatCanBeOrdered) {
 
 TEST(Conditions, HoldALabelAgainstEveryGpuNode) {
   const auto judge = [](const std::string& labels, const char* text) {
-    const Value snapshot = data("measurements: [{type: NodeTopology, subtypes: [{subtype: label, data: {" + labels + "}}]}]");
+    const Value snapshot =
+        data("measurements: [{type: NodeTopology, subtypes: [{subtype: label, data: {" + labels + "}}]}]");
     return constraint::evaluate(snapshot, constraint::gpu_nodes_label, text, Grammar::compound);
   };
   const std::string gpus = "cloud.google.com/gke-accelerator: 'h100|a,b', ";
@@ -106,7 +109,8 @@ TEST_F(NewerTree, WritesTheApiVersionOfItsGeneration) {
 
 TEST_F(NewerTree, NamesWhatTheHarnessDoesNotKnow) {
   replace("recipes/registry.yaml", "    valueOverrideKeys: [cm]", "    ownsCRDs: true");
-  EXPECT_THAT(refusal("matrix"), AllOf(HasSubstr("registry.yaml:5"), HasSubstr("'ownsCRDs'"), HasSubstr("--engine aicr")));
+  EXPECT_THAT(refusal("matrix"),
+              AllOf(HasSubstr("registry.yaml:5"), HasSubstr("'ownsCRDs'"), HasSubstr("--engine aicr")));
   replace("recipes/registry.yaml", "v1beta1", "v2");
   EXPECT_THAT(refusal("matrix"), HasSubstr("no rules for the apiVersion 'aicr.run/v2'"));
 }
@@ -150,7 +154,8 @@ TEST_F(NewerTree, LocksWhatTheProfileOwns) {
   for (const std::string flag : {"--set gpuop:driver.enabled=false", "--dynamic gpu:driver", "--set gpu:enabled=false",
                                  "--set-json gpu:driver=1"})
     EXPECT_THAT(refusal("bundle -r r.yaml -o out " + flag), HasSubstr("the profile stack=own owns gpu:")) << flag;
-  EXPECT_EQ(harness(split_words("bundle -r r.yaml -o out --set gpu:driver.enabled=true --set gpu:driver.a=1")).status, 0);
+  EXPECT_EQ(harness(split_words("bundle -r r.yaml -o out --set gpu:driver.enabled=true --set gpu:driver.a=1")).status,
+            0);
   EXPECT_THAT(read("out/recipe.yaml"), AllOf(HasSubstr("aicr.run/v1beta2"), HasSubstr("selectedProfile")));
 }
 

@@ -46,7 +46,7 @@ TEST_F(Capped, RunawayTemplatesAreRefused) {
   expect_refusal(manifest, "{{range 1000000}}" + repeated("text ", 100) + "{{end}}", "writes too much");
   expect_refusal(manifest, "{{range 1000000}}" + repeated("\n", 100) + "{{end}}", "writes too much");
   expect_refusal(manifest, R"({{$s := "x"}}{{range 64}}{{$s = print $s $s}}{{end}})", "too much text");
-  expect_refusal(manifest, "{{" + repeated("(", 100'000), "nests too deeply");
+  expect_refusal(manifest, "{{" + repeated("(", 100'000) + "}}", "nests too deeply");
   expect_refusal(manifest, repeated("# padding\n", 110'000), "over 1 MiB");
 }
 

@@ -202,8 +202,10 @@ TEST_F(Pins, DedupeRemovesOnlyPinsThatNoQueryNeeds) {
 
 TEST_F(Pins, DedupeUnderALayerLeavesTheTreeAlone) {
   pin_gpu("eks", "version: v3.0.0");
-  write("layer/registry.yaml", "components: [{name: gpu, helm: {defaultRepository: 'oci://a.example', defaultVersion: v3.0.0}}]\n");
-  EXPECT_THAT(harness({"pins", "dedupe", "--data", "layer"}).out, HasSubstr("no pin repeats")) << "without the layer, eks needs its pin";
+  write("layer/registry.yaml",
+        "components: [{name: gpu, helm: {defaultRepository: 'oci://a.example', defaultVersion: v3.0.0}}]\n");
+  EXPECT_THAT(harness({"pins", "dedupe", "--data", "layer"}).out, HasSubstr("no pin repeats"))
+      << "without the layer, eks needs its pin";
 }
 
 TEST_F(Pins, PlanPutsMinorsFirstThenMajorsByRisingRisk) {

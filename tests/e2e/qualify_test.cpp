@@ -99,7 +99,7 @@ TEST(Setup, DoctorSaysHowToGetWhatIsMissing) {
   const process::Result result = process::run(
       {harness_binary(), {"doctor"}, {{"PATH", project.path("bin")}, {"AICR_HARNESS_CACHE", project.path("cache")}}});
   EXPECT_EQ(result.status, 3);
-  EXPECT_THAT(result.out, AllOf(HasSubstr("missing  helm"), HasSubstr("put helm >= 3.14"), HasSubstr("found    kwok")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("missing  helm"), HasSubstr("put helm >= 3.16"), HasSubstr("found    kwok")));
 }
 
 TEST(Setup, TheCommandReferenceIsCurrent) {

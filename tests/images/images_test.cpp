@@ -171,7 +171,8 @@ TEST_F(ImageSync, ChangesNoFileWhenTheDiskFillsUp) {
   write("chart/a.yaml", "image: r.io/a:v1\n");
   write("chart/b.yaml", "image: r.io/a:v1\n# " + std::string(8000, 'x'));
   write("list", "r.io/a=v2\n");
-  const process::Result result = process::run({"sh", {"-c", R"(trap '' XFSZ; ulimit -f 4; exec "$0" images sync list chart)", harness_binary()}, {}, root()});
+  const process::Result result = process::run(
+      {"sh", {"-c", R"(trap '' XFSZ; ulimit -f 4; exec "$0" images sync list chart)", harness_binary()}, {}, root()});
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.err, HasSubstr("cannot write chart/b.yaml"));
   EXPECT_EQ(read("chart/a.yaml"), "image: r.io/a:v1\n");
