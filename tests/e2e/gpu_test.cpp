@@ -254,6 +254,8 @@ class OnClusterGpuRun : public GpuRun {
   OnClusterGpuRun() {
     real_tools = cluster.plane().against_cluster({}).environment.at("PATH");
     machine = {{"REPLAY_KUBECONFIG", cluster.plane().kubeconfig()}, {"REPLAY_BOARD", "h100-sxm"}, {"REPLAY_GPUS", "2"}};
+    // Here nvkind brings the RuntimeClass, or fails to.
+    cluster.api().must("DELETE", "/apis/node.k8s.io/v1/runtimeclasses");
   }
 
   std::string ask(const std::string& tool, const std::string& arguments) {
