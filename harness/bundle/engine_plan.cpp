@@ -59,7 +59,7 @@ Value wiring_of(const ReadyFile& file, const Release* release, Deployer deployer
   if (!is_data_file(name) || contains(file.path, "/templates/") || has({"values.yaml", "cluster-values.yaml"}, name) ||
       (release != nullptr && release->is_direct()))
     return {};
-  const Value content = parse_bundle_file(make_source("aicr's bundle/" + file.path, file.text));
+  Value content = parse_bundle_file(make_source("aicr's bundle/" + file.path, file.text));
   if (name != "Chart.yaml" || release == nullptr) return content;
   return content.with("description", local_chart(*release, deployer)["description"]);
 }

@@ -102,7 +102,7 @@ Value local_chart(const Release& release, Deployer deployer) {
                                           {"description", "Manifests of an AICR recipe"},
                                           {"type", "application"},
                                           {"version", "0.1.0"}});
-  const Value chart = common.with("name", release.name);
+  Value chart = common.with("name", release.name);
   if (deployer == Deployer::flux) return chart;
   return chart.with("appVersion", "0.1.0").with("description", "Manifests of " + release.component->name);
 }

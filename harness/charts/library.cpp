@@ -79,7 +79,8 @@ fs::path Library::find(const Chart& chart) const {
                                                             : Strings{"-" + chart.version, "-" + bare, "-v" + bare}) {
     fs::path stem = folder_of(chart) / (chart.name + suffix);
     if (is_file(stem / "Chart.yaml")) return stem;
-    if (is_file(stem += ".tgz")) return stem;
+    stem += ".tgz";
+    if (is_file(stem)) return stem;
   }
   return {};
 }

@@ -127,7 +127,7 @@ Exit print(const Invocation& invocation, const Check& check) {
   return exit_for(check.status);
 }
 
-Exit run_check(const Invocation& invocation) {
+Exit run_charts_check(const Invocation& invocation) {
   const catalog::Catalog catalog = catalog::load_catalog(invocation.tree());
   const Strings components = invocation.values("component").item_texts();
   const Bench bench(invocation, catalog, tools::require("helm", log_info), true);
@@ -329,7 +329,7 @@ Commands charts_commands() {
        "Fetch every pinned chart, so that the rest runs offline",
        run_pull,
        {{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}}},
-      {"charts check", "Check that the charts read and accept what the recipes write", run_check,
+      {"charts check", "Check that the charts read and accept what the recipes write", run_charts_check,
        shared + Flags{{"component", "NAME", "Only this component's chart", "", true},
                       {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},
        formats},

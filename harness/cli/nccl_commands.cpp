@@ -161,7 +161,7 @@ void save_baseline(const fs::path& path, const nccl::Judgements& judgements) {
   log_info(fmt::format("Saved the figures in {}.", path.string()));
 }
 
-Exit run_check(const Invocation& invocation) {
+Exit run_nccl_check(const Invocation& invocation) {
   report::NcclResults results;
   const std::vector<Requirement> requirements = requirements_of(invocation, results.findings);
   const double drop = percent_of(invocation, "max-drop", nccl::default_drop_percent);
@@ -219,7 +219,7 @@ Commands nccl_commands() {
       {"all", "", "Show everything, cutting nothing short"}};
   return {
       {"nccl read", "Say what nccl-tests logs hold (- is standard input)", run_read, plots, {"text", "json"}, "LOG..."},
-      {"nccl check", "Judge nccl-tests logs", run_check, judging + plots, {"text", "json"}, "LOG..."}};
+      {"nccl check", "Judge nccl-tests logs", run_nccl_check, judging + plots, {"text", "json"}, "LOG..."}};
 }
 
 }  // namespace aicr::cli

@@ -243,6 +243,15 @@ void Session::ask_admission(const Workload& workload) {
     live_.at(workload.id()).refusal = without_prefix(reply.message(), "pods \"aicr-harness-sample\" is forbidden: ");
 }
 
+bool Session::has_settled(const Workload& workload, std::size_t expected, Clock::duration quiet, Outcome& outcome) {
+  const std::string& refusal = live_.at(workload.id()).refusal;
+  const bool short_of_pods = count_bound(outcome) < expected;
+  if (short_of_pods && refusal.empty() && count_bound(outcome) == outcome.pods.size() && quiet > creation_period)
+    ask_admission(workload);
+  outcome.refusal = refusal;
+  return !short_of_pods || !refusal.empty() || (is_stuck(outcome) && quiet > retry_period);
+}
+
 Observation Session::observe(const std::vector<Workload>& workloads, const std::function<void()>& meanwhile) {
   std::vector<std::size_t> expected;
   for (const Workload& workload : workloads) expected.push_back(expected_pods(workload, nodes_));
@@ -266,13 +275,7 @@ Observation Session::observe(const std::vector<Workload>& workloads, const std::
     Strings unsettled;
     if (remove_strays(pods)) unsettled.emplace_back("old pods to go");
     for (std::size_t i = 0; i < workloads.size(); ++i) {
-      Outcome& outcome = observation[workloads[i].id()];
-      const std::string& refusal = live_.at(workloads[i].id()).refusal;
-      const bool short_of_pods = count_bound(outcome) < expected[i];
-      if (short_of_pods && refusal.empty() && count_bound(outcome) == outcome.pods.size() && quiet > creation_period)
-        ask_admission(workloads[i]);
-      outcome.refusal = refusal;
-      if (short_of_pods && refusal.empty() && !(is_stuck(outcome) && quiet > retry_period))
+      if (!has_settled(workloads[i], expected[i], quiet, observation[workloads[i].id()]))
         unsettled.push_back(workloads[i].id());
     }
     if (unsettled.empty()) return observation;

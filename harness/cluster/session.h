@@ -51,6 +51,8 @@ class Session {
   const Live* owner_of(const Pod& pod) const;
   bool remove_strays(const Pods& pods);
   void ask_admission(const Workload& workload);
+  // `quiet` is how long no pod has come or been bound. Notes a refusal in `outcome`.
+  bool has_settled(const Workload& workload, std::size_t expected, std::chrono::nanoseconds quiet, Outcome& outcome);
   Observation run_briefly(const std::vector<Workload>& pods);
 
   Api api_;

@@ -120,7 +120,7 @@ Strings fetch_tags(const std::string& host, const std::string& repository, const
 }
 
 std::string saved_name(std::string_view address, std::string_view file) {
-  const std::string name = fmt::format("{}/{}", replace_all(address, ":", "_"), file);
+  std::string name = fmt::format("{}/{}", replace_all(address, ":", "_"), file);
   if (!stays_inside(name))
     cannot_run("lookup-failed", fmt::format("'{}' has '..' in its path; write the address without", address));
   return name;

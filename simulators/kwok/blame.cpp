@@ -6,7 +6,6 @@ namespace aicr::kwok {
 namespace {
 
 using cluster::Problem;
-using cluster::Role;
 using Lever = Problem::Lever;
 
 struct Advice {
