@@ -28,17 +28,20 @@ class Conditions {
  private:
   struct Literal {
     const std::string* tag;
+    std::size_t tag_index;
     bool negated;
     Cells cells;
   };
   using Term = std::vector<const Literal*>;
 
-  Term grow_term(const Cells& uncovered, const Cells& unwanted) const;
+  class Census;
+
+  Term grow_term(Census good, const Census& unwanted) const;
 
   Cells all_;
-  std::map<std::string, Cells> tags_;  // Overlays, context, and "scenario=NAME".
-  std::vector<Literal> literals_;
-  std::vector<std::size_t> tag_counts_;
+  std::map<std::string, Cells> tags_;                   // Overlays, context, and "scenario=NAME".
+  std::vector<Literal> literals_;                       // Each tag in order, then each negated.
+  std::vector<std::vector<std::size_t>> tags_of_cell_;  // As positions in `tags_`.
 };
 
 }  // namespace aicr::golden
