@@ -52,8 +52,10 @@ Value without_folder_number(const Value& value, const std::string& folder) {
   if (value.is_string())
     return contains(value.text(), folder) ? Value(replace_all(value.text(), folder, "NNN" + folder.substr(3))) : value;
   Value result = value;
-  for (const Entry& entry : value.entries())
-    result = result.with(entry.key, without_folder_number(entry.value, folder));
+  for (const Entry& entry : value.entries()) {
+    const Value field = without_folder_number(entry.value, folder);
+    if (!field.same_node(entry.value)) result = result.with(entry.key, field);
+  }
   for (std::size_t i = 0; i < value.items().size(); ++i) {
     const Value item = without_folder_number(value.items()[i], folder);
     if (item.same_node(value.items()[i])) continue;
