@@ -158,7 +158,8 @@ void ControlPlane::start(const std::string& name, const process::Command& comman
 void ControlPlane::start_own(const std::string& name) {
   Strings arguments = settings()["arguments"][name].item_texts();
   for (std::string& argument : arguments) argument = replace_all(argument, "PORT", std::to_string(endpoint_.port));
-  start(name, {programs_.at(name), arguments, {}, folder()});
+  // Collecting garbage half as often trades some memory for time.
+  start(name, {programs_.at(name), arguments, {{"GOGC", "200"}}, folder()});
 }
 
 void ControlPlane::add_stages(const std::string& stages) {
