@@ -124,7 +124,9 @@ class Progress {
 
   void step(const kwok::Work& work, const kwok::Trial& trial) {
     const std::string others = work.size() > 1 ? fmt::format(" and {} alike", work.size() - 1) : "";
-    const std::string line = fmt::format("[{}/{}] {}{}: {}", ++done_, total_, work.front()->name, others,
+    const std::string& under = work.front()->scenario->name;
+    const std::string line = fmt::format("[{}/{}] {}{}{}: {}", ++done_, total_, work.front()->name, others,
+                                         under == "default" ? "" : " under " + under,
                                          trial.faults.empty() ? count_of(trial.pods(), "pod") : "could not run");
     on_terminal_ ? print_status_line(line) : log_info(line);
   }

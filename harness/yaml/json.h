@@ -12,7 +12,6 @@ namespace aicr::yaml {
 std::string to_json(const Value& value, std::size_t indented_levels = 0);
 // Fully indented, with a final line end.
 std::string to_pretty_json(const Value& value);
-void append_json(std::string& out, const Value& value);
 
 enum class JsonNumbers { as_written, all_real };
 

@@ -71,8 +71,6 @@ void write(std::string& out, const Value& value, std::size_t depth, std::size_t 
 
 }  // namespace
 
-void append_json(std::string& out, const Value& value) { write(out, value, 0, 0); }
-
 std::string to_json(const Value& value, std::size_t indented_levels) {
   std::string out;
   write(out, value, 0, indented_levels);

@@ -1,6 +1,7 @@
 #include "simulators/kwok/lanes.h"
 
 #include <algorithm>
+#include <deque>
 #include <future>
 #include <unordered_map>
 
@@ -79,6 +80,40 @@ Trial try_fast(std::unique_ptr<Bench>& bench, const Case& subject, const LaneSet
   return trial;
 }
 
+// Gives each lane a stretch of neighbouring work, which shares most of its workloads. A lane that has done its own
+// helps from the far end of the longest stretch.
+class Dispatcher {
+ public:
+  Dispatcher(const std::vector<Work>& work, std::size_t lanes) : work_(work), stretches_(lanes) {
+    for (std::size_t i = 0; i < work.size(); ++i) stretches_[i * lanes / work.size()].push_back(i);
+  }
+
+  std::optional<std::size_t> next_for(std::size_t lane) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    std::deque<std::size_t>& own = stretches_[lane];
+    if (own.empty()) {
+      auto& longest = *std::max_element(stretches_.begin(), stretches_.end(),
+                                        [](const auto& a, const auto& b) { return a.size() < b.size(); });
+      if (longest.empty() ||
+          (longest.size() < least_worth_sharing && !needs_own_cluster(*work_[longest.back()].front())))
+        return std::nullopt;
+      own.push_back(longest.back());
+      longest.pop_back();
+    }
+    const std::size_t next = own.front();
+    own.pop_front();
+    return next;
+  }
+
+ private:
+  // Fewer are done sooner on the cluster that is set up for them.
+  static constexpr std::size_t least_worth_sharing = 8;
+
+  const std::vector<Work>& work_;
+  std::vector<std::deque<std::size_t>> stretches_;
+  std::mutex mutex_;
+};
+
 // The step that deploy.sh last announced, and helm's last complaint.
 Finding deploy_failure(const Case& subject, const process::Result& result) {
   std::string folder;
@@ -133,12 +168,14 @@ std::vector<Trial> run_fast_lane(const std::vector<Work>& work, const LaneSettin
   std::vector<Trial> trials(work.size());
   std::mutex reporting;
   const std::size_t clusters = std::min(settings.clusters, work.size());
+  Dispatcher dispatcher(work, clusters);
   // Threads of their own, since they mostly wait: TBB's would hold back the rest.
   std::vector<std::future<void>> lanes;
   for (std::size_t lane = 0; lane < clusters; ++lane) {
     lanes.push_back(std::async(std::launch::async, [&, lane] {
       std::unique_ptr<Bench> bench;
-      for (std::size_t i = work.size() * lane / clusters; i < work.size() * (lane + 1) / clusters; ++i) {
+      while (const std::optional<std::size_t> next = dispatcher.next_for(lane)) {
+        const std::size_t i = *next;
         trials[i] = try_fast(bench, *work[i].front(), settings);
         const std::lock_guard<std::mutex> lock(reporting);
         if (settings.on_done) settings.on_done(work[i], trials[i]);

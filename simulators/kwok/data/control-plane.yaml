@@ -40,6 +40,9 @@ arguments:
   kube-controller-manager:
     - --kubeconfig=kubeconfig
     - --controllers=deployment,replicaset,daemonset,statefulset,job,serviceaccount,resourcequota,taint-eviction-controller
+    # KAI places no pod while its namespace lacks kube-root-ca.crt.
+    - --controllers=root-ca-certificate-publisher-controller
+    - --root-ca-file=certificate.pem
     - --secure-port=0
     - --leader-elect=false
     - --kube-api-qps=5000
