@@ -37,8 +37,9 @@ class OnClusterKwok : public testing::Test, protected Project {
     for (const std::string& pid : list_folder("/proc")) {
       std::error_code gone;
       if (!fs::read_symlink("/proc/" + pid + "/cwd", gone).native().starts_with(path("cache/runs").native())) continue;
-      found[fs::read_symlink("/proc/" + pid + "/exe", gone).filename()] =
-          static_cast<int>(parse_integer(pid).value_or(0));
+      // One that is ending has lost its program, though not yet its folder.
+      const fs::path program = fs::read_symlink("/proc/" + pid + "/exe", gone);
+      if (!program.empty()) found[program.filename()] = static_cast<int>(parse_integer(pid).value_or(0));
     }
     return found;
   }
