@@ -41,6 +41,7 @@ gpu-qualify: all ## Qualify on this machine's GPUs (SCENARIO=name)
 test: configure ## Run the tests
 	@ci/install-packages.sh test
 	@cmake --build $(BUILD) --parallel $(JOBS)
+	-@$(HARNESS) doctor --install >/dev/null
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress $(ARGS)
 
 sanitize: ## Run the tests that need no cluster under ASan and UBSan
