@@ -6,6 +6,8 @@ TREE = $(if $(RECIPES),--recipes '$(RECIPES)') $(if $(DATA),--data '$(DATA)')
 LIBRARY = $(if $(CHARTS),--charts '$(CHARTS)')
 SCENARIO ?= h100-training
 GOLDENS = $(if $(GOLDEN),--golden '$(GOLDEN)')
+# Tests that need a cluster, a browser or a cap on memory, or that take minutes under the sanitizers.
+UNSANITIZED := OnCluster|InBrowser|Capped|Own|BumpGuide|MergeInGit|AnyNumberOfThreads
 
 .PHONY: all configure qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
 .PHONY: package sanitize fuzz test bench lint format clean help
@@ -48,7 +50,7 @@ sanitize: ## Run the tests that need no cluster under ASan and UBSan
 	@$(MAKE) --no-print-directory configure BUILD=build-sanitize CMAKE_FLAGS='-DAICR_SANITIZE=ON -DCMAKE_BUILD_TYPE=None'
 	@ci/install-packages.sh test
 	@cmake --build build-sanitize --parallel $(JOBS) --target aicr-tests
-	@ctest --test-dir build-sanitize --parallel $(JOBS) --output-on-failure --no-tests=error --progress -E 'OnCluster|Capped|InBrowser|Own' $(ARGS)
+	@ctest --test-dir build-sanitize --parallel $(JOBS) --output-on-failure --no-tests=error --progress -E '$(UNSANITIZED)' $(ARGS)
 
 fuzz: ## Fuzz each parser with libFuzzer (FUZZ_SECONDS=60)
 	@ci/install-packages.sh fuzz

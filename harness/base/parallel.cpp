@@ -11,6 +11,11 @@
 namespace aicr {
 namespace {
 
+#ifdef __SANITIZE_ADDRESS__
+// Boost.Process allocates between fork and exec, which hangs if another thread held ASan's allocator at the fork.
+const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+#endif
+
 std::unique_ptr<tbb::global_control>& job_limit() {
   static std::unique_ptr<tbb::global_control> limit;
   return limit;
