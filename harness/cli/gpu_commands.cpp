@@ -80,7 +80,7 @@ Exit run_scenario(const Invocation& invocation) {
   record.mode = mode_of(invocation);
   record.machine = host_name();
   record.starts_baseline = invocation.has("new-baseline");
-  const fs::path evidence = gpu_results_folder(invocation) / "runs" / record.id;
+  const fs::path evidence = gpu_evidence_folder(invocation, record);
 
   // The kubeconfig holds the cluster's keys, so it stays out of the evidence.
   const process::CleanupOnInterrupt finish_the_record;

@@ -66,7 +66,7 @@ report::Check check_gpu_runs(const Invocation& invocation, const catalog::Catalo
     const gpu::Record* record = latest_run(history, catalog, scenario);
     (record == nullptr ? unrun : record->qualifies() ? qualified : failed).push_back(scenario.name);
     if (record == nullptr) continue;
-    const fs::path evidence = gpu_results_folder(invocation) / "runs" / record->id;
+    const fs::path evidence = gpu_evidence_folder(invocation, *record);
     const Strings names = names_for(query_of(scenario, catalog), matrix);
     const Value result = Value::map(
         {{"result", name_of(record->outcome())},

@@ -32,6 +32,10 @@ fs::path gpu_results_folder(const Invocation& invocation) {
   return folder_beside_tree(invocation, "results", "gpu-results");
 }
 
+fs::path gpu_evidence_folder(const Invocation& invocation, const gpu::Record& record) {
+  return gpu_results_folder(invocation) / "runs" / record.id;
+}
+
 fs::path gpu_history_file(const Invocation& invocation) { return gpu_results_folder(invocation) / "history.jsonl"; }
 
 gpu::History gpu_history(const Invocation& invocation) {

@@ -12,6 +12,7 @@ namespace aicr::cli {
 
 Flag gpu_results_flag();
 fs::path gpu_results_folder(const Invocation& invocation);
+fs::path gpu_evidence_folder(const Invocation& invocation, const gpu::Record& record);
 fs::path gpu_history_file(const Invocation& invocation);
 gpu::History gpu_history(const Invocation& invocation);
 
