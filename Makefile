@@ -46,7 +46,7 @@ test: configure ## Run the tests
 	-@$(HARNESS) doctor --install >/dev/null
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress $(ARGS)
 
-sanitize: ## Run the tests that need no cluster under ASan and UBSan
+sanitize: ## Run the quick tests that need no cluster under ASan and UBSan
 	@$(MAKE) --no-print-directory configure BUILD=build-sanitize CMAKE_FLAGS='-DAICR_SANITIZE=ON -DCMAKE_BUILD_TYPE=None'
 	@ci/install-packages.sh test
 	@cmake --build build-sanitize --parallel $(JOBS) --target aicr-tests

@@ -42,7 +42,8 @@ TEST_F(Bundling, TypesAndOrdersSetFlags) {
   write("extra.yaml", "{mode: file, list: [1]}");
   EXPECT_EQ(
       gpu_values(
-          R"({set-file: 'gpu:agent=extra.yaml', set-json: ['gpuop:agent.logLevel=null', 'gpu:fresh={"a":{"b":null}}']})"),
+          R"({set-file: 'gpu:agent=extra.yaml',
+              set-json: ['gpuop:agent.logLevel=null', 'gpu:fresh={"a":{"b":null}}']})"),
       data("{agent: {mode: file, list: [1], logLevel: null, tolerations: [{operator: Exists}]}, fresh: {a: {}}}"));
 }
 

@@ -34,9 +34,9 @@ TEST_F(Qualify, CountsNoRecipeAsCheckedWithoutGoldens) {
 }
 
 TEST_F(Qualify, RefusesResultsOfAnotherTree) {
-  write(
-      "kwok.json",
-      R"({"treeDigest": "0", "recipes": [{"name": "eks", "result": "passed", "scenario": "default", "lane": "fast"}]})");
+  write("kwok.json",
+        R"({"treeDigest": "0",
+          "recipes": [{"name": "eks", "result": "passed", "scenario": "default", "lane": "fast"}]})");
   const process::Result result = harness({"qualify", "--kwok-results", "kwok.json"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.out, HasSubstr("[stale-results]"));

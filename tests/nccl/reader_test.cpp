@@ -145,9 +145,11 @@ TEST(NcclReader, RefusesWhatIsNotText) {
 
 constexpr std::string_view json =
     R"({"version":1,"args":["/opt/all_reduce_perf","-g","4"],"env":["TOKEN=hunter2 \" ]}"],
-"config":{"nthreads":1,"ngpus":4,"devices":[{"rank":0,"hostname":"a","device":0,"device_hex":"0:1:0","device_info":"H100"}]},
+"config":{"nthreads":1,"ngpus":4,
+"devices":[{"rank":0,"hostname":"a","device":0,"device_hex":"0:1:0","device_info":"H100"}]},
 "results":[{"size":1024,"count":256,"type":"float","redop":"sum","root":"    -1",
-"out_of_place":{"time":9.0,"alg_bw":2.0,"bus_bw":3.0,"nwrong":2.0},"in_place":{"time":9.0,"alg_bw":1.0,"bus_bw":1.5,"nwrong":null}}],
+"out_of_place":{"time":9.0,"alg_bw":2.0,"bus_bw":3.0,"nwrong":2.0},
+"in_place":{"time":9.0,"alg_bw":1.0,"bus_bw":1.5,"nwrong":null}}],
 "out_of_bounds":{"count":1,"okay":"false"},"average_bus_bandwidth":{"bandwidth":2.25,"okay":"unchecked"}})";
 
 TEST(NcclReader, ReadsJsonInBothSpellings) {

@@ -48,8 +48,9 @@ TEST_F(Resolving, MergesRefsFieldByFieldAndFillsInTheRegistry) {
       "1, c: 1}}}\n"
       "  - {name: gpu, cleanup: false, version: '', healthCheckSkip: true, overrides: {a: {b: null}}}");
   EXPECT_EQ(recipe().component("gpu"), data(R"(
-{name: gpu, type: Helm, chart: gpu, source: "oci://registry.example.com/charts", version: v3, namespace: gpu, cleanup: true,
- healthCheckSkip: true, valuesFile: components/gpu/values.yaml, dependencyRefs: [certs], overrides: {a: {b: null, c: 1}}})"));
+{name: gpu, type: Helm, chart: gpu, source: "oci://registry.example.com/charts", version: v3, namespace: gpu,
+ cleanup: true, healthCheckSkip: true, valuesFile: components/gpu/values.yaml,
+ dependencyRefs: [certs], overrides: {a: {b: null, c: 1}}})"));
   EXPECT_EQ(recipe().component("certs")["chart"].text(), "certs");
   EXPECT_EQ(recipe().component("tuning")["source"], Value(""));
 }
@@ -120,7 +121,8 @@ measurements:
   - {type: K8s, subtypes: [{subtype: node, data: {provider: "ocid1.x"}}, {subtype: server, data: {version: v1.33.1}}]}
   - {type: OS, subtypes: [{subtype: release, data: {ID: amzn}}]}
   - type: NodeTopology
-    subtypes: [{subtype: summary, data: {node-count: 4}}, {subtype: label, data: {nvidia.com/gpu.product: "NVIDIA RTX-PRO 6000|n1"}}])");
+    subtypes: [{subtype: summary, data: {node-count: 4}},
+               {subtype: label, data: {nvidia.com/gpu.product: "NVIDIA RTX-PRO 6000|n1"}}])");
   EXPECT_EQ(join(resolve::criteria_from_snapshot(snapshot, load().known_values()).to_flags(), " "),
             "--service oke --accelerator rtx-pro-6000 --os amazonlinux --nodes 4");
 
