@@ -9,12 +9,13 @@ GOLDENS = $(if $(GOLDEN),--golden '$(GOLDEN)')
 # Tests that need a cluster, a browser or a cap on memory, or that take minutes under the sanitizers.
 UNSANITIZED := OnCluster|InBrowser|Capped|Own|BumpGuide|MergeInGit|AnyNumberOfThreads
 SANITIZER ?= address
+SUITES ?= unit e2e
 SANITIZED = $(if $(filter thread,$(SANITIZER)),build-sanitize-thread,build-sanitize)
 # TSan runs only the tests that use threads.
 THREADED := Parallel|Memo|Process|Daemon|Finder|Matrix|Golden|Charts
 
 .PHONY: all configure qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
-.PHONY: package sanitize fuzz differential test test-systems bench lint format clean help
+.PHONY: gpu-replay package sanitize fuzz differential test test-systems bench lint format clean help
 
 all: configure ## Build build/aicr-harness, installing what is missing
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-program
@@ -44,24 +45,28 @@ kwok-scenarios: all ## Run the scenarios in scenarios/kwok, or SCENARIOS='name .
 gpu-qualify: all ## Qualify on this machine's GPUs (SCENARIO=name)
 	@$(HARNESS) gpu run '$(SCENARIO)' $(TREE) $(LIBRARY) $(ARGS)
 
+gpu-replay: configure ## Replay each GPU scenario on three made-up machines (RECIPES=tree, CHARTS=folder, AICR_BIN=binary)
+	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-replay
+	@ci/replay-gpu.sh $(BUILD) $(TREE) $(LIBRARY) $(ARGS)
+
 test: configure ## Run the tests
 	@ci/install-packages.sh test
 	@ci/install-packages.sh browser || echo "So the InBrowser tests are left out." >&2
 	@cmake --build $(BUILD) --parallel $(JOBS)
-	-@$(BUILD)/aicr-tests --gtest_filter='OnClusterTools.*' >/dev/null
+	-@$(BUILD)/aicr-unit-tests --gtest_filter='OnClusterTools.*' >/dev/null
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress \
 		$$(command -v chromium >/dev/null || echo -E InBrowser) $(ARGS)
 
 test-systems: ## Build and test on Debian 13 (needs root) and from conda-forge, or on SYSTEMS='name ...'
 	@for system in $(or $(SYSTEMS),trixie conda-forge); do ci/try-systems.sh "$$system" || exit; done
 
-sanitize: ## Run the quick tests under ASan and UBSan, or the threaded ones under TSan (SANITIZER=thread)
+sanitize: ## Run the quick tests under ASan and UBSan, or the threaded ones under TSan (SANITIZER=thread, SUITES=unit)
 	$(if $(filter address thread,$(SANITIZER)),,$(error there is no sanitizer '$(SANITIZER)'; give address or thread))
 	@$(MAKE) --no-print-directory configure BUILD=$(SANITIZED) CMAKE_FLAGS='-DAICR_SANITIZE=$(SANITIZER) -DCMAKE_BUILD_TYPE=None'
 	@ci/install-packages.sh test
-	@cmake --build $(SANITIZED) --parallel $(JOBS) --target aicr-tests
+	@cmake --build $(SANITIZED) --parallel $(JOBS) --target $(SUITES:%=aicr-%-tests)
 	@TSAN_OPTIONS=halt_on_error=1 ctest --test-dir $(SANITIZED) --parallel $(JOBS) --output-on-failure --no-tests=error --progress \
-		-E '$(UNSANITIZED)' $(if $(filter thread,$(SANITIZER)),-R '$(THREADED)') $(ARGS)
+		-L '$(subst $() ,|,$(SUITES))' -E '$(UNSANITIZED)' $(if $(filter thread,$(SANITIZER)),-R '$(THREADED)') $(ARGS)
 
 fuzz: ## Fuzz each parser with libFuzzer (FUZZ_SECONDS=60)
 	@ci/install-packages.sh fuzz

@@ -9,14 +9,25 @@ target_link_libraries(test_support PUBLIC ${modules} GTest::gmock)
 target_compile_definitions(test_support PRIVATE
   AICR_PROJECT_ROOT="${PROJECT_SOURCE_DIR}" AICR_HARNESS_BINARY="$<TARGET_FILE:aicr-harness>")
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+function(aicr_test_suite suite)
+  add_executable(aicr-${suite}-tests main.cpp ${ARGN})
+  target_link_libraries(aicr-${suite}-tests PRIVATE test_support)
+  # Optimising the tests would double the build and gain nothing.
+  target_compile_options(aicr-${suite}-tests PRIVATE -O0)
+  add_dependencies(aicr-${suite}-tests aicr-harness)
+  gtest_discover_tests(aicr-${suite}-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 LABELS ${suite})
+endfunction()
+
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/targets.cpp fuzz/*_target.cpp)
-add_executable(aicr-tests ${test_sources} main.cpp ${fuzz_targets})
-target_link_libraries(aicr-tests PRIVATE test_support)
-# Optimising the tests would double the build and gain nothing.
-target_compile_options(aicr-tests PRIVATE -O0)
-add_dependencies(aicr-tests aicr-harness)
-gtest_discover_tests(aicr-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*_test.cpp)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
+list(REMOVE_ITEM unit_sources ${e2e_sources})
+aicr_test_suite(unit ${unit_sources} ${fuzz_targets})
+aicr_test_suite(e2e ${e2e_sources})
+
+add_executable(aicr-replay replay/main.cpp)
+target_link_libraries(aicr-replay PRIVATE test_support)
+add_dependencies(aicr-replay aicr-harness)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(aicr-bench ${bench_sources})
