@@ -29,6 +29,15 @@ add_executable(aicr-replay replay/main.cpp)
 target_link_libraries(aicr-replay PRIVATE test_support)
 add_dependencies(aicr-replay aicr-harness)
 
+# `make gpu-replay` tries every scenario on every machine. Any further arguments are variables for the stand-ins.
+function(aicr_replay_test scenario board gpus)
+  add_test(NAME OnClusterReplay.${scenario} COMMAND aicr-replay ${scenario} ${board} ${gpus}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(OnClusterReplay.${scenario} PROPERTIES TIMEOUT 600 LABELS e2e ENVIRONMENT "AICR_BIN=;${ARGN}")
+endfunction()
+aicr_replay_test(h100-inference h100-sxm 8)
+aicr_replay_test(driver-bump h100-pcie 2 REPLAY_DRIVER=595.71.05 REPLAY_CUDA=13.2)
+
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(aicr-bench ${bench_sources})
 target_link_libraries(aicr-bench PRIVATE test_support benchmark::benchmark_main $<TARGET_NAME_IF_EXISTS:mimalloc>)

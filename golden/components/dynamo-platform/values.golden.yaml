@@ -16,6 +16,9 @@ holds:
                     operator: NotIn
                     values:
                       - "true"
+              - matchExpressions:
+                  - key: node-role.kubernetes.io/control-plane
+                    operator: Exists
     dynamo:
       metrics:
         prometheusEndpoint: http://kube-prometheus-prometheus.monitoring.svc:9090

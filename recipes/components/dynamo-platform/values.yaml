@@ -14,6 +14,9 @@ dynamo-operator:
           nodeSelectorTerms:
             - matchExpressions:
                 - {key: nvidia.com/gpu.present, operator: NotIn, values: ["true"]}
+            # kind's nodes share the host's PCI bus, so all of them are labelled as GPU nodes.
+            - matchExpressions:
+                - {key: node-role.kubernetes.io/control-plane, operator: Exists}
   dynamo:
     metrics:
       prometheusEndpoint: http://kube-prometheus-prometheus.monitoring.svc:9090
