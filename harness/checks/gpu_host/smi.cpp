@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 
+#include "harness/support/base/regex.h"
 #include "harness/support/yaml/reader.h"
 
 namespace aicr::gpu_host {
@@ -13,7 +14,7 @@ namespace {
 
 std::string first_match(std::string_view text, const std::string& pattern) {
   std::string found;
-  RE2::PartialMatch(text, RE2(pattern, RE2::Latin1), &found);
+  RE2::PartialMatch(regex_input(text), RE2(pattern, RE2::Latin1), &found);
   return std::string(trim(found));
 }
 
@@ -99,7 +100,7 @@ Fields fields_of_xml(std::string_view xml) {
   static const RE2 tag(R"(<(/?)([\w.-]+)[^<>]*?(/?)>([^<]*))", RE2::Latin1);
   Fields fields;
   Strings path;
-  re2::StringPiece rest(xml.data(), xml.size());
+  re2::StringPiece rest = regex_input(xml);
   std::string closes;
   std::string name;
   std::string is_empty;
@@ -118,7 +119,7 @@ void read_xml(std::string_view text, SmiReport& report) {
   static const RE2 opening(R"(<gpu(?:\s[^<>]*)?>)", RE2::Latin1);
   // A document that is cut off may hide a sick GPU.
   if (!contains(text, "</nvidia_smi_log>")) return;
-  re2::StringPiece rest(text.data(), text.size());
+  re2::StringPiece rest = regex_input(text);
   while (RE2::FindAndConsume(&rest, opening)) {
     const std::size_t end = rest.find("</gpu>");
     if (end == re2::StringPiece::npos) return report.gpus.clear();

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "harness/support/base/regex.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/yaml/json.h"
 
@@ -25,7 +26,7 @@ std::optional<std::string> text_of_cri_record(std::string_view line) {
   static const RE2 record(R"(\d{4}-\d\d-\d\dT\S+ std(?:out|err) ([FP])(?: (.*))?)", RE2::Latin1);
   std::string tag;
   std::string text;
-  if (!RE2::FullMatch(line, record, &tag, &text)) return std::nullopt;
+  if (!RE2::FullMatch(regex_input(line), record, &tag, &text)) return std::nullopt;
   return tag == "F" ? text + "\n" : text;
 }
 

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "harness/support/base/regex.h"
 #include "harness/support/base/text.h"
 
 namespace aicr::bundle {
@@ -11,12 +12,12 @@ namespace aicr::bundle {
 bool is_kubernetes_name(std::string_view text) {
   constexpr std::size_t longest = 253;
   static const RE2 form(R"([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)");
-  return text.size() <= longest && RE2::FullMatch(text, form);
+  return text.size() <= longest && RE2::FullMatch(regex_input(text), form);
 }
 
 bool is_label_value(std::string_view text) {
   static const RE2 form("([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?");
-  return RE2::FullMatch(text, form);
+  return RE2::FullMatch(regex_input(text), form);
 }
 
 bool is_label_key(std::string_view text) {
@@ -29,12 +30,12 @@ bool is_label_key(std::string_view text) {
 bool is_positive_quantity(std::string_view text) {
   static const RE2 form(R"(\+?(\d+\.?\d*|\.\d+)(?:[KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?)");
   std::string number;
-  return RE2::FullMatch(text, form, &number) && number.find_first_of("123456789") != std::string::npos;
+  return RE2::FullMatch(regex_input(text), form, &number) && number.find_first_of("123456789") != std::string::npos;
 }
 
 bool is_positive_duration(std::string_view text) {
   static const RE2 form(R"(\+?((\d+\.?\d*|\.\d+)(ns|us|\x{b5}s|\x{3bc}s|ms|s|m|h))+)");
-  return RE2::FullMatch(text, form) && text.find_first_of("123456789") != std::string_view::npos;
+  return RE2::FullMatch(regex_input(text), form) && text.find_first_of("123456789") != std::string_view::npos;
 }
 
 std::optional<bool> parse_go_boolean(std::string_view text) {

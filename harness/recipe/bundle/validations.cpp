@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "harness/support/base/regex.h"
 #include "harness/recipe/bundle/plan.h"
 #include "harness/recipe/bundle/special_cases.h"
 #include "harness/support/base/wording.h"
@@ -30,7 +31,7 @@ bool matches_whole(const Value& value, const std::string& pattern) {
 bool is_pattern_list(const Value& value) {
   bool any = false;
   for (const std::string& part : split(value.text(), ',')) {
-    if (!RE2(trim(part), RE2::Quiet).ok()) return false;
+    if (!RE2(regex_input(trim(part)), RE2::Quiet).ok()) return false;
     any = any || !trim(part).empty();
   }
   return any && value.is_string();
