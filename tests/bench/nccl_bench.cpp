@@ -7,6 +7,7 @@
 
 #include "harness/checks/nccl/aicr_reading.h"
 #include "harness/checks/nccl/reader.h"
+#include "harness/support/base/regex.h"
 #include "tests/helpers/nccl_log.h"
 
 namespace aicr::test {
@@ -26,7 +27,7 @@ void constraint_version_regex(benchmark::State& state) {
     int first = 0;
     int second = 0;
     int third = 0;
-    RE2::FullMatch(versions[i % 4], pattern, &first, &second, &third);
+    RE2::FullMatch(regex_input(versions[i % 4]), pattern, &first, &second, &third);
     benchmark::DoNotOptimize(std::tuple(first, second, third) >= std::tuple(1, 32, 4));
   }
   state.SetItemsProcessed(state.iterations());

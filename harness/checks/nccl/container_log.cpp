@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "harness/support/base/regex.h"
 #include "harness/support/base/finding.h"
+#include "harness/support/base/regex.h"
 #include "harness/support/yaml/json.h"
 
 namespace aicr::nccl {

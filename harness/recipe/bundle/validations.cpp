@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "harness/support/base/regex.h"
 #include "harness/recipe/bundle/plan.h"
 #include "harness/recipe/bundle/special_cases.h"
+#include "harness/support/base/regex.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/gotemplate/functions.h"
 #include "harness/support/yaml/reader.h"
