@@ -14,6 +14,11 @@ if [[ ! -e $root/.complete ]]; then
   debootstrap --variant=minbase --include=make,ca-certificates "$system" "$root" ${MIRROR:+"$MIRROR"}
   touch "$root/.complete"
 fi
+
+# The root downloads from where this system does, so it trusts the same authorities.
+cp -r /usr/local/share/ca-certificates "$root/usr/local/share"
+chroot "$root" update-ca-certificates >/dev/null
+
 mkdir -p "$root/src"
 git ls-files -z | tar --create --null --files-from - | tar --extract --directory "$root/src"
 

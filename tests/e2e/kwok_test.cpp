@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <csignal>
 
 #include "harness/kube/cluster/api.h"
@@ -305,6 +307,23 @@ TEST_F(OnClusterKwok, SaysWhatToInstallWhereItCannot) {
   const process::Result result = process::run(bare);
   EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.err, HasSubstr("put micromamba on PATH, or put etcd"));
+}
+
+TEST_F(OnClusterKwok, KeepsTheReasonWhyAnInstallFailed) {
+  // The real one is silent under --quiet, and ends with general advice.
+  write_file(path("bin/micromamba"), R"(#!/bin/sh
+case "$*" in *--quiet*) exit 1 ;; esac
+printf 'Could not resolve host\nIf it goes on,\nclean the cache,\nor report it.\n' >&2
+exit 1
+)",
+             true);
+  process::Command offline = command("kwok test sound");
+  offline.environment = {{"AICR_HARNESS_CACHE", path("empty")}, {"PATH", path("bin")}};
+  const process::Result result = process::run(offline);
+  EXPECT_EQ(result.status, 3);
+  std::string output_file;
+  ASSERT_TRUE(RE2::PartialMatch(result.err, "see why in (.+) and try again", &output_file)) << result.err;
+  EXPECT_THAT(read_file(output_file), HasSubstr("Could not resolve host"));
 }
 
 }  // namespace

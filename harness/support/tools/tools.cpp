@@ -1,5 +1,7 @@
 #include "harness/support/tools/tools.h"
 
+#include <utility>
+
 #include "harness/support/process/file_lock.h"
 #include "harness/support/process/process.h"
 #include "harness/support/version/helm_range.h"
@@ -47,7 +49,7 @@ process::Command install_command(const std::string& name, const Log& log) {
                            name, install_advice(name)));
   }
   return {"micromamba",
-          {"create", "--yes", "--quiet", "--root-prefix", tools_folder() / "mamba", "--prefix", prefix_of(pin),
+          {"create", "--yes", "--root-prefix", tools_folder() / "mamba", "--prefix", prefix_of(pin),
            "--override-channels", "--channel", "conda-forge", pin["conda"].text()}};
 }
 
@@ -85,12 +87,15 @@ fs::path require(const std::string& name, const Log& log) {
     log(fmt::format("installing {} into {}{}", name, prefix_of(pin).string(),
                     pin["go"].exists() ? " (built once; a few minutes)" : ""));
   fs::remove_all(prefix_of(pin));
-  const process::Result result = process::run(command);
+  process::Result result = process::run(command);
   fs::path program = prefix_of(pin) / "bin" / name;
   if (!result.ok() || !is_file(program)) {
+    // micromamba ends with general advice, so its last words would hide the cause.
+    const std::string output_file = prefix_of(pin).native() + ".log";
+    write_file(output_file, std::exchange(result.out, {}) + std::exchange(result.err, {}));
     cannot_run("tool-missing",
-               fmt::format("cannot install {}: {} {}; try again, or {}", name, command.program.filename().string(),
-                           result.failure(), install_advice(name)));
+               fmt::format("cannot install {}: {} {}; see why in {} and try again, or {}", name,
+                           command.program.filename().string(), result.failure(), output_file, install_advice(name)));
   }
   write_file(stamp_of(pin), "");
   return program;
