@@ -15,6 +15,7 @@
 #include "harness/report/matrix_report.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
+#include "harness/support/yaml/layout.h"
 
 namespace aicr::cli {
 namespace {
@@ -183,7 +184,7 @@ Exit run_baseline_update(const Invocation& invocation) {
                       return verdict::conclude(result, terms);
                     }));
   }
-  write_output(file, baseline::to_text(after));
+  write_output(file, baseline::to_text(after, yaml::stored_preamble(file)));
   for (verdict::Verdict& verdict : verdicts) {
     verdict.details.clear();
     std::erase_if(verdict.findings, [](const Finding& finding) { return finding.severity == Severity::note; });

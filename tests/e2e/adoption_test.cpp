@@ -43,6 +43,10 @@ TEST_F(OnClusterAdoption, ThreeCommandsGiveAGreenRunThatOnlyANewFaultTurnsRed) {
   }
   EXPECT_THAT(read("aicr-harness-baseline.yaml"),
               AllOf(HasSubstr("floor-lowered"), HasSubstr("value-ignored"), HasSubstr("wrong-node")));
+  const std::string licensed = "# Copyright Example.\n\n---\n" + read("aicr-harness-baseline.yaml");
+  write("aicr-harness-baseline.yaml", licensed);
+  ASSERT_EQ(run("baseline update --charts charts").status, 0);
+  EXPECT_EQ(read("aicr-harness-baseline.yaml"), licensed);
   for (const char* line : {"qualify --charts charts --require charts,kwok", "lint", "charts check --charts charts",
                            "kwok test eks --charts charts"}) {
     const process::Result result = run(line);

@@ -55,6 +55,10 @@ TEST_F(NcclCommands, ABaselineCatchesARegressionThatClearsTheFloor) {
   EXPECT_EQ(check({.busbw = 100}, {"--constraint", ">= 300", "--save-baseline", "b.yaml"}).status, 1);
   EXPECT_FALSE(is_file(path("b.yaml")));
   ASSERT_EQ(check({.busbw = 400}, {"--constraint", ">= 300", "--save-baseline", "b.yaml"}).status, 0);
+  const std::string licensed = "# Copyright Example.\n\n" + read("b.yaml");
+  write("b.yaml", licensed);
+  ASSERT_EQ(check({.busbw = 400}, {"--constraint", ">= 300", "--save-baseline", "b.yaml"}).status, 0);
+  EXPECT_EQ(read("b.yaml"), licensed);
   const Strings flags{"--constraint", ">= 300", "--baseline", "b.yaml"};
   EXPECT_EQ(check({.busbw = 380}, flags).status, 0);
   const process::Result slower = check({.busbw = 340}, flags);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "harness/change/golden/layout.h"
 #include "harness/change/golden/stored_conditions.h"
 #include "harness/support/base/parallel.h"
+#include "harness/support/yaml/layout.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/schema.h"
 
@@ -50,10 +50,10 @@ Blocks factor(const Variants& variants) {
 }
 
 std::string condition_text(std::string_view key, const Value& condition) {
-  std::string text = field_text(key, condition);
+  std::string text = yaml::field_text(key, condition);
   if (condition.size() < 2 && text.find('\n') + 1 == text.size()) return text;
   text = fmt::format("{}:\n", key);
-  for (const Value& term : condition.items()) text += item_text(term.entries());
+  for (const Value& term : condition.items()) text += yaml::item_text(term.entries());
   return text;
 }
 
@@ -73,7 +73,7 @@ std::string section_to_text(const Variants& variants, const Cells& all, const St
   std::string text = header_text("Golden");
   text += condition_text("present", conditions.describe({present}, all, stored, "present").front().condition);
   for (const auto& [order, facts] : in_order)
-    text += fmt::format("---\n{}{}", std::get<std::string>(order), block_text(Value::map({{"holds", facts}})));
+    text += fmt::format("---\n{}{}", std::get<std::string>(order), yaml::block_text(Value::map({{"holds", facts}})));
   return text;
 }
 
@@ -131,7 +131,7 @@ Values read_golden(const SourcePtr& source, std::string_view kind) {
   }
   if (documents.empty() || !documents.front().is_map())
     fail("bad-golden", {source, 1, 1}, "this golden has no header; run `aicr-harness golden update` to write it again");
-  const std::size_t header_end = source->text.find("\n---", preamble_of(source->text).size());
+  const std::size_t header_end = source->text.find("\n---", yaml::preamble_of(source->text).size());
   yaml::require_header(yaml::read_text(source->text.substr(0, header_end), source->path), kind);
   return documents;
 }
@@ -142,7 +142,7 @@ Texts to_files(const diff::Capture& capture, const Sources& stored) {
   const auto stored_text = [&](const std::string& path) {
     return stored.contains(path) ? std::string_view(stored.at(path)->text) : std::string_view();
   };
-  const std::string usual_preamble = preamble_after(stored_text(std::string(queries_file)));
+  const std::string usual_preamble = yaml::preamble_with(stored_text(std::string(queries_file)), marker);
   Strings subjects;
   for (const auto& named : capture.subjects) subjects.push_back(named.first);
   Texts files{{std::string(queries_file), usual_preamble + queries_to_text(capture)}};
@@ -153,7 +153,7 @@ Texts to_files(const diff::Capture& capture, const Sources& stored) {
     for (const auto& [section, variants] : sections_of(capture.subjects.at(subject))) {
       const std::string path = fmt::format("{}/{}{}", subject, section, file_suffix);
       const std::string_view old = stored_text(path);
-      texts[path] = old.empty() ? usual_preamble : preamble_after(old);
+      texts[path] = old.empty() ? usual_preamble : yaml::preamble_with(old, marker);
       texts[path] += section_to_text(variants, conditions.all(), stored_conditions, old);
     }
     return texts;

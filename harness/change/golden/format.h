@@ -11,6 +11,8 @@ namespace aicr::golden {
 
 constexpr std::string_view file_suffix = ".golden.yaml";
 constexpr std::string_view queries_file = "queries.golden.yaml";
+// The comment by which the harness knows its own files.
+constexpr std::string_view marker = "# Written by `aicr-harness golden update`. Do not edit.\n";
 
 // By path within the golden folder.
 using Texts = std::map<std::string, std::string>;

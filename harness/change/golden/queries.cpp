@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "harness/change/golden/format.h"
-#include "harness/change/golden/layout.h"
+#include "harness/support/yaml/layout.h"
 
 namespace aicr::golden {
 namespace {
@@ -54,11 +54,11 @@ std::string pattern_text(const Pattern& pattern, const std::vector<Axis>& axes) 
     for (const std::size_t position : pattern[a]) values.push_back(axes[a].values[position]);
     fields.push_back({axes[a].name, Value::strings(values)});
   }
-  return item_text(fields);
+  return yaml::item_text(fields);
 }
 
 std::string list_field(std::string_view key, const Strings& items) {
-  return items.empty() ? "" : field_text(key, Value::strings(items));
+  return items.empty() ? "" : yaml::field_text(key, Value::strings(items));
 }
 
 [[noreturn]] void refuse(const SourcePtr& source, std::string_view problem) {
@@ -100,7 +100,7 @@ std::string queries_to_text(const diff::Capture& capture) {
     const diff::Group& group = capture.groups[g];
     std::string document = "---\n" + list_field("overlays", group.overlays) + list_field("context", group.context) +
                            list_field("named", group.named);
-    if (!group.refusal.empty()) document += field_text("refused", group.refusal);
+    if (!group.refusal.empty()) document += yaml::field_text("refused", group.refusal);
     document += "queries:\n";
     for (const Pattern& pattern : patterns_of(queries[g], axes, 0, capture.axes.size()))
       document += pattern_text(pattern, axes);

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include "harness/change/golden/layout.h"
 #include "harness/support/base/wording.h"
+#include "harness/support/yaml/layout.h"
 
 namespace aicr::golden {
 namespace {
 
 constexpr std::size_t largest_golden = 256 * limits::mebibyte;
+
+bool is_marked(std::string_view text) { return contains(yaml::preamble_of(text), marker); }
 
 bool is_current(const Sources& stored, const std::string& path, const std::string& text) {
   const auto found = stored.find(path);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "harness/support/base/wording.h"
+#include "harness/support/yaml/layout.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/schema.h"
 #include "harness/support/yaml/writer.h"
@@ -107,9 +108,9 @@ Baseline with_figures(const Baseline& earlier, const Judgements& judgements) {
 }
 
 void write_baseline(const fs::path& path, const Baseline& baseline) {
-  write_output(
-      path,
-      yaml::to_yaml(Value::map({{"apiVersion", yaml::own_api_version}, {"kind", baseline_kind}, {"busbw", baseline}})));
+  const Value document =
+      Value::map({{"apiVersion", yaml::own_api_version}, {"kind", baseline_kind}, {"busbw", baseline}});
+  write_output(path, yaml::stored_preamble(path) + yaml::to_yaml(document));
 }
 
 Findings find_regressions(const Judgements& judgements, const Baseline& baseline, double drop_percent) {

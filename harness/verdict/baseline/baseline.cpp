@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/support/base/wording.h"
+#include "harness/support/yaml/layout.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/schema.h"
 #include "harness/support/yaml/writer.h"
@@ -10,6 +11,10 @@
 
 namespace aicr::baseline {
 namespace {
+
+constexpr std::string_view heading =
+    "# Findings that this project already had. They are counted, and only new ones fail a check.\n"
+    "# `aicr-harness baseline update` writes this file. Remove an entry once its fault is mended.\n";
 
 Entry entry_from(const std::string& check, const Value& written) {
   const std::optional<Severity> severity = codes::severity_named(written["severity"].or_else("error").text());
@@ -23,21 +28,18 @@ Entry entry_from(const std::string& check, const Value& written) {
           written["code"].where()};
 }
 
-std::string line_of(const Entry& entry) {
+std::string entry_text(const Entry& entry) {
   const Identity& identity = entry.identity;
-  Strings fields;
-  const auto add = [&](std::string_view key, std::string_view text) {
-    if (text.empty()) return;
-    // Written within braces, so that it is quoted as it must be there.
-    const std::string field = yaml::to_inline(Value::map({{std::string(key), text}}));
-    fields.push_back(field.substr(1, field.size() - 2));
+  Entries fields;
+  const auto add = [&](const std::string& key, std::string_view text) {
+    if (!text.empty()) fields.push_back({key, text});
   };
   add("code", identity.code);
   add("component", identity.component);
   add("subject", identity.subject);
   add("file", identity.file);
   if (entry.severity != Severity::error) add("severity", name_of(entry.severity));
-  return fmt::format("    - {{{}}}\n", join(fields, ", "));
+  return yaml::item_text(fields, 4);
 }
 
 }  // namespace
@@ -91,19 +93,17 @@ Baseline load_baseline(const fs::path& file) {
   return baseline;
 }
 
-std::string to_text(Baseline baseline) {
+std::string to_text(Baseline baseline, std::string_view preamble) {
   std::sort(baseline.begin(), baseline.end(), [](const Entry& a, const Entry& b) {
     return std::tie(a.check, a.identity, a.severity) < std::tie(b.check, b.identity, b.severity);
   });
-  std::string text = fmt::format(
-      "# Findings that this project already had. They are counted, and only new ones fail a check.\n"
-      "# `aicr-harness baseline update` writes this file. Remove an entry once its fault is mended.\n"
-      "apiVersion: {}\nkind: Baseline\nfindings:{}\n",
-      yaml::own_api_version, baseline.empty() ? " {}" : "");
+  std::string text = yaml::preamble_with(preamble, heading);
+  text += fmt::format("apiVersion: {}\nkind: Baseline\nfindings:{}\n", yaml::own_api_version,
+                      baseline.empty() ? " {}" : "");
   for (std::size_t i = 0; i < baseline.size(); ++i) {
     if (i == 0 || baseline[i].check != baseline[i - 1].check)
       text += fmt::format("  {}:\n", yaml::to_inline(baseline[i].check));
-    text += line_of(baseline[i]);
+    text += entry_text(baseline[i]);
   }
   return text;
 }

@@ -40,7 +40,8 @@ void record(Baseline& baseline, const std::string& check, const Baseline& entrie
 
 // Empty if there is no such file. Throws Error for a bad one.
 Baseline load_baseline(const fs::path& file);
-// Sorted, with one entry on a line, so that the changes of two branches merge.
-std::string to_text(Baseline baseline);
+// Sorted, with an entry on one line where it fits, so that the changes of two branches merge. `preamble` is what the
+// stored file opens with, such as a licence.
+std::string to_text(Baseline baseline, std::string_view preamble = "");
 
 }  // namespace aicr::baseline

@@ -156,6 +156,18 @@ TEST(Baseline, ReadsBackWhatItWroteWhateverTheSubject) {
   EXPECT_THAT(error_of([&] { baseline::load_baseline(file); }), StartsWith("format-version"));
 }
 
+TEST(Baseline, WrapsAnEntryThatALinterWouldFindTooLong) {
+  const TemporaryFolder folder;
+  const fs::path file = folder.path() / "baseline.yaml";
+  for (const std::size_t words : {12U, 14U, 60U}) {
+    const std::string subject = join(Strings(words, "spec[\"a.b\"]"), " ");
+    const std::string text = baseline::to_text(baseline::entries_for("lint", {found("floor-lowered", subject)}, {}));
+    for (const std::string& line : split_lines(text)) EXPECT_LE(line.size(), 200) << line;
+    write_file(file, text);
+    EXPECT_EQ(baseline::load_baseline(file).at(0).identity.subject, subject);
+  }
+}
+
 TEST(Baseline, KeepsOldEntriesOfACheckThatWasNotWhole) {
   const auto entries = [](const std::string& subject) {
     return baseline::entries_for("lint", {found("floor-lowered", subject), found("not-examined")}, {});
