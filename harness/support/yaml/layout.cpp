@@ -42,7 +42,13 @@ std::string preamble_with(std::string_view stored, std::string_view heading) {
 std::string field_text(std::string_view key, const Value& value) { return indented_field(key, value, 0); }
 
 std::string item_text(const Entries& fields, std::size_t depth) {
-  std::string line = fmt::format("{}- {}\n", std::string(depth, ' '), to_inline(Value::map(fields)));
+  // A map would sort the fields, so each is written alone, within braces so that it is quoted as it must be there.
+  Strings parts;
+  for (const Entry& field : fields) {
+    const std::string braced = to_inline(Value::map({field}));
+    parts.push_back(braced.substr(1, braced.size() - 2));
+  }
+  std::string line = fmt::format("{}- {{{}}}\n", std::string(depth, ' '), join(parts, ", "));
   if (line.size() <= widest_line) return line;
   const std::string margin(depth + 2, ' ');
   std::string lines;

@@ -156,6 +156,12 @@ TEST(Baseline, ReadsBackWhatItWroteWhateverTheSubject) {
   EXPECT_THAT(error_of([&] { baseline::load_baseline(file); }), StartsWith("format-version"));
 }
 
+TEST(Baseline, KeepsTheOrderOfFieldsThatStoredFilesHave) {
+  const baseline::Baseline entries{{"lint", {"floor-lowered", "gpu", "floor", ""}, Severity::warning}};
+  EXPECT_THAT(baseline::to_text(entries),
+              HasSubstr("    - {code: floor-lowered, component: gpu, subject: floor, severity: warning}\n"));
+}
+
 TEST(Baseline, WrapsAnEntryThatALinterWouldFindTooLong) {
   const TemporaryFolder folder;
   const fs::path file = folder.path() / "baseline.yaml";
