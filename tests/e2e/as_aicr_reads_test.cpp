@@ -45,6 +45,31 @@ TEST_F(AsAicrReads, AMapWithANumberForAKeyCannotBeSteppedInto) {
   EXPECT_EQ(bundle({"--set", "gpu:other=b"}).status, 0) << "at the top, aicr turns such a key into text";
 }
 
+TEST_F(AsAicrReads, NothingIsFoundInsideAMapWithANumberForAKey) {
+  write("recipes/components/gpu/values.yaml", "ports: {80: http, admin: 9}\n");
+  overlay("eks-gpu",
+          "criteria: {service: eks}\ncomponentRefs: [{name: gpu, overrides: {agent: {7: x, tolerations: []}}}]");
+  ASSERT_EQ(bundle({"--dynamic", "gpu:ports.admin"}).status, 0);
+  EXPECT_THAT(read("out/002-gpu/values.yaml"), HasSubstr("admin: 9"));
+  EXPECT_THAT(read("out/002-gpu/cluster-values.yaml"), HasSubstr("admin: \"\""));
+  EXPECT_THAT(read("out/002-gpu/values.yaml"), HasSubstr("operator: Exists")) << "the empty list does not opt out";
+}
+
+TEST_F(AsAicrReads, AValuesFileWithAnEmptyDocumentTakesNoTolerations) {
+  write("recipes/components/gpu/values.yaml", "# Licence.\n---\n");
+  const process::Result refused = bundle({});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("values.yaml:2: error: this values file holds an empty document"));
+  for (const char* text : {"", "# Licence.\n", "# Licence.\n---\n{}\n"}) {
+    write("recipes/components/gpu/values.yaml", text);
+    EXPECT_EQ(bundle({}).status, 0) << text;
+  }
+  write("recipes/components/gpu/values.yaml", "{}\n");
+  write("recipes/components/certs/values.yaml", "---\n");
+  replace("recipes/registry.yaml", "tolerationPaths: [tolerations]", "tolerationPaths: []");
+  EXPECT_EQ(bundle({}).status, 0) << "nothing is added to these values, so nothing is lost";
+}
+
 TEST_F(AsAicrReads, AnOverlayFileOutsideTheTreeGetsAWarning) {
   EXPECT_THAT(harness({"bundle", "-r", "recipes/overlays/eks-training.yaml", "-o", "a"}).err,
               Not(HasSubstr("only its")));

@@ -16,6 +16,16 @@ bool names_path(const std::vector<Setting>& settings, const Path& path) {
   return std::any_of(settings.begin(), settings.end(), [&](const Setting& setting) { return setting.path == path; });
 }
 
+// What aicr finds at `path`: nothing below an inner map with a key that is not a string.
+Value reachable(const Value& root, const Path& path) {
+  const Value* node = &root;
+  for (const std::string& key : path) {
+    if (node != &root && !node->is_string_map()) return {};
+    node = &(*node)[key];
+  }
+  return *node;
+}
+
 // The system tier's default, which tolerates everything, must not widen the accelerated tier's.
 Value tolerations_of_both_tiers(const Options& options) {
   Values given = options.system.tolerations.items();
@@ -89,7 +99,7 @@ class Editor {
     for (const Setting& setting : settings_.dynamic) {
       result_.dynamic =
           yaml::set_path(result_.dynamic, setting.path, get(setting.path).or_else(Value("", setting.where)));
-      result_.fixed = yaml::set_path(result_.fixed, setting.path, {});
+      if (get(setting.path).exists()) result_.fixed = yaml::set_path(result_.fixed, setting.path, {});
     }
     result_.fixed = resolve::as_aicr_writes(result_.fixed);
     result_.dynamic = resolve::as_aicr_writes(result_.dynamic);
@@ -97,7 +107,7 @@ class Editor {
   }
 
  private:
-  const Value& get(const Path& path) const { return yaml::get_path(result_.all, path); }
+  Value get(const Path& path) const { return reachable(result_.all, path); }
   void set(const Path& path, const Value& value) {
     if (const Path parent = closed_parent(path); !parent.empty()) result_.all = yaml::set_path(result_.all, parent, {});
     result_.all = yaml::set_path(result_.all, path, value);
@@ -158,7 +168,7 @@ class Editor {
   void place(const Value& dotted, const Value& value) {
     if (!value.exists()) return;
     const Path path = yaml::parse_path(dotted.text());
-    const Value& overridden = yaml::get_path(ref_["overrides"], path);
+    const Value overridden = reachable(ref_["overrides"], path);
     if (opts_out(ref_, path) || names_path(settings_.dynamic, path)) return;
     if (value.is_list() && get(path).is_list() && (overridden.exists() || names_path(settings_.scalars, path))) {
       Values items = get(path).items();
@@ -191,7 +201,7 @@ class Editor {
 }  // namespace
 
 bool opts_out(const Value& ref, const Path& path) {
-  const Value& overridden = yaml::get_path(ref["overrides"], path);
+  const Value overridden = reachable(ref["overrides"], path);
   return overridden.exists() && !overridden.is_scalar() && overridden.size() == 0;
 }
 
@@ -203,7 +213,9 @@ FinalValues final_values(const tree::Catalog& catalog, const Value& ref, const O
   editor.apply_scheduling(registry_entry, options);
   editor.apply_structured();
   if (surroundings.is_map()) editor.derive(registry_entry, surroundings);
-  return editor.finish(registry_entry, annotations);
+  FinalValues values = editor.finish(registry_entry, annotations);
+  if (values.all.size() > 0) resolve::require_values_can_be_added(catalog, ref);
+  return values;
 }
 
 }  // namespace aicr::bundle

@@ -1,5 +1,7 @@
 #include "harness/recipe/resolve/values.h"
 
+#include <algorithm>
+
 #include "harness/recipe/resolve/written.h"
 #include "harness/support/yaml/merge.h"
 #include "harness/support/yaml/scalar.h"
@@ -16,6 +18,16 @@ Value read_values(const tree::Tree& tree, const tree::TreeFile& file) {
   as_aicr_writes(content);  // So that lint, which writes no bundle, also finds what aicr cannot write.
   return yaml::with_string_keys(content);
 }
+
+std::vector<const tree::TreeFile*> files_in_merge_order(const tree::Tree& tree, const Value& ref) {
+  if (!ref["valuesFile"].exists()) return {};
+  const tree::TreeFile* named = &tree.require(ref["valuesFile"]);
+  const tree::TreeFile* standard = tree.find("components/" + ref["name"].text() + "/values.yaml");
+  if (standard == nullptr || standard == named) return {named};
+  return {standard, named};
+}
+
+bool is_blank_or_comment(std::string_view line) { return trim(line).empty() || trim(line).starts_with('#'); }
 
 // Where a value stands, as far as aicr's YAML writer cares.
 enum class Seat { other, list_item, field_of_item };
@@ -55,14 +67,24 @@ Value written_at(const Value& data, Seat seat) {
 Value as_aicr_writes(const Value& data) { return written_at(data, Seat::other); }
 
 Values values_files(const tree::Catalog& catalog, const Value& ref) {
-  if (!ref["valuesFile"].exists()) return {};
-  const tree::Tree& tree = *catalog.tree;
-  const tree::TreeFile& named = tree.require(ref["valuesFile"]);
   Values files;
-  const tree::TreeFile* standard = tree.find("components/" + ref["name"].text() + "/values.yaml");
-  if (standard != nullptr && standard != &named) files.push_back(read_values(tree, *standard));
-  files.push_back(read_values(tree, named));
+  for (const tree::TreeFile* file : files_in_merge_order(*catalog.tree, ref))
+    files.push_back(read_values(*catalog.tree, *file));
   return files;
+}
+
+void require_values_can_be_added(const tree::Catalog& catalog, const Value& ref) {
+  const auto files = files_in_merge_order(*catalog.tree, ref);
+  if (files.empty()) return;
+  const Value& content = catalog.tree->read_data(*files.front()).content;
+  const SourcePtr& source = content.where().source;
+  if (!content.is_nothing() || source == nullptr) return;
+  const Strings lines = split_lines(source->text);
+  const auto document = std::find_if_not(lines.begin(), lines.end(), is_blank_or_comment);
+  if (document == lines.end()) return;
+  fail(
+      "wrong-type", {source, static_cast<std::uint32_t>(document - lines.begin()) + 1, 1},
+      "this values file holds an empty document, to which aicr can add no tolerations or other values; write {} in it");
 }
 
 Value tree_values(const tree::Catalog& catalog, const Value& ref) {

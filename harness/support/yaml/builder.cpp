@@ -111,7 +111,12 @@ Value Builder::finish_map(Container& map) const {
     if (own[i].key == own[i - 1].key) report_repeat(own[i].key, own[i - 1].where, own[i].where);
   }
   // Later entries win, so own keys beat merged ones and an earlier merged map beats a later one.
-  for (const Value& merged : map.merged) own.insert(own.begin(), merged.entries().begin(), merged.entries().end());
+  for (const Value& merged : map.merged) {
+    Entries taken = merged.entries();
+    // Go chooses a map's type by its own keys alone.
+    for (Entry& entry : taken) entry.key_is_string = true;
+    own.insert(own.begin(), taken.begin(), taken.end());
+  }
   return Value::map(std::move(own), map.where);
 }
 

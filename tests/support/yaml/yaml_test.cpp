@@ -161,6 +161,10 @@ TEST(YamlMerge, ReplacesListsAndMapsWithOtherKeys) {
             data("{l: [2], m: {81: b}}"));
 }
 
+TEST(YamlMerge, TakesKeysThatAMergeKeyBroughtForStrings) {
+  EXPECT_EQ(merge(data("{m: {<<: {80: a}}}"), data("{m: {b: 1}}"), Nulls::kept), data("{m: {'80': a, b: 1}}"));
+}
+
 TEST(Json, ReportsTheLineOfAFault) {
   const SourcePtr source = make_source("f.json", "{\n\"a\": 1,\n}");
   EXPECT_THAT(error_of([&] { yaml::read_json(source->text, {source}); }), StartsWith("json-syntax f.json:3"));
