@@ -34,7 +34,8 @@ bool can_be_plain(std::string_view text, bool in_flow) {
   if (contains("?:,[]{}#&*!|>'\"%@` ", text.substr(0, 1)) || text.ends_with(' ') || text.ends_with(':')) return false;
   if (text.starts_with("- ") || text.starts_with("---") || text.starts_with("...")) return false;
   if (in_flow && text.find_first_of(",[]{}?") != std::string_view::npos) return false;
-  return !contains(text, ": ") && !contains(text, " #");
+  // The reader takes a bare colon and no-break space for a typing slip.
+  return !contains(text, ": ") && !contains(text, " #") && !contains(text, ":\u00A0");
 }
 
 // Readers disagree about blocks that begin with blanks or end in blank lines, so those are quoted.
