@@ -142,7 +142,8 @@ void write_continued(std::string& out, std::string_view text, std::size_t depth,
 
 // aicr's choice of quotes, which shows where a manifest puts `toYaml` inside a string.
 void write_string_as_aicr(std::string& out, std::string_view text) {
-  const bool opens_with_sign = text.size() > 1 && contains("?:", text.substr(0, 1)) && text[1] != ' ';
+  const bool opens_with_sign =
+      text.size() > 1 && contains("?:", text.substr(0, 1)) && text[1] != ' ' && !text.starts_with(":\u00A0");
   if (can_be_plain(text, false) || (opens_with_sign && can_be_plain(fmt::format("x{}", text.substr(1)), false))) {
     out += text;
   } else if (text != "-" && (could_be_retyped(text) || has_unprintable(text, ""))) {
