@@ -92,6 +92,16 @@ Reply Api::create(const Value& object, const std::string& query) {
   return reply;
 }
 
+void Api::remove_all(const std::string& selection) {
+  // The server gives one deletion 34 s, which a thousand pods outlast on a busy machine.
+  constexpr int page_size = 100;
+  std::string next_page;
+  do {
+    const Reply reply = must("DELETE", fmt::format("{}&limit={}&continue={}", selection, page_size, escape(next_page)));
+    next_page = reply.ok() ? reply.json()["metadata"]["continue"].text() : "";
+  } while (!next_page.empty());
+}
+
 std::string Api::collection_of(const Value& object) {
   Strings parts = split(object["apiVersion"].text(), '/');
   for (std::string& part : parts) part = escape(part);

@@ -43,6 +43,8 @@ class Api {
   Reply must(const std::string& method, const std::string& path, const Value& body = {});
   // A refusal of the object is returned; a fault of the server throws. `query` is such as "?dryRun=All".
   Reply create(const Value& object, const std::string& query = {});
+  // Deletes all that `selection`, a collection's path with a query, selects. Throws as `must` does.
+  void remove_all(const std::string& selection);
 
   // Where objects of this kind and namespace are created and listed; empty if the server lacks the kind.
   std::string collection_of(const Value& object);

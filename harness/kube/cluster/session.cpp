@@ -230,7 +230,7 @@ void Session::remove(const std::string& id) {
   const Value& space = object["metadata"]["namespace"];
   if (live.workload.kind() == "Deployment")
     api_.must("DELETE", api_.collection_of(named_object("apps/v1", "ReplicaSet", "", space)) + own);
-  api_.must("DELETE", api_.collection_of(named_object("v1", "Pod", "", space)) + own);
+  api_.remove_all(api_.collection_of(named_object("v1", "Pod", "", space)) + own);
 }
 
 const Session::Live* Session::owner_of(const Pod& pod) const {

@@ -24,6 +24,18 @@ Strings listening_addresses(const fs::path& run) {
   return addresses;
 }
 
+TEST(OnClusterControlPlane, RemovesMoreObjectsThanOneRequestTakes) {
+  Cluster cluster;
+  for (int i = 0; i < 260; ++i) {
+    const std::string metadata =
+        fmt::format("{{name: m{}, namespace: default, labels: {{kept: '{}'}}}}", i, i % 26 == 0);
+    ASSERT_TRUE(cluster.api().create(data("{apiVersion: v1, kind: ConfigMap, metadata: " + metadata + "}")).ok());
+  }
+  const std::string labelled = "/api/v1/namespaces/default/configmaps?labelSelector=kept";
+  cluster.api().remove_all(labelled + "%3Dfalse");
+  EXPECT_EQ(cluster.api().must("GET", labelled).json()["items"].size(), 10);
+}
+
 TEST(OnClusterControlPlane, RunsPodsOnLoopbackAloneAndLeavesNothing) {
   fs::path folder;
   {
