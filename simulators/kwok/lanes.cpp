@@ -47,6 +47,14 @@ Simulation guarded(const std::function<Simulation()>& run) {
   }
 }
 
+// Larger questions get clusters of their own, since going back and forth would remove and remake all their pods.
+constexpr std::size_t most_nodes_of_a_small_cluster = 100;
+
+struct SharedCluster {
+  ClusterPtr cluster;
+  std::size_t asked = 0;  // Workloads, since it started.
+};
+
 // Shared by all threads. A cluster starts when it is first asked.
 class FastLane {
  public:
@@ -75,27 +83,25 @@ class FastLane {
     const auto& workloads = question.set.workloads;
     const bool minds_the_limit = std::any_of(workloads.begin(), workloads.end(), cluster::is_critical) ||
                                  std::any_of(question.visitors.begin(), question.visitors.end(), cluster::is_critical);
-    const bool limited = minds_the_limit ? question.limits_critical_pods : !clusters_[false] && clusters_[true];
-    ClusterPtr& cluster = clusters_[limited];
-    if (asked_[limited] > most_workloads_on_a_cluster) cluster.reset();
+    std::map<bool, SharedCluster>& of_this_size = clusters_[question.nodes.size() > most_nodes_of_a_small_cluster];
+    const bool only_limited_runs = !of_this_size[false].cluster && of_this_size[true].cluster;
+    const bool limited = minds_the_limit ? question.limits_critical_pods : only_limited_runs;
+    SharedCluster& shared = of_this_size[limited];
+    if (shared.asked > most_workloads_on_a_cluster) shared.cluster.reset();
     cluster::Observation observation;
-    use_cluster(cluster, [&] {
-      if (!cluster) {
-        cluster = start_cluster(settings_, limited);
-        asked_[limited] = 0;
-      }
-      observation = cluster->session().place(question);
+    use_cluster(shared.cluster, [&] {
+      if (!shared.cluster) shared = {start_cluster(settings_, limited)};
+      observation = shared.cluster->session().place(question);
     });
-    asked_[limited] += workloads.size();
+    shared.asked += workloads.size();
     return observation;
   }
 
   const LaneSettings& settings_;
   cluster::SharedAnswers answers_;
   std::mutex turn_;
-  // By whether they limit critical pods.
-  std::map<bool, ClusterPtr> clusters_;
-  std::map<bool, std::size_t> asked_;
+  // By whether they are large, then by whether they limit critical pods.
+  std::map<bool, std::map<bool, SharedCluster>> clusters_;
 };
 
 // The step that deploy.sh last announced, and helm's last complaint.
