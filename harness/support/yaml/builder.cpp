@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/support/base/limits.h"
+#include "harness/support/yaml/scalar.h"
 
 namespace aicr::yaml {
 
@@ -111,12 +112,7 @@ Value Builder::finish_map(Container& map) const {
     if (own[i].key == own[i - 1].key) report_repeat(own[i].key, own[i - 1].where, own[i].where);
   }
   // Later entries win, so own keys beat merged ones and an earlier merged map beats a later one.
-  for (const Value& merged : map.merged) {
-    Entries taken = merged.entries();
-    // Go chooses a map's type by its own keys alone.
-    for (Entry& entry : taken) entry.key_is_string = true;
-    own.insert(own.begin(), taken.begin(), taken.end());
-  }
+  for (const Value& merged : map.merged) own.insert(own.begin(), merged.entries().begin(), merged.entries().end());
   return Value::map(std::move(own), map.where);
 }
 
@@ -161,7 +157,8 @@ void Builder::add_value(Container& map, Value value) const {
   map.merge_key = key;
   for (const Value& merged : value.is_list() ? value.items() : Values{value}) {
     if (!merged.is_map()) fail("yaml-syntax", key, "'<<' merges maps only; give it a map or a list of maps");
-    map.merged.push_back(merged);
+    // Go chooses a map's type by its own keys alone.
+    map.merged.push_back(with_string_keys(merged));
   }
 }
 
