@@ -99,7 +99,9 @@ format: ## Format the code
 	@find harness simulators tests -name '*.cpp' -o -name '*.h' | xargs clang-format-16 -i
 
 clean: ## Remove the build folder
-	rm -rf $(BUILD)
+	@test ! -e '$(BUILD)' || grep -qsx 'CMAKE_PROJECT_NAME:STATIC=aicr-harness' '$(BUILD)/CMakeCache.txt' || \
+		{ echo "$(BUILD) is no build of the harness, so it stays" >&2; exit 2; }
+	rm -rf '$(BUILD)'
 
 help: ## List these targets
 	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1|\2/p' Makefile | awk -F'|' '{ printf "  make %-15s %s\n", $$1, $$2 }'

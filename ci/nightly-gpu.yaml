@@ -60,10 +60,10 @@ jobs:
       - name: Collect the evidence
         if: always()
         run: |
-          rm -rf evidence && mkdir evidence
-          find "$HOME/gpu-results/runs" -mindepth 1 -maxdepth 1 -newer "$RUNNER_TEMP/started" -exec mv -t evidence {} +
+          mkdir "$RUNNER_TEMP/evidence"
+          find "$HOME/gpu-results/runs" -mindepth 1 -maxdepth 1 -newer "$RUNNER_TEMP/started" -exec mv -t "$RUNNER_TEMP/evidence" {} +
           {
-            find evidence -name result.txt -exec cat {} +
+            find "$RUNNER_TEMP/evidence" -name result.txt -exec cat {} +
             echo
             harness/build/aicr-harness gpu history --results "$HOME/gpu-results" --last 14 -- "$SCENARIO"
           } | sed 's/^/    /' >>"$GITHUB_STEP_SUMMARY"
@@ -71,11 +71,11 @@ jobs:
         if: always()
         with:
           name: gpu-evidence-${{ strategy.job-index }}
-          path: evidence
+          path: ${{ runner.temp }}/evidence
       # A cancelled job is killed within seconds, which may cut the teardown short.
       - name: Delete the cluster of a cancelled run
         if: cancelled()
         run: |
-          for run in evidence/*/; do
+          for run in "$RUNNER_TEMP"/evidence/*/; do
             KUBECONFIG="$RUNNER_TEMP/kubeconfig" kind delete cluster --name "aicr-harness-$(basename "${run##*-}")"
           done

@@ -26,7 +26,11 @@ std::vector<fs::path> files_to_sync(const Invocation& invocation) {
     }
   }
   for (const std::string& target : targets) {
-    append(files, is_folder(target) ? images::files_below(target) : std::vector<fs::path>{target});
+    if (is_folder(target)) {
+      append(files, images::files_below(target));
+    } else {
+      files.emplace_back(target);
+    }
   }
   for (const Value& pattern : invocation.values("exclude").items()) {
     if (std::erase_if(files, [&](const fs::path& file) { return images::is_excluded(file, pattern.text()); }) == 0)

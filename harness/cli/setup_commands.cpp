@@ -89,7 +89,7 @@ Exit run_doctor(const Invocation& invocation) {
 Exit run_cache_prune(const Invocation& invocation) {
   if (invocation.has("all") && invocation.has("older-than"))
     fail("usage", place_named("--all"), "this flag removes entries of any age; drop it or --older-than");
-  const Pruned pruned = prune_cache(cache_folder(), invocation.has("all") ? 0 : invocation.number("older-than", 30));
+  const Pruned pruned = prune_cache(invocation.has("all") ? 0 : invocation.number("older-than", 30));
   if (invocation.format() == "json") {
     print_data(yaml::to_pretty_json(Value::map({{"cache", cache_folder().native()},
                                                 {"removed", Value::count(pruned.removed)},

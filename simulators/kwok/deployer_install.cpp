@@ -66,7 +66,7 @@ class DeployerRun {
   void write_files() const {
     for (const bundle::File& file : files_) {
       if (!stays_inside(file.path)) order::not_understood(file.path, "lies outside the bundle");
-      write_file(install_.folder / file.path, file.text(), file.executable);
+      write_file(install_.folder / file.path, file.text(), file.access);
     }
     for (const order::Step& step : steps_) {
       if (!step.templates.empty()) order::write_local_chart(step, install_.folder / step.folder);

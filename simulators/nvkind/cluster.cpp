@@ -1,4 +1,5 @@
 // The life of the cluster: creating or reaching it, deploying the bundle, and leaving nothing behind.
+#include "harness/support/base/builtin.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/file_lock.h"
 #include "harness/support/yaml/json.h"
@@ -30,7 +31,7 @@ std::string delete_cluster(RunState& run, const std::string& name) {
 void delete_clusters_of_killed_runs(RunState& run, gpu_host::Stage& stage) {
   for (const std::string& name : split_words(run.shell.output(run.commands.list_clusters()))) {
     const fs::path claim = claims_folder() / name;
-    if (!is_plain_file_name(name) || !is_file(claim) || process::FileLock::is_held(claim)) continue;
+    if (!is_plain_file_name(name) || !is_claim(claim, name) || process::FileLock::is_held(claim)) continue;
     const std::string problem = delete_cluster(run, name);
     stage.findings.push_back(
         {"gpu-stale-cluster",
@@ -83,10 +84,8 @@ void copy_named_context(RunState& run) {
     fail_stage("gpu-no-cluster",
                "the kubeconfig's current context names no server; choose one with `kubectl config use-context`");
   run.record.machine = config["current-context"].text();
-  run.system.write(run.plan.kubeconfig, yaml::to_json(config));
   // Its folder is private already, but Helm warns by the file's own mode.
-  std::error_code ignored;
-  fs::permissions(run.plan.kubeconfig, fs::perms::owner_read | fs::perms::owner_write, ignored);
+  run.system.write(run.plan.kubeconfig, yaml::to_json(config), Access::owner_only);
 }
 
 // An upgrade of the user's own release could not be undone.
@@ -141,6 +140,15 @@ std::string why_gpus_are_not_allocatable(RunState& run) {
   return total >= wanted ? "" : fmt::format("{} of {} GPUs are allocatable", total, wanted);
 }
 
+std::set<Release> own_releases(RunState& run) {
+  std::set<Release> releases;
+  for (const std::string& line : split_lines(run.shell.output(run.commands.own_releases()))) {
+    const Strings words = split_words(line);
+    if (words.size() == 2) releases.insert({.name = words[1], .target_namespace = words[0]});
+  }
+  return releases;
+}
+
 // Carries on past a failure, so that as little as possible is left.
 void remove_what_was_installed(RunState& run, gpu_host::Stage& stage) {
   const auto attempt = [&](const process::Command& command) {
@@ -152,18 +160,22 @@ void remove_what_was_installed(RunState& run, gpu_host::Stage& stage) {
                                 {},
                                 fmt::format("`{}` {}; run it again by hand", command.str(), result.failure())});
   };
-  const std::set<Release> installed = installed_releases(run);
-  Strings namespaces{run.plan.name};
+  const std::set<Release> own = own_releases(run);
   for (auto release = run.plan.releases.rbegin(); release != run.plan.releases.rend(); ++release) {
-    if (!has(run.before->namespaces, release->target_namespace)) add_once(namespaces, release->target_namespace);
-    if (!installed.contains(*release)) continue;
+    if (!own.contains(*release)) continue;
     attempt(run.commands.uninstall(*release));
     ++stage.examined;
   }
+  Strings namespaces = names_in(run.shell.items(run.commands.own_namespaces()));
   // A namespace stays while a release is in it: one of the run's that would not go, or one that came meanwhile.
   for (const Release& left : installed_releases(run)) std::erase(namespaces, left.target_namespace);
-  attempt(run.commands.delete_namespaces(namespaces));
-  stage.summary = fmt::format("removed {} and the namespaces that the run made", count_of(stage.examined, "release"));
+  if (!namespaces.empty()) attempt(run.commands.delete_namespaces(namespaces));
+  stage.summary =
+      fmt::format("removed {} and {}", count_of(stage.examined, "release"), count_of(namespaces.size(), "namespace"));
+  Strings left = names_in(get(run, "namespaces"));
+  std::erase_if(left,
+                [&](const std::string& name) { return has(run.before->namespaces, name) || has(namespaces, name); });
+  if (!left.empty()) stage.summary += fmt::format("; left the new {}", some_of(left));
 
   Strings definitions;
   for (const std::string& name : split_words(run.shell.output(run.commands.custom_resource_definitions()))) {
@@ -186,9 +198,9 @@ void create_cluster(RunState& run, gpu_host::Stage& stage) {
   delete_clusters_of_killed_runs(run, stage);
   if (run.plan.settings.config_template.empty()) {
     for (const auto& [path, text] : kind_config_files(run.plan.name, run.plan.kind_config()))
-      run.system.write(path, text);
+      run.system.write(path, text, Access::usual);
   }
-  run.system.lock(claims_folder() / run.plan.name);
+  run.system.claim(claims_folder() / run.plan.name);
   run.owns_cluster = true;
   // nvkind can fail and leave a sound cluster, and succeed with no GPU in it.
   const process::Result created = run.shell.run(run.commands.create_cluster());
@@ -248,6 +260,9 @@ void deploy(RunState& run, gpu_host::Stage& stage) {
          .message = "this run uses the harness's deploy.sh, and leaves the one that users get untested",
          .advice = "name your aicr in AICR_BIN"});
   }
+  if (run.before)
+    run.system.write(run.plan.marking_helm(), builtin_source("simulators/nvkind/data/marking-helm.sh")->text,
+                     Access::executable);
   const process::Result result = run.shell.run(run.commands.deploy());
   if (!result.ok())
     fail_stage("gpu-deploy", fmt::format("the bundle's deploy.sh {}; see logs/deploy.log", result.failure()));

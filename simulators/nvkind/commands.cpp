@@ -67,6 +67,22 @@ Command Commands::delete_namespaces(const Strings& names) const {
   return make("kubectl", arguments);
 }
 
+std::string Commands::mark() const { return fmt::format("{}={}", run_label, plan_.name); }
+
+Command Commands::deploy() const {
+  Command command = make("bash", {plan_.bundle() / "deploy.sh"});
+  if (plan_.mode != gpu_host::Mode::kubeconfig) return command;
+  command.environment["PATH"] = plan_.marking_helm().parent_path().string() + ":" + environment_variable("PATH");
+  command.environment["AICR_HARNESS_MARK"] = mark();
+  return command;
+}
+
+// By the first revision, since an upgrade would mark another's release too.
+Command Commands::own_releases() const {
+  return make("kubectl", {"get", "secrets,configmaps", "-A", "-l", "owner=helm,version=1," + mark(), "--no-headers",
+                          "-o", "custom-columns=:metadata.namespace,:metadata.labels.name"});
+}
+
 // Helm 3 hides some states by default, and Helm 4 has no --all.
 Command Commands::list_releases() const {
   return make("helm",

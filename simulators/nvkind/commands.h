@@ -47,7 +47,10 @@ class Commands {
   Command logs(const std::string& pod) const { return make("kubectl", {"logs", pod, "-n", plan_.name}); }
   Command delete_namespaces(const Strings& names) const;
 
-  Command deploy() const { return make("bash", {plan_.bundle() / "deploy.sh"}); }
+  Command deploy() const;
+  // These two list what carries the run's mark. A release is shown by its namespace and name.
+  Command own_namespaces() const { return make("kubectl", {"get", "namespaces", "-l", mark(), "-o", "json"}); }
+  Command own_releases() const;
   Command list_releases() const;
   // `part` is "manifest" or "hooks".
   Command get_release(const std::string& part, const Release& release) const {
@@ -65,10 +68,13 @@ class Commands {
 
  private:
   Command make(const std::string& program, Strings arguments) const;
+  std::string mark() const;
 
   const Plan& plan_;
 };
 
+// With the name of the run, on the namespaces and releases that it makes.
+constexpr std::string_view run_label = "aicr-harness/run";
 constexpr std::string_view probe_label = "aicr-harness/probe";
 constexpr const char* workload_kinds = "deployments,daemonsets,statefulsets";
 

@@ -60,6 +60,7 @@ struct Plan {
 
   const Value& validation() const { return recipe.body["validation"]; }
   fs::path bundle() const { return evidence / "bundle"; }
+  fs::path marking_helm() const { return kubeconfig.parent_path() / "bin/helm"; }
   fs::path kind_config() const { return evidence / "kind-config"; }
   fs::path validator_report() const { return evidence / "validate.json"; }
 };

@@ -71,8 +71,10 @@ std::string why_pod_never_ran(const Value& pod, const process::Result& logs) {
 
 std::vector<ProbeOutput> run_probe(RunState& run, const std::string& probe, const Values& nodes) {
   Values objects;
-  if (!run.has_probe_namespace)
-    objects.push_back(yaml::set_path(cluster_facts()["namespace"], {"metadata", "name"}, run.plan.name));
+  if (!run.has_probe_namespace) {
+    const Value named = yaml::set_path(cluster_facts()["namespace"], {"metadata", "name"}, run.plan.name);
+    objects.push_back(yaml::set_path(named, {"metadata", "labels", std::string(run_label)}, run.plan.name));
+  }
   for (std::size_t i = 0; i < nodes.size(); ++i) objects.push_back(job_for(run, probe, nodes[i], i));
   run.has_probe_namespace = true;
   run.shell.output(run.commands.create(objects));

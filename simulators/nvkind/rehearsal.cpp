@@ -33,6 +33,9 @@ process::Result Rehearsal::run(const process::Command& command, bool) {
   result.status = 0;
   result.out =
       is_deployed_ && text == known.list_releases().str() ? listing_of(plan_.releases) : rehearsed_answer(text);
+  if (text == known.own_releases().str()) {
+    for (const Release& release : plan_.releases) result.out += release.target_namespace + " " + release.name + "\n";
+  }
   return result;
 }
 

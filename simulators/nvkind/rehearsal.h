@@ -16,9 +16,9 @@ class Rehearsal final : public System {
   process::Result run(const process::Command& command, bool despite_interrupt) override;
   bool wait_until(process::Clock::time_point) override { return false; }
   std::string read(const fs::path& path) const override;
-  void write(const fs::path&, std::string_view) override {}
+  void write(const fs::path&, std::string_view, Access) override {}
   void add_to_log(const fs::path&, std::string_view) override {}
-  void lock(const fs::path&) override {}
+  void claim(const fs::path&) override {}
 
   // Those since this was last asked, as a shell would take them.
   Strings take_commands() { return std::exchange(commands_, {}); }

@@ -13,7 +13,8 @@ void write_files(const tree::Engine::Bundle& made, const fs::path& folder) {
          fmt::format("aicr refuses to bundle this recipe: {}; mend the tree or the flags", made.refusal));
   FileTransaction files;
   for (const tree::ReadyFile& file : made.files)
-    files.write(folder / file.path, file.content->bytes(), file.path.ends_with(".sh"));
+    files.write(folder / file.path, file.content->bytes(),
+                file.path.ends_with(".sh") ? Access::executable : Access::usual);
   files.commit();
 }
 

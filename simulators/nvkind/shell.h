@@ -39,7 +39,9 @@ class Shell {
   // The same, but fails the stage with them.
   void wait_until(const std::string& code, const std::function<std::string()>& obstacle);
 
-  void keep(const std::string& name, std::string_view content) const { system_.write(evidence_ / name, content); }
+  void keep(const std::string& name, std::string_view content) const {
+    system_.write(evidence_ / name, content, Access::usual);
+  }
 
  private:
   process::Result execute(process::Command command, bool records_output);

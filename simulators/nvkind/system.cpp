@@ -44,7 +44,9 @@ class RealSystem final : public System {
   }
 
   std::string read(const fs::path& path) const override { return is_file(path) ? read_file(path) : ""; }
-  void write(const fs::path& path, std::string_view content) override { write_file(path, content); }
+  void write(const fs::path& path, std::string_view content, Access access) override {
+    write_file(path, content, access);
+  }
 
   void add_to_log(const fs::path& path, std::string_view text) override {
     std::error_code ignored;
@@ -52,7 +54,10 @@ class RealSystem final : public System {
     std::ofstream(path, std::ios::app) << text;
   }
 
-  void lock(const fs::path& path) override { lock_.emplace(path); }
+  void claim(const fs::path& path) override {
+    write_claim(path, path.filename().native());
+    lock_.emplace(path);
+  }
 
  private:
   std::optional<process::FileLock> lock_;

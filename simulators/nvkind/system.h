@@ -18,11 +18,11 @@ class System {
 
   // Empty if there is no such file.
   virtual std::string read(const fs::path& path) const = 0;
-  virtual void write(const fs::path& path, std::string_view content) = 0;
+  virtual void write(const fs::path& path, std::string_view content, Access access) = 0;
   // Never fails, since a teardown must go on with a full disk.
   virtual void add_to_log(const fs::path& path, std::string_view text) = 0;
   // Makes the file, and holds its lock until this is destroyed.
-  virtual void lock(const fs::path& path) = 0;
+  virtual void claim(const fs::path& path) = 0;
 };
 
 std::unique_ptr<System> real_system();

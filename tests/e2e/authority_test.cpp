@@ -78,11 +78,11 @@ TEST_F(Authority, NoticesThatTheProgramBehindAWrapperWasRebuilt) {
   record_goldens();
   fs::rename(path("aicr"), path("inner"));
   const std::string wrapper = fmt::format("#!/bin/sh\nexec {} \"$@\"\n", path("inner").string());
-  write_file(path("aicr"), wrapper, true);
+  write_file(path("aicr"), wrapper, Access::executable);
   ASSERT_EQ(with_aicr_bin("golden check").status, 0);
   build("", "find $out -path '*gpu/values.yaml' -exec sed -i s/shared/whole/ {} +");
   fs::rename(path("aicr"), path("inner"));
-  write_file(path("aicr"), wrapper, true);
+  write_file(path("aicr"), wrapper, Access::executable);
   EXPECT_EQ(with_aicr_bin("golden check").status, 1);
 }
 

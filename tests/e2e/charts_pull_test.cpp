@@ -122,10 +122,10 @@ TEST_F(ChartsPull, FetchesADamagedArchiveAgain) {
   const std::string whole = read_file(archive);
   write_file(archive, whole + "x");
   EXPECT_THAT(online("charts pull").out, HasSubstr("pulled 1 now"));
-  // With no digests on record, only the one that does not read is fetched.
+  // With no digests on record, nothing vouches for either.
   fs::remove_all(path("cache/pulled"));
   write_file(archive, whole.substr(0, whole.size() / 2));
-  EXPECT_THAT(online("charts pull").out, HasSubstr("pulled 1 now"));
+  EXPECT_THAT(online("charts pull").out, HasSubstr("pulled 2 now"));
   EXPECT_TRUE(read_file(archive) == whole);
 }
 

@@ -14,7 +14,7 @@ class Commands : public testing::Test, protected Project {
     write_file(path("bin/helm"),
                "#!/bin/sh\n[ \"$1\" = version ] && exec echo v3.19\nprintf '%s\\n' \"$@\" >>\"$CALLS\"\n[ "
                "\"${PWD##*/}\" != \"$FAILING\" ]\n",
-               true);
+               Access::executable);
     return process::run({path("out/deploy.sh"),
                          arguments,
                          {{"PATH", path("bin").string() + ":" + environment_variable("PATH")},
@@ -97,6 +97,12 @@ TEST_F(Commands, ReplaceAnEarlierBundleButKeepTheUsersFiles) {
   run("bundle -r recipes/overlays/eks.yaml -o out");
   EXPECT_FALSE(is_folder(path("out/003-tuning")));
   EXPECT_TRUE(is_file(path("out/001-notes/mine.txt")));
+
+  write("mine/README.md", "# Our notes on aicr\n");
+  write("mine/thesis.txt", "keep");
+  write("mine/checksums.txt", process::output_of({"sha256sum", {"README.md", "thesis.txt"}, {}, path("mine")}));
+  run("bundle -r recipes/overlays/eks.yaml -o mine");
+  EXPECT_TRUE(is_file(path("mine/thesis.txt")));
 }
 
 TEST_F(Commands, DeployInOrderAndStopAtAFailure) {

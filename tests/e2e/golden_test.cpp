@@ -96,6 +96,8 @@ TEST_F(Goldens, ShowANewComponentAsOneChange) {
 TEST_F(Goldens, FailWhenMissingOrOrphanedAndPruneOnlyTheirOwn) {
   fs::copy(path("golden/components/gpu"), path("golden/components/old"));
   write("golden/notes.yaml", "mine: true\n");
+  const Strings copies{"golden/of-a-layer/queries.golden.yaml", "golden/components/gpu/values.before.yaml"};
+  for (const std::string& copy : copies) write(copy, read("golden/queries.golden.yaml"));
   fs::remove(path("golden/components/certs/values.golden.yaml"));
   const process::Result result = check();
   EXPECT_EQ(result.status, 1);
@@ -106,6 +108,7 @@ TEST_F(Goldens, FailWhenMissingOrOrphanedAndPruneOnlyTheirOwn) {
   EXPECT_EQ(harness({"golden", "update"}).status, 0);
   EXPECT_FALSE(is_folder(path("golden/components/old")));
   EXPECT_TRUE(is_file(path("golden/notes.yaml")));
+  for (const std::string& copy : copies) EXPECT_TRUE(is_file(path(copy))) << copy;
   EXPECT_EQ(check().status, 0);
 
   fs::remove_all(path("golden"));

@@ -187,5 +187,34 @@ TEST_F(OnClusterGpuRun, RemovesFromANamedClusterOnlyWhatItInstalled) {
               Not(Contains(testing::AnyOf(StartsWith("kind"), StartsWith("docker")))));
 }
 
+TEST_F(OnClusterGpuRun, LeavesWhatSomebodyElseMadeDuringTheRun) {
+  add_gpu_nodes(1);
+  replace("recipes/overlays/kind.yaml", "{name: certs, overrides: {enabled: false}}", "{name: certs}");
+  fs::copy(path("charts/gpu-v2.0.0"), path("charts/certs-v1.2.0"), fs::copy_options::recursive);
+  const std::string tools = real_tools;
+  // Just before the run's first release, another user makes its namespace, and installs a release named as its second.
+  write_file(path("meanwhile/helm"),
+             fmt::format("#!/bin/sh\nPATH={}\nif [ $1 = upgrade ] && mkdir {} 2>/dev/null; then\n"
+                         "  helm install gpu {} -n gpu --create-namespace\nfi\nexec helm \"$@\"\n",
+                         tools, path("once").string(), path("charts/gpu-v2.0.0").string()),
+             Access::executable);
+  real_tools = path("meanwhile").string() + ":" + tools;
+  run("", {"small", "--charts", "charts", "--kubeconfig", cluster.plane().kubeconfig()});
+  EXPECT_THAT(stage("teardown"), StartsWith("passed")) << last.out;
+  EXPECT_EQ(ask("helm", "list -A -q"), "gpu\n");
+
+  ask("helm", "uninstall gpu -n gpu");
+  write_file(
+      path("meanwhile/helm"),
+      fmt::format("#!/bin/sh\nPATH={}\n[ $1 = upgrade ] || exec helm \"$@\"\nkubectl create namespace theirs\nexit 1\n",
+                  tools),
+      Access::executable);
+  replace("recipes/registry.yaml", "defaultNamespace: gpu", "defaultNamespace: theirs");
+  scenario("deadlines: {deploy: 3s}");
+  run("", {"small", "--charts", "charts", "--kubeconfig", cluster.plane().kubeconfig()});
+  EXPECT_THAT(split_lines(ask("kubectl", "get namespaces -o name")),
+              AllOf(Contains("namespace/theirs"), Contains("namespace/gpu"), Not(Contains("namespace/certs"))));
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -94,8 +94,8 @@ TEST(Setup, InitWritesWhatIsMissingAndKeepsTheRest) {
 
 TEST(Setup, DoctorSaysHowToGetWhatIsMissing) {
   const Project project;
-  write_file(project.path("bin/helm"), "#!/bin/sh\necho v2.17.0\n", true);
-  write_file(project.path("bin/kwok"), "#!/bin/sh\necho kwok version v0.8.0 go1.26\n", true);
+  write_file(project.path("bin/helm"), "#!/bin/sh\necho v2.17.0\n", Access::executable);
+  write_file(project.path("bin/kwok"), "#!/bin/sh\necho kwok version v0.8.0 go1.26\n", Access::executable);
   const process::Result result = process::run(
       {harness_binary(), {"doctor"}, {{"PATH", project.path("bin")}, {"AICR_HARNESS_CACHE", project.path("cache")}}});
   EXPECT_EQ(result.status, 3);

@@ -66,11 +66,13 @@ TEST_F(Workflow, AllThatInitWritesPassesAStrictYamllint) {
 
 TEST(Packages, AreAskedForByWhatTheyBring) {
   const Project project;
-  write_file(project.path("ci/install-packages.sh"), read_file(source_root() / "ci/install-packages.sh"), true);
+  write_file(project.path("ci/install-packages.sh"), read_file(source_root() / "ci/install-packages.sh"),
+             Access::executable);
   project.write("ci/packages.txt", "here <vector> none -\nhere sh none -\nbuild <no/such.h> old|new -\n");
   // An apt that offers only the second name, and whose package does not bring the header.
-  write_file(project.path("bin/apt-cache"), "#!/bin/sh\n[ \"$2\" = old ] || echo ' Candidate: 1.0'\n", true);
-  write_file(project.path("bin/apt-get"), "#!/bin/sh\necho \"$@\"\n", true);
+  write_file(project.path("bin/apt-cache"), "#!/bin/sh\n[ \"$2\" = old ] || echo ' Candidate: 1.0'\n",
+             Access::executable);
+  write_file(project.path("bin/apt-get"), "#!/bin/sh\necho \"$@\"\n", Access::executable);
   const auto ask = [&](const std::string& group) {
     return process::run({project.path("ci/install-packages.sh"),
                          {group},

@@ -92,7 +92,8 @@ validation:
 
   // Until a test has a cluster, kubectl and helm only tell their versions.
   void use_tools_that_reach_nothing() {
-    for (const char* tool : {"tools/kubectl", "tools/helm"}) write_file(path(tool), "#!/bin/sh\necho v1.2.3\n", true);
+    for (const char* tool : {"tools/kubectl", "tools/helm"})
+      write_file(path(tool), "#!/bin/sh\necho v1.2.3\n", Access::executable);
     real_tools = path("tools").string() + ":/usr/bin:/bin";
   }
 

@@ -30,7 +30,7 @@ out=$5
   const std::string text =
       fmt::format(script, fmt::arg("root", shell_quote(root().string())), fmt::arg("before", before),
                   fmt::arg("harness", shell_quote(harness_binary().string())), fmt::arg("after", after));
-  write_file(path("aicr"), text, true);
+  write_file(path("aicr"), text, Access::executable);
 }
 
 process::Result StandInAicr::with_aicr(const std::string& line) const {

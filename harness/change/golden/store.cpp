@@ -10,7 +10,14 @@ namespace {
 
 constexpr std::size_t largest_golden = 256 * limits::mebibyte;
 
-bool is_marked(std::string_view text) { return contains(yaml::preamble_of(text), marker); }
+// A copy under another name, or the goldens of another tree in a folder below, are not this store's.
+bool is_own(const std::string& path, const SourcePtr& source) {
+  const Strings parts = split(path, '/');
+  const bool is_in_place = path.starts_with(diff::component_prefix)
+                               ? parts.size() == 3
+                               : parts.size() == 2 && has({"bundles", "recipes"}, parts.front());
+  return is_in_place && path.ends_with(file_suffix) && contains(yaml::preamble_of(source->text), marker);
+}
 
 bool is_current(const Sources& stored, const std::string& path, const std::string& text) {
   const auto found = stored.find(path);
@@ -65,8 +72,8 @@ std::pair<Texts, Sources> Store::expected_and_stored(const diff::Capture& captur
   Sources stored = read_files();
   Texts expected = to_files(capture, stored);
   std::erase_if(expected, [&](const auto& named) { return !selects(named.first); });
-  std::erase_if(stored,
-                [&](const auto& named) { return !expected.contains(named.first) && !is_marked(named.second->text); });
+  std::erase_if(
+      stored, [&](const auto& named) { return !expected.contains(named.first) && !is_own(named.first, named.second); });
   return {std::move(expected), std::move(stored)};
 }
 

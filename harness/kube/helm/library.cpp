@@ -1,6 +1,5 @@
 #include "harness/kube/helm/library.h"
 
-#include "harness/kube/helm/content.h"
 #include "harness/recipe/bundle/bundle.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/cache/disk_cache.h"
@@ -27,25 +26,6 @@ Strings pull_arguments(const Chart& chart, const fs::path& destination) {
 }
 
 std::string archive_digest(const fs::path& archive) { return sha256_hex(read_file(archive, fs::file_size(archive))); }
-
-// The digest of each pulled archive, by its repository's folder and its name.
-DiskCache pulled_digests() { return DiskCache("pulled"); }
-std::string pulled_key(const fs::path& archive) { return archive.parent_path().filename() / archive.filename(); }
-
-// An archive with no digest on record, as from an earlier release, must at least read to its end.
-bool is_as_pulled(const fs::path& archive) {
-  try {
-    const std::string digest = archive_digest(archive);
-    const std::string recorded = pulled_digests().get(pulled_key(archive), [&] {
-      read_content(archive);
-      return std::string(digest);
-    });
-    return digest == recorded && mark_used(archive);
-  } catch (const Error& error) {
-    // Whoever reads the chart reports a fault in one of its files, which another pull would not mend.
-    return error.kind() == Error::Kind::bad_input || error.finding().code == "write-failed";
-  }
-}
 
 }  // namespace
 
@@ -116,7 +96,7 @@ fs::path Library::find(const Chart& chart) const {
     fs::path stem = folder_of(chart) / (chart.name + suffix);
     if (is_file(stem / "Chart.yaml")) return stem;
     stem += ".tgz";
-    if (is_file(stem) && (kind_ != Kind::upstream || is_as_pulled(stem))) return stem;
+    if (is_file(stem) && (kind_ != Kind::upstream || (is_as_downloaded(stem) && mark_used(stem)))) return stem;
   }
   return {};
 }
@@ -141,7 +121,7 @@ void Library::pull(const Chart& chart) const {
   }
   fs::create_directories(folder_of(chart));
   const fs::path archive = folder_of(chart) / fmt::format("{}-{}.tgz", chart.name, chart.version);
-  pulled_digests().put(pulled_key(archive), archive_digest(downloads / archives.front()));
+  record_download(archive, downloads / archives.front());
   fs::rename(downloads / archives.front(), archive);
 }
 

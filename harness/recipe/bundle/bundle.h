@@ -16,7 +16,7 @@ struct File {
   // The content of a file that tells the deployer what to install; absent for values, manifests and prose.
   Value wiring{};
   const Release* release = nullptr;  // The one that it belongs to, if any.
-  bool executable = false;
+  Access access = Access::usual;
   bool in_checksums = true;
 };
 

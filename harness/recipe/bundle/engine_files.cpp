@@ -107,7 +107,7 @@ Files files_from_engine(const tree::Catalog& catalog, const Plan& plan, const De
                      .text = [content = file.content] { return content->bytes(); },
                      .wiring = reader.wiring_of(file, release),
                      .release = release,
-                     .executable = file.path.ends_with(".sh"),
+                     .access = file.path.ends_with(".sh") ? Access::executable : Access::usual,
                      .in_checksums = is_in_checksums(written, file.path)});
   }
   return files;

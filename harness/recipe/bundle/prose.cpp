@@ -66,7 +66,7 @@ Files direct_folder(const std::string& folder, const Release& release) {
   for (const std::string script : {"install.sh", "uninstall.sh"}) {
     files.push_back({.path = folder + "/" + script,
                      .text = [&release, script] { return fill("direct-" + script, direct_script_data(release)); },
-                     .executable = true});
+                     .access = Access::executable});
   }
   return files;
 }
@@ -79,7 +79,7 @@ File install_script(const std::string& folder, const Release& release) {
                                {"createsNamespace", Value::boolean(release.creates_namespace())},
                                {"upstream", Value::boolean(release.is_upstream())}});
   };
-  return {.path = folder + "/install.sh", .text = text, .executable = true};
+  return {.path = folder + "/install.sh", .text = text, .access = Access::executable};
 }
 
 File crds_script(const std::string& folder, const Release& release) {
@@ -88,7 +88,7 @@ File crds_script(const std::string& folder, const Release& release) {
     for (std::string& name : skipped) name = shell_quote(name);
     return fill("apply-crds.sh", {{"skipped", Value::strings(skipped)}});
   };
-  return {.path = folder + "/apply-crds.sh", .text = text, .release = &release, .executable = true};
+  return {.path = folder + "/apply-crds.sh", .text = text, .release = &release, .access = Access::executable};
 }
 
 File upgrade_guide(const Plan& plan, const Deployer& deployer) {
@@ -127,7 +127,7 @@ File deploy_script(const Plan& plan) {
     return fill("deploy.sh",
                 {{"anyDirect", Value::boolean(any_direct)}, {"releases", Value::list(std::move(releases))}});
   };
-  return {.path = "deploy.sh", .text = text, .executable = true};
+  return {.path = "deploy.sh", .text = text, .access = Access::executable};
 }
 
 File readme(const Plan& plan, const Deployer& deployer, const Value& repo) {

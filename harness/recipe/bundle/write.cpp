@@ -1,10 +1,22 @@
+#include <algorithm>
+
 #include "harness/recipe/bundle/bundle.h"
+#include "harness/recipe/bundle/special_cases.h"
 #include "harness/support/base/hash.h"
 
 namespace aicr::bundle {
 namespace {
 
 constexpr std::size_t checksum_width = 66;  // The digest and two blanks.
+
+// The checksums of the bundle that stands in `folder`; empty if a checksums.txt there is the user's own.
+std::string checksums_of_earlier_bundle(const fs::path& folder) {
+  if (!is_file(folder / "checksums.txt") || !is_file(folder / "README.md")) return "";
+  const std::string readme = read_file(folder / "README.md");
+  const Strings openings = special_cases()["generatedReadmes"].item_texts();
+  const auto opens_it = [&](const std::string& opening) { return glob_matches(opening, readme); };
+  return std::ranges::any_of(openings, opens_it) ? read_file(folder / "checksums.txt") : "";
+}
 
 // deploy.sh would ignore what is left of an earlier bundle, but Argo CD and Helm take whole folders.
 void remove_leftovers(const fs::path& folder, const std::string& old_checksums, const Strings& written) {
@@ -27,14 +39,14 @@ std::size_t write_bundle(const tree::Catalog& catalog, const Plan& plan, const O
   }
   const Files files = bundle_files(plan, options, deployer, data);
   const fs::path checksums_path = folder / "checksums.txt";
-  const std::string old_checksums = is_file(checksums_path) ? read_file(checksums_path) : "";
+  const std::string old_checksums = checksums_of_earlier_bundle(folder);
 
   FileTransaction transaction;
   std::string checksums;
   Strings written;
   for (const File& file : files) {
     const std::string text = file.text();
-    transaction.write(folder / file.path, text, file.executable);
+    transaction.write(folder / file.path, text, file.access);
     if (file.in_checksums) checksums += fmt::format("{}  {}\n", sha256_hex(text), file.path);
     written.push_back(file.path);
   }

@@ -5,6 +5,7 @@ file(GLOB_RECURSE builtin_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/harness/*.yaml
   ${PROJECT_SOURCE_DIR}/harness/*.tmpl
   ${PROJECT_SOURCE_DIR}/scenarios/*.yaml
+  ${PROJECT_SOURCE_DIR}/simulators/*.sh
   ${PROJECT_SOURCE_DIR}/simulators/*.yaml)
 list(TRANSFORM builtin_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE builtin_paths)
 add_custom_command(OUTPUT builtin_files.cpp

@@ -46,6 +46,15 @@ void write_all(int descriptor, std::string_view content, const fs::path& path) {
   }
 }
 
+mode_t mode_for(Access access) {
+  if (access == Access::owner_only) return 0600;
+  return access == Access::executable ? 0777 : 0666;
+}
+
+std::string claim_text(std::string_view name) {
+  return fmt::format("aicr-harness made {}, and may delete it.\n", name);
+}
+
 // The number, if `path` is one of this process's open files, as /dev/fd/3 is.
 std::optional<std::int64_t> own_descriptor(const fs::path& path) {
   std::error_code ignored;
@@ -147,6 +156,14 @@ fs::path cache_folder() {
   return fs::path(home) / ".cache/aicr-harness";
 }
 
+void write_claim(const fs::path& path, std::string_view name) { write_file(path, claim_text(name)); }
+
+bool is_claim(const fs::path& path, std::string_view name) {
+  const std::string text = claim_text(name);
+  std::error_code missing;
+  return fs::file_size(path, missing) == text.size() && read_file(path) == text;
+}
+
 FileTransaction::~FileTransaction() {
   for (const Staged& file : staged_) {
     ::unlink(file.temporary.c_str());
@@ -154,7 +171,7 @@ FileTransaction::~FileTransaction() {
   }
 }
 
-void FileTransaction::write(const fs::path& path, std::string_view content, bool executable) {
+void FileTransaction::write(const fs::path& path, std::string_view content, Access access) {
   static std::atomic<unsigned> serial;
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
@@ -164,13 +181,13 @@ void FileTransaction::write(const fs::path& path, std::string_view content, bool
   if (replaces && !S_ISREG(old.st_mode)) refuse_write(path, "it is not a regular file");
 
   const fs::path temporary = path.parent_path() / fmt::format(".aicr-harness-{}-{}.tmp", ::getpid(), serial++);
-  const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, executable ? 0777 : 0666));
+  const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_for(access)));
   if (!file.valid()) refuse_write(path, last_error());
   staged_.push_back({temporary, path});
   janitor::watch_path(temporary);
   write_all(file.get(), content, path);
   if (!replaces) return;
-  if (!executable) ::fchmod(file.get(), old.st_mode & 0777U);
+  if (access == Access::usual) ::fchmod(file.get(), old.st_mode & 0777U);
   // Only a file that replaces another has something to lose in a power cut.
   if (::fsync(file.get()) != 0) refuse_write(path, last_error());
 }
@@ -185,9 +202,9 @@ void FileTransaction::commit() {
   for (const fs::path& folder : folders) remove_abandoned(folder);
 }
 
-void write_file(const fs::path& path, std::string_view content, bool executable) {
+void write_file(const fs::path& path, std::string_view content, Access access) {
   FileTransaction transaction;
-  transaction.write(path, content, executable);
+  transaction.write(path, content, access);
   transaction.commit();
 }
 
@@ -208,8 +225,9 @@ void write_output(const fs::path& path, std::string_view content) {
 }
 
 void remove_with_empty_parents(const fs::path& root, fs::path relative) {
-  std::error_code not_empty;
-  while (!relative.empty() && fs::remove(root / relative, not_empty)) relative = relative.parent_path();
+  ::unlink((root / relative).c_str());
+  relative = relative.parent_path();
+  while (!relative.empty() && ::rmdir((root / relative).c_str()) == 0) relative = relative.parent_path();
 }
 
 TemporaryFolder::TemporaryFolder() : TemporaryFolder(system_temporary_folder()) {}

@@ -33,6 +33,12 @@ bool is_plain_file_name(std::string_view name);
 fs::path cache_folder();
 std::string environment_variable(const char* name);
 
+// Writes the file by which a later run can tell that the harness made what it names. Nothing else is ever deleted.
+void write_claim(const fs::path& path, std::string_view name);
+bool is_claim(const fs::path& path, std::string_view name);
+
+enum class Access { usual, executable, owner_only };
+
 // Stages files beside their targets and publishes them by rename, only on commit.
 class FileTransaction {
  public:
@@ -41,7 +47,7 @@ class FileTransaction {
   FileTransaction& operator=(const FileTransaction&) = delete;
   ~FileTransaction();
 
-  void write(const fs::path& path, std::string_view content, bool executable = false);
+  void write(const fs::path& path, std::string_view content, Access access = Access::usual);
   void commit();
 
  private:
@@ -53,7 +59,7 @@ class FileTransaction {
 };
 
 // Replaces whatever stands at `path`, a link too, so that a name from a tree cannot lead elsewhere.
-void write_file(const fs::path& path, std::string_view content, bool executable = false);
+void write_file(const fs::path& path, std::string_view content, Access access = Access::usual);
 // For a path that the user names: a link stays a link, and a device or pipe is written to.
 void write_output(const fs::path& path, std::string_view content);
 

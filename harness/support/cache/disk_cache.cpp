@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 
 #include <ctime>
+#include <fstream>
+#include <iomanip>
 
 #include "harness/support/base/finding.h"
 #include "harness/support/base/hash.h"
@@ -14,9 +16,22 @@ namespace {
 constexpr std::size_t largest_entry = 1024 * limits::mebibyte;
 constexpr std::time_t seconds_between_marks = 3600;  // So that most reads write nothing.
 
-std::string header_for(std::string_view content) { return fmt::format("aicr-harness/v1 {}\n", sha256_hex(content)); }
+constexpr std::string_view signature = "aicr-harness/v1";
+
+std::string header_for(std::string_view content) { return fmt::format("{} {}\n", signature, sha256_hex(content)); }
+
+std::string digest_of(const fs::path& file) { return sha256_hex(read_file(file, largest_entry)); }
+
+DiskCache download_digests() { return DiskCache("pulled"); }
+std::string download_key(const fs::path& file) { return file.parent_path().filename() / file.filename(); }
 
 }  // namespace
+
+bool is_cache_entry(const fs::path& file) {
+  std::string first_word;
+  std::ifstream(file) >> std::setw(signature.size() + 2) >> first_word;
+  return first_word == signature;
+}
 
 bool mark_used(const fs::path& file) {
   struct stat status {};
@@ -51,8 +66,17 @@ void DiskCache::put(std::string_view key, std::string_view content) const {
   write_file(path_of(key), header_for(content).append(content));
 }
 
+void record_download(const fs::path& target, const fs::path& downloaded) {
+  download_digests().put(download_key(target), digest_of(downloaded));
+}
+
+bool is_as_downloaded(const fs::path& file) {
+  const std::optional<std::string> recorded = download_digests().get(download_key(file));
+  return recorded && is_file(file) && *recorded == digest_of(file);
+}
+
 std::string program_digest(const fs::path& program) {
-  const auto digest = [&] { return sha256_hex(read_file(program, largest_entry)); };
+  const auto digest = [&] { return digest_of(program); };
   struct stat status {};
   if (::stat(program.c_str(), &status) != 0 || status.st_size < static_cast<off_t>(limits::mebibyte)) return digest();
   // Unlike the time of modification, the time of change cannot be set back.

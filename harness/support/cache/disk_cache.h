@@ -32,8 +32,16 @@ class DiskCache {
   fs::path folder_;
 };
 
+// Whether the file begins as an entry does.
+bool is_cache_entry(const fs::path& file);
+
 // Keeps a file of the cache from being pruned as unused. False if there is none.
 bool mark_used(const fs::path& file);
+
+// Takes note of a file that is about to be moved to `target`, in the cache.
+void record_download(const fs::path& target, const fs::path& downloaded);
+// Whether it was noted so, and has not changed since.
+bool is_as_downloaded(const fs::path& file);
 
 // The SHA-256 of a program. A large one is read again only once the file system shows that it was touched.
 std::string program_digest(const fs::path& program);

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "harness/support/base/finding.h"
+#include "harness/support/cache/disk_cache.h"
 
 namespace aicr {
 namespace {
@@ -28,28 +29,43 @@ bool is_unused(const fs::path& file, std::int64_t days) {
   return gone || days == 0 || (fs::file_time_type::clock::now() - used) / std::chrono::days(1) >= days;
 }
 
+// The files at `folder`/*/*, with no link on the way.
+std::vector<fs::path> files_two_below(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const std::string& inner : fs::is_symlink(folder) ? Strings() : list_folder(folder)) {
+    if (fs::is_symlink(folder / inner)) continue;
+    for (const std::string& name : list_folder(folder / inner)) {
+      const fs::path file = folder / inner / name;
+      if (is_file(file) && !fs::is_symlink(file)) files.push_back(file);
+    }
+  }
+  return files;
+}
+
+bool has_name_of_entry(const fs::path& file) {
+  static const RE2 digest("[0-9a-f]{2}/[0-9a-f]{62}");
+  return RE2::FullMatch((file.parent_path().filename() / file.filename()).native(), digest);
+}
+
 }  // namespace
 
-Pruned prune_cache(const fs::path& cache, std::int64_t unused_days) {
-  static const RE2 current(R"(.+/[0-9a-f]{2}/[0-9a-f]{62}|charts/[0-9a-f]{12}/[^/]+\.tgz)");
-  static const RE2 obsolete(
-      R"(renders/[^/]+\.yaml|(objects|verdicts)/[0-9a-f]+\.json|unpacked/[0-9a-f]{64}/.+|kwok-results-v1/.+)");
+Pruned prune_cache(std::int64_t unused_days) {
   Pruned pruned;
-  for (const std::string& folder : list_folder(cache)) {
-    if (has({"tools", "runs", "nvkind"}, folder) || fs::is_symlink(cache / folder)) continue;
-    for (const std::string& file : list_files(cache / folder)) {
-      const std::string name = fmt::format("{}/{}", folder, file);
-      if (RE2::FullMatch(name, obsolete)) {
-        remove_entry(cache / name, pruned);
-        remove_with_empty_parents(cache, fs::path(name).parent_path());
-      } else if (RE2::FullMatch(name, current)) {
-        // Its folder stays, as a run may be about to write there.
-        if (is_unused(cache / name, unused_days)) {
-          remove_entry(cache / name, pruned);
-        } else {
-          ++pruned.kept;
-        }
-      }
+  // Its folder stays, as a run may be about to write there.
+  const auto prune = [&](const fs::path& file) {
+    if (is_unused(file, unused_days)) {
+      remove_entry(file, pruned);
+    } else {
+      ++pruned.kept;
+    }
+  };
+  // First, since the proof that one was downloaded is an entry.
+  for (const fs::path& file : files_two_below(cache_folder() / "charts")) {
+    if (is_as_downloaded(file)) prune(file);
+  }
+  for (const std::string& folder : list_folder(cache_folder())) {
+    for (const fs::path& file : files_two_below(cache_folder() / folder)) {
+      if (has_name_of_entry(file) && is_cache_entry(file)) prune(file);
     }
   }
   return pruned;

@@ -1,5 +1,5 @@
-// Frees the space of what has not been used for a while. Only files of the cache's own naming are removed, so tools,
-// running clusters and anything of the user's stay.
+// Frees the space of what has not been used for a while: entries, by their first line, and downloads, by their recorded
+// digest. Tools, running clusters and anything of the user's stay.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@ struct Pruned {
   std::size_t kept = 0;
 };
 
-// With 0 days every entry goes. What only earlier releases read goes whatever its age. Throws Error if it cannot.
-Pruned prune_cache(const fs::path& cache, std::int64_t unused_days);
+// With 0 days every entry goes.  Throws Error if it cannot.
+Pruned prune_cache(std::int64_t unused_days);
 
 }  // namespace aicr

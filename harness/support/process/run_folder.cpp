@@ -14,6 +14,8 @@ constexpr const char* mark_variable = "AICR_HARNESS_RUN";
 fs::path runs_folder() { return cache_folder() / "runs"; }
 fs::path runs_lock() { return cache_folder() / "runs.lock"; }
 
+fs::path claim_of(const fs::path& run) { return run / "claim"; }
+
 // A stored process id could since have passed to a stranger; the mark cannot.
 std::vector<pid_t> marked_processes(const fs::path& run) {
   const std::string mark = fmt::format("{}={}", mark_variable, run.string());
@@ -53,6 +55,7 @@ RunFolder::RunFolder() {
     cannot_run("write-failed", fmt::format("cannot write in {}; check its free space", runs_folder().string()));
   path_ = pattern;
   janitor::watch_path(path_);
+  write_claim(claim_of(path_), path_.filename().native());
   lock_ = std::make_unique<FileLock>(path_ / "lock");
 }
 
@@ -77,6 +80,7 @@ std::size_t clear_runs(bool kept_too) {
   std::size_t cleared = 0;
   for (const std::string& name : list_folder(runs_folder())) {
     const fs::path run = runs_folder() / name;
+    if (fs::is_symlink(run) || !is_claim(claim_of(run), name)) continue;
     if (FileLock::is_held(run / "lock") || (!kept_too && is_file(run / "kept") && !marked_processes(run).empty()))
       continue;
     clear(run);

@@ -31,7 +31,7 @@ class RunFolder {
   bool kept_ = false;
 };
 
-// Clears the runs whose harness is gone. Returns how many.
+// Clears the runs whose harness is gone, and nothing else that stands beside them. Returns how many.
 std::size_t clear_runs(bool kept_too);
 
 }  // namespace aicr::process

@@ -29,6 +29,21 @@ fs::path prefix_of(const Value& pin) {
 // Written last, so that an install that was cut short does not count.
 fs::path stamp_of(const Value& pin) { return prefix_of(pin) / "installed"; }
 
+// Beside the prefix, which micromamba wants to make itself.
+fs::path claim_of(const Value& pin) { return prefix_of(pin).native() + ".aicr-harness"; }
+
+// Removes what an install that was cut short has left.
+void clear_prefix(const Value& pin) {
+  const fs::path prefix = prefix_of(pin);
+  if (fs::exists(prefix) && !is_claim(claim_of(pin), prefix.filename().native())) {
+    cannot_run("tool-missing", fmt::format("cannot install into {}, which the harness did not make; move it away, or "
+                                           "set AICR_HARNESS_CACHE to another folder",
+                                           prefix.string()));
+  }
+  write_claim(claim_of(pin), prefix.filename().native());
+  fs::remove_all(prefix);
+}
+
 bool fits(const std::string& name, const fs::path& program) {
   const std::optional<version::Loose> found = version::parse_loose(version_of(name, program));
   const std::string accepted = join(pins()[name]["accepts"].item_texts(), ", ");
@@ -86,12 +101,12 @@ fs::path require(const std::string& name, const Log& log) {
   if (log)
     log(fmt::format("installing {} into {}{}", name, prefix_of(pin).string(),
                     pin["go"].exists() ? " (built once; a few minutes)" : ""));
-  fs::remove_all(prefix_of(pin));
+  clear_prefix(pin);
   process::Result result = process::run(command);
   fs::path program = prefix_of(pin) / "bin" / name;
   if (!result.ok() || !is_file(program)) {
     // micromamba ends with general advice, so its last words would hide the cause.
-    const std::string output_file = prefix_of(pin).native() + ".log";
+    const std::string output_file = claim_of(pin).native() + ".log";
     write_file(output_file, std::exchange(result.out, {}) + std::exchange(result.err, {}));
     cannot_run("tool-missing",
                fmt::format("cannot install {}: {} {}; see why in {} and try again, or {}", name,

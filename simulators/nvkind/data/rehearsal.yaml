@@ -38,6 +38,8 @@
           allocatable: {nvidia.com/gpu: "8"}
           conditions: [{type: Ready, status: "True"}]
           nodeInfo: {containerRuntimeVersion: containerd}
+- to: kubectl get namespaces -l *
+  answer: {items: [{metadata: {name: NAMESPACE}}]}
 - to: kubectl get pods -n *
   answer: {items: [{metadata: {name: POD}, spec: {nodeName: NODE}, status: {phase: Succeeded}}]}
 - to: kubectl logs *

@@ -10,7 +10,7 @@ TEST(HelmRenderer, KnowsHelmByItsContentAndNotByItsSizeOrPlace) {
   write_file(folder.path() / "chart/Chart.yaml", "name: a\n");
   const helm::RenderRequest request{folder.path() / "chart", "a", "default", Value::map({})};
   const auto key_with = [&](const char* name, const char* program) {
-    write_file(folder.path() / name, program, true);
+    write_file(folder.path() / name, program, Access::executable);
     return helm::Renderer(folder.path() / name, "1.34.0").key_of(request);
   };
   const std::string first = key_with("helm", "version 1");

@@ -51,7 +51,7 @@ TEST(Staging, HandsOverOnlyWhatDiffersAndMasksWhatIsGone) {
   const Project project;
   std::map<std::string, std::string> built_in;
   for (const std::string& name : list_files(project.path("recipes"))) built_in[name] = project.read("recipes/" + name);
-  write_file(project.path("aicr"), program_with(built_in), true);
+  write_file(project.path("aicr"), program_with(built_in), Access::executable);
   const engine::Program program(project.path("aicr"));
   EXPECT_FALSE(engine::stage_tree(tree::Tree(project.tree()), program, project.path("data")));
 

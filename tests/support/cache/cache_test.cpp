@@ -1,5 +1,7 @@
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/cache/prune.h"
+#include "harness/support/process/run_folder.h"
+#include "harness/support/tools/tools.h"
 #include "harness/support/yaml/json.h"
 #include "tests/helpers/matchers.h"
 #include "tests/helpers/project.h"
@@ -33,33 +35,69 @@ TEST(CachePrune, KeepsWhatWasReadLately) {
   cache.put("unread", "b");
   backdate_files(cache_folder() / "aging", 31);
   EXPECT_TRUE(cache.get("read"));
-  EXPECT_EQ(prune_cache(cache_folder(), 30).removed, 1);
+  EXPECT_EQ(prune_cache(30).removed, 1);
   EXPECT_TRUE(cache.get("read"));
   EXPECT_FALSE(cache.get("unread"));
 }
 
-TEST(CachePrune, RemovesOnlyItsOwnFiles) {
-  const Project project;
-  const std::string entry = "ab/" + std::string(62, 'c');
-  const Strings foreign{"notes/mine.yaml", "nvkind/" + entry, "runs/" + entry, "tools/" + entry};
-  Strings files{"renders/" + entry, "charts/0123456789ab/gpu-v1.tgz", "renders/abc.yaml", "kwok-results-v1/a/b.json"};
-  append(files, foreign);
-  for (const std::string& name : files) project.write("cache/" + name, "12345");
-  backdate_files(project.path("cache"), 10);
-  const auto prune = [&](const std::string& flags) {
-    return process::run({harness_binary(),
-                         split_words("cache prune " + flags),
-                         {{"AICR_HARNESS_CACHE", project.path("cache")}},
-                         project.path("cache")});
-  };
-  EXPECT_THAT(prune("").out, AllOf(HasSubstr("removed 2 files"), HasSubstr("kept 2")));
-  EXPECT_FALSE(is_folder(project.path("cache/kwok-results-v1")));
-  EXPECT_EQ(prune("--all --older-than 3").status, 2);
-  EXPECT_EQ(prune("--older-than -1").status, 2);
-  EXPECT_EQ(yaml::read_json(prune("--older-than 9 --format json").out)["freedBytes"].text(), "10");
-  project.write("cache/renders/" + entry, "new");
-  EXPECT_THAT(prune("--all").out, HasSubstr("removed 1 file"));
-  EXPECT_EQ(list_files(project.path("cache")), foreign);
+// A folder in use, which AICR_HARNESS_CACHE names.
+class CacheInUse : public testing::Test, protected Project {
+ protected:
+  void SetUp() override {
+    for (const std::string& name : users_files) write("cache/" + name, "the user's");
+    ::setenv("AICR_HARNESS_CACHE", path("cache").c_str(), 1);
+  }
+  void TearDown() override { ::setenv("AICR_HARNESS_CACHE", usual_cache.c_str(), 1); }
+
+  Strings users_files_left() const {
+    Strings left = users_files;
+    std::erase_if(left, [&](const std::string& name) { return !is_file(path("cache/" + name)); });
+    return left;
+  }
+
+  const fs::path usual_cache = cache_folder();
+  const Strings users_files{"charts/0123456789ab/mine-1.0.0.tgz",
+                            "kwok-results-v1/a/b.json",
+                            "objects/ab/" + std::string(62, 'c'),
+                            "renders/mine.yaml",
+                            "runs/monday/claim",
+                            "runs/monday/lock",
+                            "runs/notes.txt",
+                            "tools/etcd-3.4.16/bin/notes"};
+};
+
+TEST_F(CacheInUse, PruneRemovesOnlyEntriesAndDownloads) {
+  DiskCache("renders").put("key", "content");
+  const fs::path download = path("cache/charts/0123456789ab/gpu-v1.tgz");
+  write_file(download, "12345");
+  record_download(download, download);
+  backdate_files(path("cache"), 10);
+  EXPECT_EQ(prune_cache(11).removed, 0);
+  EXPECT_EQ(harness({"cache", "prune", "--all", "--older-than", "3"}).status, 2);
+  EXPECT_EQ(harness({"cache", "prune", "--older-than", "-1"}).status, 2);
+  EXPECT_GE(harness_json({"cache", "prune", "--older-than", "9"})["removed"].as_integer(), 2);
+  EXPECT_FALSE(is_file(download));
+  prune_cache(0);
+  EXPECT_EQ(list_files(path("cache")), users_files);
+}
+
+TEST_F(CacheInUse, RunsClearOnlyTheFoldersOfOtherRuns) {
+  fs::path kept;
+  {
+    process::RunFolder run;
+    run.keep();
+    kept = run.path();
+  }
+  fs::copy(kept, path("cache/runs/copy"), fs::copy_options::recursive);
+  EXPECT_EQ(process::clear_runs(true), 1);
+  EXPECT_FALSE(is_folder(kept));
+  EXPECT_TRUE(is_folder(path("cache/runs/copy")));
+  EXPECT_EQ(users_files_left(), users_files);
+}
+
+TEST_F(CacheInUse, AnInstallStopsAtAFolderOfTheUsers) {
+  EXPECT_THAT(error_of([] { tools::require("etcd"); }), StartsWith("tool-missing"));
+  EXPECT_EQ(users_files_left(), users_files);
 }
 
 }  // namespace
