@@ -13,12 +13,6 @@ using cluster::Workload;
 
 constexpr int most_rounds = 12;
 
-operators::Placements placements_in(const cluster::Observation& observation) {
-  operators::Placements placements;
-  for (const auto& [id, outcome] : observation) placements[id] = outcome.nodes();
-  return placements;
-}
-
 // No controller runs that would make a claim from its template.
 Workload without_device_claims(Workload workload) {
   Values containers = workload.pod_spec()["containers"].items();
@@ -67,6 +61,21 @@ bool has_default_scheduler(const Workload& workload) {
   return has({"", "default-scheduler"}, workload.pod_spec()["schedulerName"].text());
 }
 
+operators::Placements placements_in(const cluster::Observation& observation) {
+  operators::Placements placements;
+  for (const auto& [id, outcome] : observation) placements[id] = outcome.nodes();
+  return placements;
+}
+
+Strings allowed_nodes(const Workload& workload, const operators::Machines& machines) {
+  Strings open;
+  for (const operators::Machine& machine : machines) {
+    if (cluster::allows(workload.pod_spec(), node_of(machine))) open.push_back(machine.name());
+  }
+  std::sort(open.begin(), open.end());
+  return open;
+}
+
 Install install_of(const Stack& stack, const std::vector<Workload>& bundled, operators::Effects effects) {
   cluster::Question question{.nodes = nodes_of(effects.machines),
                              .set = {bundled, stack.set.support},
@@ -80,11 +89,7 @@ operators::Effects settle_with(const Stack& stack, const operators::Machines& ba
                                const operators::Placements& known) {
   const auto place = [&](const Value& object, const operators::Machines& machines) {
     const Workload workload = Workload::from(object, "default", "");
-    Strings open;
-    for (const operators::Machine& machine : machines) {
-      if (cluster::allows(workload.pod_spec(), node_of(machine))) open.push_back(machine.name());
-    }
-    std::sort(open.begin(), open.end());
+    Strings open = allowed_nodes(workload, machines);
     const auto shown = known.find(workload.id());
     if (shown == known.end()) {
       if (!workload.is_daemon_set()) open.resize(std::min(open.size(), workload.replicas()));

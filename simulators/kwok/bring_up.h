@@ -20,6 +20,9 @@ struct Install {
 
 bool has_default_scheduler(const cluster::Workload& workload);
 
+operators::Placements placements_in(const cluster::Observation& observation);
+Strings allowed_nodes(const cluster::Workload& workload, const operators::Machines& machines);
+
 // `bundled` are the bundle's own workloads. The observation is left empty.
 Install install_of(const Stack& stack, const std::vector<cluster::Workload>& bundled, operators::Effects effects);
 

@@ -14,6 +14,13 @@ using cluster::Workload;
 using operators::Machines;
 using Problems = std::vector<Problem>;
 
+bool is_error(const Problem& problem) {
+  return !problem.is_minor && codes::kind_of(problem.code) != codes::Kind::limit;
+}
+
+// A pod that merely strays breaks nothing, and follows from nothing.
+bool lacks_pods(const Problem& problem) { return is_error(problem) && problem.code != "wrong-node"; }
+
 cluster::Belongs belongs_of(const Stack& stack, const Install& install, const Workload& workload) {
   const operators::Made* made = install.made(workload.id());
   if (made == nullptr) {
@@ -91,6 +98,9 @@ Problems symptoms_in(const Stack& stack, const Install& install) {
     append(problems, cluster::judge(workload, belongs_of(stack, install, workload),
                                     install.observation.at(workload.id()), install.question.nodes));
   }
+  for (Problem& problem : problems) {
+    if (lacks_pods(problem)) problem.stranded = {problem.workload};
+  }
   for (const operators::Complaint& complaint : install.effects.complaints) problems.push_back(problem_of(complaint));
   return problems;
 }
@@ -101,10 +111,6 @@ Problems expected_symptoms(const Stack& stack, Install install) {
     install.observation[workload.id()] =
         cluster::expected_outcome(workload, install.question.set.support, install.question.nodes);
   return symptoms_in(stack, install);
-}
-
-bool is_error(const Problem& problem) {
-  return !problem.is_minor && codes::kind_of(problem.code) != codes::Kind::limit;
 }
 
 // Where a workload would run if its tolerations, and any selector of the tree's own, were right.
@@ -133,10 +139,7 @@ struct Mended {
   Value missing_link{};  // The first that had to be supplied from outside.
 };
 
-Mended mend(const Stack& stack, Machines bare, const Install& install) {
-  const auto place = [&](const Value& object, const Machines& machines) {
-    return mended_nodes(install, Workload::from(object, "default", ""), machines);
-  };
+Mended mend(const Stack& stack, Machines bare, const operators::Placer& place) {
   std::vector<operators::Installed> installed = stack.installed;
   Value missing;
   while (true) {
@@ -198,6 +201,7 @@ void merge_by_cause(const Stack& stack, const Install& install, Problems& proble
       merged.push_back(std::move(problem));
     } else {
       ++others[static_cast<std::size_t>(same - merged.begin())];
+      append(same->stranded, problem.stranded);
     }
   }
   for (const auto& [position, count] : others)
@@ -207,16 +211,37 @@ void merge_by_cause(const Stack& stack, const Install& install, Problems& proble
 
 }  // namespace
 
+Install with_causes_mended(const Stack& stack, const Machines& bare, const Install& install, const Problems& causes) {
+  Strings stranded;
+  for (const Problem& cause : causes) append(stranded, cause.stranded);
+  const std::vector<Workload> seen = install.workloads();
+  const auto nodes_for = [&](const Workload& workload, const Machines& machines) {
+    const bool is_mended = has(stranded, workload.id()) || !has_workload(seen, workload.id());
+    return is_mended ? mended_nodes(install, workload, machines) : allowed_nodes(workload, machines);
+  };
+  Install mended = mend(stack, bare, [&](const Value& object, const Machines& machines) {
+                     return nodes_for(Workload::from(object, "default", ""), machines);
+                   }).install;
+  for (const Workload& workload : mended.workloads()) {
+    const Strings nodes = nodes_for(workload, mended.effects.machines);
+    const std::size_t count = workload.is_daemon_set() || nodes.empty() ? nodes.size() : workload.replicas();
+    std::vector<cluster::Pod>& pods = mended.observation[workload.id()].pods;
+    pods.resize(count);
+    for (std::size_t i = 0; i < count; ++i) pods[i].node = nodes[i % nodes.size()];
+  }
+  return mended;
+}
+
 Problems causes_in(const Stack& stack, const Machines& bare, const Install& install) {
   Problems problems = symptoms_in(stack, install);
   const Value broken = first_broken_link(install.effects.machines);
-  // A pod that merely strays breaks nothing, and follows from nothing.
-  const auto lacks_pods = [](const Problem& each) { return is_error(each) && each.code != "wrong-node"; };
   if (!broken.exists() && std::count_if(problems.begin(), problems.end(), lacks_pods) < 2) {
     merge_by_cause(stack, install, problems);
     return problems;
   }
-  const Mended mended = mend(stack, bare, install);
+  const Mended mended = mend(stack, bare, [&](const Value& object, const Machines& machines) {
+    return mended_nodes(install, Workload::from(object, "default", ""), machines);
+  });
   drop_consequences(stack, install, mended, problems);
   if (broken.exists()) name_broken_link(stack, broken, mended, problems);
   merge_by_cause(stack, install, problems);

@@ -9,6 +9,7 @@
 #include "harness/verdict/codes/codes.h"
 #include "harness/verdict/evidence/evidence.h"
 #include "simulators/kwok/blame.h"
+#include "simulators/kwok/causes.h"
 #include "simulators/kwok/chain.h"
 #include "simulators/kwok/health_checks.h"
 
@@ -57,6 +58,7 @@ Value problem_to_value(const Stack& stack, const Install& install, const Problem
                      {"culpritText", Value(problem.culprit_text).or_absent()},
                      {"subject", Value(problem.subject).or_absent()},
                      {"advice", Value(problem.advice).or_absent()},
+                     {"stranded", Value::strings(problem.stranded).or_absent()},
                      {"isMinor", problem.is_minor ? Value::boolean(true) : Value()}});
 }
 
@@ -76,6 +78,7 @@ Problem problem_from(const Stack& stack, const Install& install, const Value& st
                   .culprit_text = stored["culpritText"].text(),
                   .subject = stored["subject"].text(),
                   .advice = stored["advice"].text(),
+                  .stranded = stored["stranded"].item_texts(),
                   .is_minor = stored["isMinor"].is_true()};
   if (!stored["culprit"].exists()) return problem;
   const Values all = possible_culprits(stack, install, problem.workload);
@@ -88,13 +91,32 @@ bool has_code(const Findings& findings, std::string_view code) {
   return std::any_of(findings.begin(), findings.end(), [&](const Finding& each) { return each.code == code; });
 }
 
+// Those that stay once the causes are mended. The rest follow from a cause, which is reported in their place.
+Findings failures_of_their_own(const Stack& stack, const Install& install, const std::vector<Problem>& causes,
+                               Findings failures) {
+  if (failures.empty()) return failures;
+  Stack doubted = stack;
+  Install mended = with_causes_mended(stack, with_gpu_taint(stack.bare.machines), install, causes);
+  // What an operator would have made of a resource that it complains of is not known.
+  for (const operators::Complaint& complaint : install.effects.complaints) {
+    doubted.unmodelled.push_back(operators::id_of(complaint.cause.resource));
+    mended.effects.statuses.erase(doubted.unmodelled.back());
+  }
+  const Findings staying = run_health_checks(doubted, mended, placements_in(mended.observation)).failures;
+  std::erase_if(failures, [&](const Finding& failure) {
+    return std::ranges::none_of(staying, [&](const Finding& each) {
+      return each.component == failure.component && each.subject == failure.subject;
+    });
+  });
+  return failures;
+}
+
 // Returns how many operations were evaluated.
-std::size_t add_health(const Stack& stack, const Install& install, const Simulation& simulation, Findings& findings) {
+std::size_t add_health(const Stack& stack, const Install& install, const Simulation& simulation,
+                       const std::vector<Problem>& causes, Findings& findings) {
   const health::Outcome health = run_health_checks(stack, install, simulation.placements);
-  // A pod that was not placed fails its check too, and has been reported.
-  const bool is_explained = has_errors(findings);
   append(findings, health.faults);
-  if (!is_explained) append(findings, health.failures);
+  append(findings, failures_of_their_own(stack, install, causes, health.failures));
   append(findings, health.limits);
   return health.evaluated;
 }
@@ -164,7 +186,7 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
     list.push_back(blame(stack, install, problem));
   }
   if (result.gaps.empty() && result.examined == 0) result.gaps.push_back(no_pods(stack));
-  const std::size_t health_steps = came_up ? add_health(stack, install, simulation, result.findings) : 0;
+  const std::size_t health_steps = came_up ? add_health(stack, install, simulation, problems, result.findings) : 0;
 
   const bool simulated_olm = std::any_of(stack.installed.begin(), stack.installed.end(),
                                          [](const auto& each) { return bundle::is_subscription(each.object); });

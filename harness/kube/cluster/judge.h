@@ -29,6 +29,7 @@ struct Problem {
   std::string culprit_text{};
   std::string subject{};  // The cause, where several workloads share it. Otherwise the workload is the subject.
   std::string advice{};   // Where the field alone does not say what to do.
+  Strings stranded{};     // The workloads that lack pods for this cause.
   bool is_minor = false;  // A warning, whatever its code.
 };
 

@@ -186,5 +186,22 @@ TEST_F(BringUp, AProfileThatDoesNotSayWhatItProvidesOffersItsGpus) {
   EXPECT_THAT(error_of([&] { kwok::Profiles(path("profiles")); }), HasSubstr("did you mean 'driver'"));
 }
 
+TEST_F(BringUp, AFailedHealthCheckYieldsOnlyToItsOwnCause) {
+  write("recipes/checks/nfd/health-check.yaml", read("recipes/checks/nfd/health-check.yaml") + R"yaml(    - try:
+        - assert:
+            resource:
+              {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: extra, namespace: node-feature-discovery},
+               status: {"(numberReady > `0`)": true}}
+)yaml");
+  const auto selecting = [&](const std::string& label) {
+    return errors(trial({ref_with_workload("DaemonSet", "nodeSelector: {" + label + ": x}")}));
+  };
+  EXPECT_THAT(selecting("example.com/none"), ElementsAre(StartsWith("daemonset-no-nodes")));
+  EXPECT_THAT(selecting("nvidia.com/mig.config"), ElementsAre(StartsWith("health-check-failed")));
+  fake.unschedulable["DaemonSet gpu-operator/nvidia-driver-daemonset"] = "Insufficient memory";
+  EXPECT_THAT(selecting("nvidia.com/mig.config"),
+              ElementsAre(StartsWith("pod-unbound"), StartsWith("health-check-failed")));
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -41,14 +41,6 @@ health-check-weak:
     It has no steps, selects no pod, accepts a workload with no running pod, or asserts nothing that the operator makes.
   fix: >-
     Select the pods by labels that they have, ask for a ready pod, or assert the custom resource's status.
-health-check-failed:
-  kind: failure
-  severity: error
-  summary: A sound health check fails on this cluster
-  why: >-
-    An object is missing or not ready. On a simulated cluster, some workload has no pod or one that is pending.
-  fix: >-
-    Mend the install. For a DaemonSet, see that some node has the labels that it selects.
 health-check-limit:
   kind: limit
   severity: note

@@ -97,6 +97,13 @@ layout-unserved:
     The service allows a small cluster to have one node in both roles, and that node then goes without the agent.
   fix: >-
     Give the DaemonSet a toleration of the control plane's taints, or a path under `nodeScheduling.accelerated`.
+health-check-failed:
+  severity: error
+  summary: A sound health check fails on this cluster
+  why: >-
+    An object is missing or not ready. On a simulated cluster, some workload has no pod or one that is pending.
+  fix: >-
+    Mend the install. For a DaemonSet, see that some node has the labels that it selects.
 model-unchecked:
   kind: limit
   severity: warning
