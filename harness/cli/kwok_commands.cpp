@@ -108,14 +108,18 @@ std::vector<Stack> chosen_stacks(const Invocation& invocation, const kwok::Suite
   return names.empty() ? suite.stacks_of_scenarios() : suite.stacks_of(names);
 }
 
-void keep_changed_since(const Invocation& invocation, const kwok::Sources& sources, const kwok::Programs& programs,
+void keep_changed_since(const Invocation& invocation, const kwok::Sources& sources, const kwok::RunOptions& options,
                         std::vector<Stack>& stacks) {
+  std::optional<bundle::Deployer> installing;
+  if (options.lane != "fast") installing = options.deployer.value_or(bundle::Deployer::helm);
   revision::Revision revision = revision::open_revision(invocation.text("changed"), invocation.tree());
   revision.paths.on_load = nullptr;
   try {
     const tree::Catalog catalog = tree::load_catalog(revision.paths);
-    kwok::keep_changed(stacks,
-                       kwok::Suite(catalog, sources.at(revision, invocation.tree()), programs, kwok::Downloads::none));
+    kwok::keep_changed(
+        stacks,
+        kwok::Suite(catalog, sources.at(revision, invocation.tree()), options.lanes.programs, kwok::Downloads::none),
+        installing);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;
     log_info(fmt::format("every recipe counts as changed, since {} cannot be compared: {}", invocation.text("changed"),
@@ -144,7 +148,7 @@ Exit run_kwok_test(const Invocation& invocation) {
 
   const kwok::Suite suite(catalog, sources, programs, kwok::Downloads::allowed);
   std::vector<Stack> stacks = chosen_stacks(invocation, suite);
-  if (invocation.has("changed")) keep_changed_since(invocation, sources, programs, stacks);
+  if (invocation.has("changed")) keep_changed_since(invocation, sources, options, stacks);
   if (options.keep && (options.lane == "fast" || stacks.size() != 1))
     fail("usage", place_named("--keep"), "this keeps the full lane's cluster, so name one recipe");
   verdict::Result result = kwok::run_stacks(suite, stacks, options);

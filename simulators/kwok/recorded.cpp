@@ -135,12 +135,12 @@ class Collector {
 
   std::pair<std::string, Value> evidence_of(const Stack& stack, const std::string& lane, const Value& tools) const {
     if (recorded_.reports.empty()) {
-      const std::string key = evidence_key(stack, lane, tools);
+      const std::string key = evidence_key(stack, lane, "", tools);
       return {key, store_.get(key)};
     }
     std::pair<std::string, Value> latest;
     for (const Handed& handed : handed_.at(stack.name)) {
-      const std::string key = evidence_key(stack, lane, handed.tools);
+      const std::string key = evidence_key(stack, lane, "", handed.tools);
       if (handed.recipe["key"].text() == key) latest = {key, handed.recipe};
     }
     return latest;

@@ -151,8 +151,10 @@ Value versions_of(const Programs& programs) {
   }));
 }
 
-std::string evidence_key(const Stack& stack, const std::string& lane, const Value& tools) {
-  return evidence::Key().add("stack", stack.digest).add("lane", lane).add("tools", tools).str();
+std::string evidence_key(const Stack& stack, const std::string& lane, const std::string& deployer, const Value& tools) {
+  const bundle::Deployer installing = deployer.empty() ? bundle::Deployer::helm : bundle::Deployer{deployer};
+  const std::string digest = lane == "fast" ? stack.digest : stack.install_digest(installing);
+  return evidence::Key().add("stack", digest).add("lane", lane).add("deployer", deployer).add("tools", tools).str();
 }
 
 Value to_evidence(const Stack& stack, const Simulation& simulation) {
@@ -205,6 +207,7 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
                               {"healthCheckSteps", Value::count(health_steps)},
                               {"scenario", stack.scenario->name},
                               {"lane", provenance.lane},
+                              {"deployer", Value(provenance.deployer).or_absent()},
                               {"criteria", stack.criteria.to_value()},
                               {"simulatedOlm", Value::boolean(simulated_olm)},
                               {"pods", Value::count(simulation.pods())},

@@ -10,8 +10,8 @@ constexpr std::string_view check_name = "kwok";
 
 // From each program's name to its version.
 Value versions_of(const Programs& programs);
-// `lane` is "fast", "full", or "full" and a deployer, and `tools` are the versions that ran it.
-std::string evidence_key(const Stack& stack, const std::string& lane, const Value& tools);
+// `deployer` is empty for the fast lane and for deploy.sh. `tools` are the versions that ran it.
+std::string evidence_key(const Stack& stack, const std::string& lane, const std::string& deployer, const Value& tools);
 
 // Its `placements` and `problems`. It serves every stack with the same work key.
 Value to_evidence(const Stack& stack, const Simulation& simulation);
@@ -19,8 +19,9 @@ Value to_evidence(const Stack& stack, const Simulation& simulation);
 // How a recipe came to be tried.
 struct Provenance {
   std::string lane = "fast";
-  std::string key{};     // Of its evidence; empty if it gives none.
-  std::string charts{};  // Describes those that were used.
+  std::string deployer{};  // In the full lane, in place of deploy.sh.
+  std::string key{};       // Of its evidence; empty if it gives none.
+  std::string charts{};    // Describes those that were used.
   Findings cluster_faults{};
 };
 

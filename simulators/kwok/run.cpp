@@ -65,8 +65,6 @@ class Runner {
   verdict::RecipeResult result_of(const Tried& tried) const {
     verdict::RecipeResult result = recipe_result(*tried.stack, tried.evidence, tried.provenance);
     result.fields = result.fields.with("reused", Value::boolean(tried.is_reused));
-    if (tried.provenance.lane == "full" && options_.deployer)
-      result.fields = result.fields.with("deployer", options_.deployer->name);
     if (tried.is_reused) result.basis.emplace_back("from stored evidence");
     return result;
   }
@@ -99,10 +97,11 @@ class Runner {
   }
 
   Provenance provenance_of(const Stack& stack, const std::string& lane) const {
-    const std::string way = lane == "full" && options_.deployer ? "full " + options_.deployer->name : lane;
+    const std::string deployer = lane == "full" && options_.deployer ? options_.deployer->name : "";
     // A ready bundle's results are no evidence of a tree.
     return {.lane = lane,
-            .key = options_.bundle.empty() ? evidence_key(stack, way, tools_) : "",
+            .deployer = deployer,
+            .key = options_.bundle.empty() ? evidence_key(stack, lane, deployer, tools_) : "",
             .charts = suite_.library().describe()};
   }
 

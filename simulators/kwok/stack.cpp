@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/recipe/bundle/bundle.h"
 #include "harness/recipe/resolve/engine_routes.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
@@ -151,6 +152,21 @@ void Stack::add_object(const Value& object, const std::string& component) {
     add_workload(*this, cluster::Workload::from(object, "default", component));
 }
 
+std::string Stack::install_digest(const bundle::Deployer& deployer) const {
+  evidence::Key key;
+  key.add("simulation", digest);
+  if (!plan || options == nullptr) return key.str();
+  for (const bundle::Component* component : plan->components) key.add(component->name, component->values.all);
+  try {
+    for (const bundle::File& file : bundle::lay_out(*plan, *options, deployer)) {
+      if (!file.path.ends_with(".md")) key.add(file.path, file.text());
+    }
+  } catch (const Error& refusal) {
+    key.add("refusal", refusal.finding().code);
+  }
+  return key.str();
+}
+
 Findings gaps_of(const Error& error) {
   Findings gaps = error.findings();
   for (Finding& gap : gaps) {
@@ -253,6 +269,7 @@ void StackMaker::complete(Stack& made) const {
     note_limits_of_models(made);
     key.add("service", service).add("nodes", made.bare.to_value());
   }
+  if (made.options != nullptr) key.add("flags", made.options->flags);
   for (const Finding& gap : made.gaps) key.add("gap", gap.code);
   for (const Value& ref : made.left_out) key.add("left out", ref["name"]);
   made.work_key = key.add("accelerated", Value::strings(made.accelerated_components)).str();
@@ -338,6 +355,7 @@ std::string StackMaker::add_release(Stack& made, const bundle::Release& release)
               chart_digests_.get(chart, [&] { return helm::digest_of_chart(chart); }));
       const Rendered& rendered = render(release);
       key.add("objects", rendered.digest);
+      if (models_.may_read("Secret")) key.add("values", component.values.all);
       objects = rendered.objects;
     }
   } catch (const Error& error) {

@@ -51,6 +51,8 @@ struct Stack {
   std::vector<cluster::Workload> extra;         // The scenario's own, which come once the bundle is in.
   Values extra_objects;                         // The scenario's other objects.
 
+  // Of that, and of all else that an install by helm reads: every value, and the deployer's files.
+  std::string install_digest(const bundle::Deployer& deployer) const;
   bool can_run() const { return plan && !lacks_profile; }
   bool has_scenario_objects() const { return !extra.empty() || !extra_objects.empty(); }
   // `object` has its namespace written in.

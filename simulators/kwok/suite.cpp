@@ -59,7 +59,7 @@ operators::Models models_beside(const tree::Catalog& catalog) {
 // Each build is kept for the runs that may download nothing.
 bundle::KustomizeBuilder kustomize_builder(const Programs& programs, Downloads downloads) {
   return [programs, downloads](const std::string& target) {
-    const DiskCache cache("kustomize");
+    const DiskCache cache = DiskCache::of_raw_output("kustomize");
     if (downloads == Downloads::allowed) {
       std::string built = process::output_of({programs.at("kubectl"), {"kustomize", "--", target}});
       cache.put(target, built);
@@ -152,11 +152,14 @@ std::vector<Stack> Suite::stacks_like(const std::vector<Stack>& stacks) const {
   return make(choices);
 }
 
-void keep_changed(std::vector<Stack>& stacks, const Suite& earlier) {
+void keep_changed(std::vector<Stack>& stacks, const Suite& earlier, const std::optional<bundle::Deployer>& installing) {
+  const auto digest_of = [&](const Stack& stack) {
+    return installing ? stack.install_digest(*installing) : stack.digest;
+  };
   std::map<std::pair<std::string, std::string>, std::string> digests;
-  for (const Stack& stack : earlier.stacks_like(stacks)) digests[{stack.name, stack.scenario->name}] = stack.digest;
+  for (const Stack& stack : earlier.stacks_like(stacks)) digests[{stack.name, stack.scenario->name}] = digest_of(stack);
   std::erase_if(stacks, [&](const Stack& stack) {
-    return digests[{stack.name, stack.scenario->name}] == stack.digest;
+    return digests[{stack.name, stack.scenario->name}] == digest_of(stack);
   });
 }
 

@@ -55,7 +55,7 @@ class Suite {
   StackMaker maker_;
 };
 
-// Leaves those of `stacks` that `earlier` lacks, or has with another digest.
-void keep_changed(std::vector<Stack>& stacks, const Suite& earlier);
+// Leaves those of `stacks` that `earlier` lacks, or has with another digest: that of the install, if one is to be made.
+void keep_changed(std::vector<Stack>& stacks, const Suite& earlier, const std::optional<bundle::Deployer>& installing);
 
 }  // namespace aicr::kwok

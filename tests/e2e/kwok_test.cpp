@@ -301,6 +301,18 @@ TEST_F(OnClusterKwok, InstallsAsADeployerWould) {
   EXPECT_EQ(test("sound --lane fast --deployer argocd").status, 2);
 }
 
+TEST_F(OnClusterKwok, APassOfTheFullLaneDoesNotOutliveABrokenSecret) {
+  keep_two_recipes();
+  write("charts/app-1.0.0/templates/secret.yaml",
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\ndata: {token: {{ .Values.token | default \"YWJj\" }} "
+        "}\n");
+  write(".gitignore", "cache\n");
+  commit("First");
+  EXPECT_EQ(test("sound --lane full").status, 0);
+  replace("recipes/overlays/base.yaml", "name: app", "name: app\n      overrides: {token: not base64}");
+  EXPECT_EQ(test("sound --lane full --changed HEAD").status, 1);
+}
+
 TEST_F(OnClusterKwok, SaysWhatToInstallWhereItCannot) {
   process::Command bare = command("kwok test sound");
   bare.environment = {{"AICR_HARNESS_CACHE", path("empty")}, {"PATH", path("nowhere")}};

@@ -15,9 +15,6 @@ namespace {
 
 using yaml::Path;
 
-// Part of the key of a kept verdict. Raise it whenever the same input could get another verdict or suggestion.
-constexpr int method_version = 4;
-
 // One component's uses of one chart. A key that any of them shows to be read is read.
 struct ChartUses {
   std::vector<const Install*> installs;
@@ -320,7 +317,7 @@ std::vector<ChartUses> uses_of_charts(const RenderedTree& rendered) {
 }
 
 Value verdicts_on(const ChartUses& uses, const helm::Renderer& renderer) {
-  std::string basis = fmt::format("{} {}\n{}\n", method_version, uses.trusts_defaults, yaml::to_json(facts()));
+  std::string basis = fmt::format("{}\n", uses.trusts_defaults);
   for (const Install* install : uses.variants) basis += install->rendering->key + "\n";
   for (const SourcePtr& manifest : uses.manifests) basis += sha256_hex(manifest->text) + "\n";
   for (const auto& each : uses.registry_paths) basis += each.second.text() + "\n";

@@ -26,7 +26,10 @@ std::string_view line_after(std::string_view document, std::string_view start) {
 std::string digest_of_chart(const fs::path& chart) {
   if (is_file(chart)) return sha256_hex(read_file(chart, largest_render));
   std::string listing;
-  for (const std::string& name : list_files(chart)) listing += name + " " + digest_of_chart(chart / name) + "\n";
+  // A template can read hidden folders too.
+  for (const std::string& name : list_folder(chart)) {
+    if (name != ".git") listing += name + " " + digest_of_chart(chart / name) + "\n";
+  }
   return sha256_hex(listing);
 }
 
@@ -117,7 +120,7 @@ Render Renderer::run(const RenderRequest& request, const std::string& mode) cons
 }
 
 Render Renderer::render(const RenderRequest& request) const {
-  const DiskCache cache("renders");
+  const DiskCache cache = DiskCache::of_raw_output("renders");
   const std::string key = key_of(request);
   if (std::optional<std::string> kept = cache.get(key)) return {std::move(*kept), ""};
   Render made = run(request, whole);

@@ -63,6 +63,14 @@ Models Models::with(const std::vector<SourcePtr>& sources) const {
   return result;
 }
 
+bool Models::may_read(std::string_view kind) const {
+  return std::ranges::any_of(models_, [&](const auto& model) {
+    const std::string& text = model->document.where().source->text;
+    const auto is_for_it = [&](const Rule& rule) { return rule.subject.kind == kind; };
+    return (contains(text, "objects") && contains(text, kind)) || std::ranges::any_of(model->rules, is_for_it);
+  });
+}
+
 Values platform_definitions(const Models& models, std::string_view service) {
   Values definitions;
   for (const auto& model : models.all()) {

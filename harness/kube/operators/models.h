@@ -25,6 +25,8 @@ class Models {
   Models with(const std::vector<SourcePtr>& sources) const;
 
   const std::vector<std::shared_ptr<const Model>>& all() const { return models_; }
+  // Whether some rule may read objects of this kind.
+  bool may_read(std::string_view kind) const;
   // Covers the text of every model, for the key of a stored result.
   const std::string& digest() const { return digest_; }
 

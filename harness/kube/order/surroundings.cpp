@@ -56,7 +56,7 @@ Value made_by_operators(const operators::Models& models, const Rollout& rollout,
 
 std::string key_of(const operators::Models& models, const Rollout& rollout,
                    const std::vector<const Contents*>& contents) {
-  std::string key = harness_digest() + models.digest();
+  std::string key = models.digest();
   for (std::size_t step = 0; step < contents.size(); ++step) {
     key += fmt::format("\n{} {}", rollout.steps()[step].name(), rollout.steps()[step].target_namespace);
     if (contents[step] == nullptr) continue;

@@ -59,7 +59,7 @@ class Aicr final : public tree::Engine {
 
   bool offers(std::string_view flag_or_deployer) const override {
     const std::string& help = help_.get(0, [&] {
-      return DiskCache("aicr").get("help " + program_->digest(), [&] {
+      return DiskCache::of_raw_output("aicr").get("help " + program_->digest(), [&] {
         return program_->try_out({"bundle", "--help"});
       });
     });

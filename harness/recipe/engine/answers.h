@@ -28,7 +28,7 @@ class AnswerStore {
                                                     std::string_view bytes) const;
   Values parse_recipe(const SourcePtr& source) const;
 
-  DiskCache disk_{"aicr"};
+  DiskCache disk_ = DiskCache::of_raw_output("aicr");
   mutable Memo<std::string, std::optional<std::string>> stored_parts_;
   mutable Memo<std::string, std::string> new_parts_;
   mutable Memo<std::string, std::shared_ptr<const tree::ReadyText>> contents_;

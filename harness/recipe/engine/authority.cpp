@@ -37,8 +37,7 @@ bool aicr_loads(const tree::Catalog& catalog, const tree::Authority& authority) 
 }
 
 std::string comparison_key(const tree::Catalog& catalog, const AuthoritySettings& settings) {
-  Values parts{harness_digest(), settings.program->digest(), tree_digest(*catalog.tree),
-               Value::strings(catalog.rules.switches)};
+  Values parts{settings.program->digest(), tree_digest(*catalog.tree), Value::strings(catalog.rules.switches)};
   for (const scenario::Scenario& scenario : settings.scenarios) {
     parts.push_back(scenario.spec);
     for (const bundle::Setting& setting : scenario.options.settings.structured) parts.push_back(setting.value);

@@ -22,7 +22,7 @@ std::string header_for(std::string_view content) { return fmt::format("{} {}\n",
 
 std::string digest_of(const fs::path& file) { return sha256_hex(read_file(file, largest_entry)); }
 
-DiskCache download_digests() { return DiskCache("pulled"); }
+DiskCache download_digests() { return DiskCache::of_raw_output("pulled"); }
 std::string download_key(const fs::path& file) { return file.parent_path().filename() / file.filename(); }
 
 }  // namespace
@@ -40,10 +40,11 @@ bool mark_used(const fs::path& file) {
   return true;
 }
 
-DiskCache::DiskCache(std::string_view name) : folder_(cache_folder() / name) {}
+DiskCache::DiskCache(std::string_view name, std::string build)
+    : folder_(cache_folder() / name), build_(std::move(build)) {}
 
 fs::path DiskCache::path_of(std::string_view key) const {
-  const std::string digest = sha256_hex(key);
+  const std::string digest = sha256_hex(build_ + std::string(key));
   return folder_ / digest.substr(0, 2) / digest.substr(2);
 }
 
@@ -82,7 +83,7 @@ std::string program_digest(const fs::path& program) {
   // Unlike the time of modification, the time of change cannot be set back.
   const std::string stamp = fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size,
                                         status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  return DiskCache("programs").get(stamp, digest);
+  return DiskCache::of_raw_output("programs").get(stamp, digest);
 }
 
 const std::string& harness_digest() {

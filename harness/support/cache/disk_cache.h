@@ -9,11 +9,18 @@
 
 namespace aicr {
 
+// The SHA-256 of a program. A large one is read again only once the file system shows that it was touched.
+std::string program_digest(const fs::path& program);
+// That of the running harness.
+const std::string& harness_digest();
+
 // Each entry carries a format version and a checksum. One that fails either counts as absent, and is made again.
 class DiskCache {
  public:
-  // `name` is a folder of the cache.
-  explicit DiskCache(std::string_view name);
+  // `name` is a folder of the cache. Its entries hold only for this build of the harness.
+  explicit DiskCache(std::string_view name) : DiskCache(name, harness_digest()) {}
+  // For what another program printed, which any build may use.
+  static DiskCache of_raw_output(std::string_view name) { return {name, ""}; }
 
   std::optional<std::string> get(std::string_view key) const;
   void put(std::string_view key, std::string_view content) const;
@@ -27,9 +34,11 @@ class DiskCache {
   }
 
  private:
+  DiskCache(std::string_view name, std::string build);
   fs::path path_of(std::string_view key) const;
 
   fs::path folder_;
+  std::string build_;
 };
 
 // Whether the file begins as an entry does.
@@ -42,10 +51,5 @@ bool mark_used(const fs::path& file);
 void record_download(const fs::path& target, const fs::path& downloaded);
 // Whether it was noted so, and has not changed since.
 bool is_as_downloaded(const fs::path& file);
-
-// The SHA-256 of a program. A large one is read again only once the file system shows that it was touched.
-std::string program_digest(const fs::path& program);
-// That of the running harness.
-const std::string& harness_digest();
 
 }  // namespace aicr

@@ -100,5 +100,11 @@ TEST_F(CacheInUse, AnInstallStopsAtAFolderOfTheUsers) {
   EXPECT_EQ(users_files_left(), users_files);
 }
 
+TEST(DiskCaches, KeepResultsForOneBuildAndRawOutputForAny) {
+  DiskCache("builds").put("key", "result");
+  EXPECT_EQ(DiskCache::of_raw_output("builds").get("key"), std::nullopt);
+  EXPECT_EQ(DiskCache::of_raw_output("builds").get(harness_digest() + "key"), "result");
+}
+
 }  // namespace
 }  // namespace aicr::test
