@@ -29,12 +29,6 @@ kwok::Sources kwok_sources(const Invocation& invocation, const tree::TreePaths& 
   return sources;
 }
 
-fs::path policy_file_of(const Invocation& invocation) {
-  const fs::path of_project = invocation.tree().project() / policy::file_name;
-  const fs::path standard = is_file(of_project) ? of_project : invocation.tree().checkout() / policy::file_name;
-  return invocation.text("policy", standard.native());
-}
-
 void read_shard(const Invocation& invocation, kwok::RunOptions& options) {
   const Strings parts = split(invocation.text("shard", "1/1"), '/');
   const std::int64_t index = parse_integer(parts.front()).value_or(0);
@@ -144,15 +138,13 @@ Exit run_kwok_test(const Invocation& invocation) {
   const kwok::RunOptions options = kwok_options(invocation);
   const kwok::Programs& programs = options.lanes.programs;
   const bool is_of_tree = !invocation.has("bundle");
-  const std::string digest = is_of_tree ? kwok::tree_digest(*catalog.tree, policy_file_of(invocation)) : "";
-
   const kwok::Suite suite(catalog, sources, programs, kwok::Downloads::allowed);
   std::vector<Stack> stacks = chosen_stacks(invocation, suite);
   if (invocation.has("changed")) keep_changed_since(invocation, sources, options, stacks);
   if (options.keep && (options.lane == "fast" || stacks.size() != 1))
     fail("usage", place_named("--keep"), "this keeps the full lane's cluster, so name one recipe");
   verdict::Result result = kwok::run_stacks(suite, stacks, options);
-  result.extra.push_back({"treeDigest", Value(digest).or_absent()});
+
   if (runs_everything(invocation, options)) result.codes_run = kwok::codes_of_a_whole_run();
   // A run without work is skipped, which is a failure unless the keys show that nothing has changed.
   result.is_optional = result.recipes.empty();
@@ -201,9 +193,8 @@ verdict::Result check_kwok_results(const Invocation& invocation, const verdict::
   const Strings reports = invocation.values("kwok-results").item_texts();
   std::string command = invocation.next_step("kwok test --all");
   if (invocation.has("charts")) command += " --charts " + shell_quote(invocation.text("charts"));
-  return kwok::recorded_result(
-      workspace.catalog(), kwok_sources(invocation, invocation.tree()),
-      {.reports = {reports.begin(), reports.end()}, .policy_file = policy_file_of(invocation), .command = command});
+  return kwok::recorded_result(workspace.catalog(), kwok_sources(invocation, invocation.tree()),
+                               {.reports = {reports.begin(), reports.end()}, .command = command});
 }
 
 verdict::Result run_kwok_on_all(const Invocation& invocation, const verdict::Workspace& workspace) {

@@ -1,6 +1,7 @@
 #include "harness/report/annotations.h"
 
 #include "harness/support/base/wording.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::report {
 namespace {
@@ -48,7 +49,7 @@ Value sarif_locations(const Location& where) {
 
 }  // namespace
 
-Value findings_to_sarif(const Findings& findings, const Value& rules) {
+Value findings_to_sarif(const Findings& findings, const Strings& not_covered) {
   Strings codes;
   Values results;
   for (const Finding& finding : findings) {
@@ -59,6 +60,12 @@ Value findings_to_sarif(const Findings& findings, const Value& rules) {
                                   {"locations", sarif_locations(finding.where)},
                                   {"properties", Value::map({{"recipes", Value::strings(finding.recipes)}})}}));
   }
+  Values notifications;
+  for (const std::string& line : not_covered)
+    notifications.push_back(Value::map({{"level", "note"}, {"message", text_of("Not covered by " + line)}}));
+  const Value invocation = Value::map({{"executionSuccessful", Value::boolean(true)},
+                                       {"toolExecutionNotifications", Value::list(std::move(notifications))}});
+  const Value& rules = codes::table();
   Values described;
   for (const std::string& code : codes) {
     described.push_back(Value::map({{"id", code},
@@ -68,6 +75,7 @@ Value findings_to_sarif(const Findings& findings, const Value& rules) {
   }
   const Value driver = Value::map({{"name", "aicr-harness"}, {"rules", Value::list(std::move(described))}});
   const Value run = Value::map({{"tool", Value::map({{"driver", driver}})},
+                                {"invocations", Value::list({invocation})},
                                 {"columnKind", "unicodeCodePoints"},
                                 {"results", Value::list(std::move(results))}});
   return Value::map({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
@@ -75,7 +83,7 @@ Value findings_to_sarif(const Findings& findings, const Value& rules) {
                      {"runs", Value::list({run})}});
 }
 
-std::string findings_to_github(const Findings& findings) {
+std::string findings_to_github(const Findings& findings, const Strings& not_covered) {
   // A line end in a user's text would otherwise start a command of its own.
   const auto breaks_data = [](char c) { return c == '%' || c == '\n' || c == '\r'; };
   const auto breaks_property = [&](char c) { return breaks_data(c) || c == ':' || c == ','; };
@@ -89,6 +97,8 @@ std::string findings_to_github(const Findings& findings) {
     text += fmt::format("::{} {}::{}\n", finding.severity == Severity::note ? "notice" : name_of(finding.severity),
                         join(properties, ","), percent_encode(message_with_reach(finding), breaks_data));
   }
+  if (!not_covered.empty())
+    text += fmt::format("::notice title=Not covered::{}\n", percent_encode(join(not_covered, "\n"), breaks_data));
   return text;
 }
 

@@ -9,9 +9,9 @@
 namespace aicr::report {
 
 // A SARIF 2.1.0 log. `rules` maps a code to its summary, why and fix; a code need not be in it.
-Value findings_to_sarif(const Findings& findings, const Value& rules);
+Value findings_to_sarif(const Findings& findings, const Strings& not_covered);
 
 // GitHub Actions workflow commands, one line for each finding.
-std::string findings_to_github(const Findings& findings);
+std::string findings_to_github(const Findings& findings, const Strings& not_covered);
 
 }  // namespace aicr::report

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "harness/report/check.h"
+#include "harness/report/formats.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
 
@@ -91,7 +92,7 @@ std::string chart_check_to_markdown(const verdict::Verdict& verdict, bool whole)
     if (section.left_out() > 0) text += fmt::format("- and {} more\n", section.left_out());
     if (folded) text += "\n</details>\n";
   }
-  return text;
+  return text + not_covered_to_markdown({verdict});
 }
 
 }  // namespace aicr::report

@@ -4,6 +4,7 @@
 
 #include "harness/report/findings.h"
 #include "harness/support/base/wording.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::report {
 
@@ -31,7 +32,41 @@ Value recipes_to_value(const std::vector<verdict::RecipeVerdict>& recipes) {
   return Value::list(std::move(items));
 }
 
+Strings not_covered_by(const verdict::Verdict& check, bool whole) {
+  Strings lines;
+  if (!check.not_covered.empty()) lines.push_back(join(check.not_covered, "; "));
+  Strings details;
+  Strings components;
+  for (const Findings* findings : {&check.findings, &check.known}) {
+    for (const Finding& finding : *findings) {
+      if (finding.severity == Severity::error || !codes::table()[finding.code]["narrowsPass"].is_true()) continue;
+      const bool is_detail = !whole && finding.severity == Severity::note && !finding.component.empty();
+      add_once(is_detail ? details : lines, finding.message);
+      if (is_detail) add_once(components, finding.component);
+    }
+  }
+  if (!details.empty())
+    lines.push_back(fmt::format("{} of {}", count_of(details.size(), "detail"), some_of(components, 4)));
+  return lines;
+}
+
 }  // namespace
+
+Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole) {
+  Strings lines;
+  for (const verdict::Verdict& check : checks) {
+    for (const std::string& line : not_covered_by(check, whole)) lines.push_back(check.name + ": " + line);
+  }
+  return lines;
+}
+
+std::string not_covered_to_text(const std::vector<verdict::Verdict>& checks, bool whole) {
+  std::vector<verdict::Verdict> run = checks;
+  // The line of a skipped check says as much.
+  std::erase_if(run, [](const verdict::Verdict& check) { return check.status == Status::skipped; });
+  const Strings lines = not_covered(run, whole);
+  return lines.empty() ? "" : "Not covered:\n" + indent(join(lines, "\n"), "  ") + "\n\n";
+}
 
 std::string summary_line(const verdict::Verdict& verdict) {
   std::string line = verdict.summary;
@@ -64,7 +99,7 @@ std::string checks_to_text(const std::vector<verdict::Verdict>& checks) {
     const std::string details = check.details.empty() ? findings_to_text(check.findings) : check.details;
     if (!details.empty()) text += details + "\n";
   }
-  return text + status_lines(checks);
+  return text + not_covered_to_text(checks, false) + status_lines(checks);
 }
 
 Value checks_to_value(const std::vector<verdict::Verdict>& checks) {
@@ -87,6 +122,7 @@ Value checks_to_value(const std::vector<verdict::Verdict>& checks) {
                                     {"result", name_of(check.status)},
                                     {"summary", summary_line(check)},
                                     {"basis", Value::strings(check.basis)},
+                                    {"notCovered", Value::strings(not_covered_by(check, true))},
                                     {"examined", Value::map(check.examined)}}));
   }
   append(fields, {{"result", name_of(overall_status(checks))},

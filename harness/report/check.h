@@ -14,6 +14,9 @@ using verdict::Status;
 
 // What it examined, and how many findings were excused.
 std::string summary_line(const verdict::Verdict& verdict);
+// What a pass does not cover, each line after its check's name. Unless `whole`, the details of components are counted.
+Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole);
+std::string not_covered_to_text(const std::vector<verdict::Verdict>& checks, bool whole);
 std::string status_lines(const std::vector<verdict::Verdict>& checks);
 // The details of each, then those lines.
 std::string checks_to_text(const std::vector<verdict::Verdict>& checks);

@@ -27,16 +27,18 @@ std::string as_json(const Report& report) {
 }
 
 std::string as_sarif(const Report& report) {
-  return yaml::to_pretty_json(findings_to_sarif(all_findings(report), codes::table()));
+  return yaml::to_pretty_json(findings_to_sarif(all_findings(report), not_covered(report.verdicts, true)));
 }
 
-std::string as_annotations(const Report& report) { return findings_to_github(all_findings(report)); }
+std::string as_annotations(const Report& report) {
+  return findings_to_github(all_findings(report), not_covered(report.verdicts, false));
+}
 
 std::string as_junit(const Report& report) { return checks_to_junit(report.command, report.verdicts); }
 
 std::string as_markdown(const Report& report) {
   return fmt::format("## {}: {}\n\n", report.command, name_of(verdict::overall_status(report.verdicts))) +
-         verdicts_to_markdown(report) + findings_to_markdown_list(report);
+         verdicts_to_markdown(report) + findings_to_markdown_list(report) + not_covered_to_markdown(report.verdicts);
 }
 
 }  // namespace
@@ -68,6 +70,12 @@ std::string findings_to_markdown_list(const Report& report) {
   if (findings.size() > most_markdown_items)
     text += fmt::format("- and {} more\n", findings.size() - most_markdown_items);
   return text;
+}
+
+std::string not_covered_to_markdown(const std::vector<verdict::Verdict>& checks) {
+  std::string text;
+  for (const std::string& line : not_covered(checks, true)) text += "- " + markdown_text(line) + "\n";
+  return text.empty() ? "" : "\n### Not covered\n\n" + text;
 }
 
 const std::vector<Format>& formats() {

@@ -29,5 +29,6 @@ const Format& format_named(std::string_view name);
 // The two parts of the Markdown format.
 std::string verdicts_to_markdown(const Report& report);
 std::string findings_to_markdown_list(const Report& report);
+std::string not_covered_to_markdown(const std::vector<verdict::Verdict>& checks);
 
 }  // namespace aicr::report

@@ -247,6 +247,7 @@ class Page {
                        {"levels", levels_to_text(qualification_)},
                        {"rules", qualification_.rules_used["summary"].text()},
                        {"evidence", Value::list(std::move(checks))},
+                       {"notCovered", Value::strings(not_covered(qualification_.checks, true))},
                        {"commit", context_.commit},
                        {"date", context_.date},
                        {"attestations", attestations(std::nullopt)},

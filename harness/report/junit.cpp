@@ -34,7 +34,8 @@ std::string checks_to_junit(std::string_view suite, const std::vector<verdict::V
       cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element, markup_text(summary_line(check)),
                            markup_text(check.details.empty() ? findings_to_text(check.findings) : check.details));
     } else {
-      cases += fmt::format("<system-out>{}</system-out>", markup_text(summary_line(check)));
+      cases += fmt::format("<system-out>{}</system-out>",
+                           markup_text(trim(summary_line(check) + "\n" + not_covered_to_text({check}, true))));
     }
     cases += "</testcase>\n";
   }

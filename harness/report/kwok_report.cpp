@@ -91,10 +91,13 @@ std::string kwok_junit(const verdict::Verdict& verdict) {
     if (const std::string& scenario = recipe.fields["scenario"].text(); scenario != "default")
       name += " under " + scenario;
     if (recipe.fields["lane"].text() == "full") name += " (full lane)";
+    Strings not_covered = verdict.not_covered;
+    append(not_covered, recipe.fields["limits"].item_texts());
     cases.push_back({.name = name,
                      .status = recipe.status,
                      .summary = outcome_of(recipe) + ": " + join(recipe.basis, "; "),
-                     .details = recipe.reason});
+                     .details = recipe.reason,
+                     .not_covered = not_covered});
   }
   return checks_to_junit("kwok", cases);
 }

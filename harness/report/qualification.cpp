@@ -137,7 +137,8 @@ std::string qualification_to_markdown(const Qualification& qualification) {
   const Report report{"qualify", qualification.checks, qualification.rules_used};
   return fmt::format("## Qualification: {}\n\n{}.\n\n", name_of(overall_status(qualification.checks)),
                      levels_to_text(qualification)) +
-         verdicts_to_markdown(report) + grid_to_markdown(grid_of(qualification)) + findings_to_markdown_list(report);
+         verdicts_to_markdown(report) + grid_to_markdown(grid_of(qualification)) + findings_to_markdown_list(report) +
+         not_covered_to_markdown(report.verdicts);
 }
 
 std::string qualification_to_text(const Qualification& qualification, bool whole) {
@@ -162,7 +163,8 @@ std::string qualification_to_text(const Qualification& qualification, bool whole
         use_details ? check.details : findings_to_text(listed, whole ? SIZE_MAX : most_errors_a_check);
     if (!block.empty()) text += block + "\n";
   }
-  return text + status_lines(qualification.checks) + rules_to_line(qualification.rules_used) +
+  return text + not_covered_to_text(qualification.checks, whole) + status_lines(qualification.checks) +
+         rules_to_line(qualification.rules_used) +
          fmt::format("\n{}: {}\n", name_of(overall_status(qualification.checks)), levels_to_text(qualification));
 }
 

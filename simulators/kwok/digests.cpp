@@ -8,10 +8,6 @@
 namespace aicr::kwok {
 namespace {
 
-std::string file_digest(const fs::path& path) {
-  return is_file(path) ? sha256_hex(read_file(path, 256 * limits::mebibyte)) : "";
-}
-
 void erase_lines_with(std::string& text, const std::string& part) {
   for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
     const std::size_t end = std::min(text.find('\n', at), text.size());
@@ -34,15 +30,6 @@ std::string render_digest(const helm::Render& render) {
     listing += sha256_hex(trim(text));
   }
   return sha256_hex(listing);
-}
-
-std::string tree_digest(const tree::Tree& tree, const fs::path& policy_file) {
-  std::string listing;
-  for (const tree::TreeFile& file : tree.files()) {
-    for (const tree::TreeFile& version : tree.versions_of(file.name))
-      listing += version.name + " " + file_digest(version.path) + "\n";
-  }
-  return sha256_hex(listing + "policy " + file_digest(policy_file) + "\n").substr(0, 32);
 }
 
 }  // namespace aicr::kwok

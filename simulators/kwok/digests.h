@@ -8,7 +8,4 @@ namespace aicr::kwok {
 
 // Less what data/volatile.yaml names.
 std::string render_digest(const helm::Render& render);
-// Of the tree's files and the policy's. Reports without keys are matched by it.
-std::string tree_digest(const tree::Tree& tree, const fs::path& policy_file);
-
 }  // namespace aicr::kwok

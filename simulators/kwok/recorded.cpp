@@ -1,13 +1,16 @@
 #include "simulators/kwok/recorded.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "harness/recipe/bundle/options.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
+#include "harness/support/tools/tools.h"
 #include "harness/support/yaml/json.h"
 #include "harness/verdict/codes/codes.h"
 #include "harness/verdict/evidence/evidence.h"
-#include "simulators/kwok/digests.h"
 #include "simulators/kwok/results.h"
 
 namespace aicr::kwok {
@@ -17,43 +20,12 @@ using verdict::RecipeResult;
 
 constexpr std::size_t largest_report = 256 * limits::mebibyte;
 
-bool has_keys(const Value& report) { return report["tools"].is_map(); }
-
-// A report without keys names files as its own checkout did.
-Location place_in(const tree::Tree& tree, const Value& stored) {
-  const std::string path = "/" + stored["file"].text();
-  const tree::TreeFile* best = nullptr;
-  for (const tree::TreeFile& file : tree.files()) {
-    if (path.ends_with("/" + file.name) && (best == nullptr || file.name.size() > best->name.size())) best = &file;
-  }
-  if (best == nullptr) return {};
-  return {tree.read(*best), static_cast<std::uint32_t>(stored["line"].as_integer()),
-          static_cast<std::uint32_t>(stored["column"].as_integer())};
-}
-
-// Such a report holds what its policy left standing.
-RecipeResult unkeyed_result(const tree::Tree& tree, const Value& report, const Value& recipe) {
-  const bool failed = recipe["result"].text() == "failed";
-  const bool simulated_olm = recipe["simulatedOlm"].is_true();
-  const auto pods = static_cast<std::size_t>(std::max<std::int64_t>(recipe["pods"].as_integer(), 0));
-  RecipeResult result{.name = recipe["name"].text(),
-                      .examined = pods + (simulated_olm ? 1 : 0),
-                      .fields = recipe.without("result").without("reason")};
-  result.basis = {fmt::format("{} on simulated nodes, with {}{}", count_of(pods, "pod"), report["charts"].text(),
-                              simulated_olm ? " and simulated OLM" : "")};
-  for (const Value& stored : report["findings"].items()) {
-    const Severity severity = codes::severity_named(stored["severity"].text()).value_or(Severity::error);
-    if (!has(stored["recipes"].item_texts(), result.name) || (severity == Severity::error && !failed)) continue;
-    result.findings.push_back({.code = stored["code"].text(),
-                               .severity = severity,
-                               .where = place_in(tree, stored),
-                               .message = stored["message"].text()});
-  }
-  if (failed && !has_errors(result.findings))
-    result.gaps.push_back(
-        {.code = "deploy-failed", .message = "the report says that it failed: " + recipe["reason"].text()});
-  return result;
-}
+// A recipe's entry in a report.
+struct ReportedTrial {
+  Value recipe;
+  Value tools;
+  std::string file;
+};
 
 class Collector {
  public:
@@ -62,41 +34,39 @@ class Collector {
 
   verdict::Result run() {
     for (const fs::path& path : recorded_.reports) read_report(path);
-    Strings candidates;
-    for (const std::string& name : recipes_) {
-      if (recorded_.reports.empty() ? store_.knows(name) : handed_.contains(name)) candidates.push_back(name);
-    }
-    if (!candidates.empty()) match_keys(candidates);
+    if (recorded_.reports.empty()) find_stored_trials();
+    if (!trials_.empty()) match_keys();
     return result_of_all();
   }
 
  private:
-  // A recipe's entry in a report with keys.
-  struct Handed {
-    Value recipe;
-    Value tools;
-  };
-
   void read_report(const fs::path& path) {
     const SourcePtr source = read_source(path, largest_report);
     const Value report = yaml::read_json(source->text, {source});
-    if (!has_keys(report) && report["treeDigest"].text() != tree_digest(*catalog_.tree, recorded_.policy_file)) {
+    if (!report["tools"].is_map())
       fail("stale-results", place_named(path),
-           "these are not results of `kwok test --format json` for the tree as it stands; run it again");
-    }
+           "these are not results of this release's `kwok test --format json`; run it again");
     for (const Value& recipe : report["recipes"].items()) {
-      const std::string& name = recipe["name"].text();
-      if (recipe["scenario"].text() != "default" || !has(recipes_, name)) continue;
-      if (recipe["key"].exists()) handed_[name].push_back({recipe, report["tools"]});
-      if (has_keys(report) || !has({"passed", "failed"}, recipe["result"].text())) continue;
-      found_[name][recipe["lane"].text()] = unkeyed_result(*catalog_.tree, report, recipe);
-      add_once(charts_, report["charts"].text());
-      add_once(basis_, "Some results come from an earlier release, and do not record their charts' content");
+      const Trial trial{recipe["name"].text(), recipe["scenario"].text(), recipe["lane"].text(),
+                        recipe["deployer"].text()};
+      const bool was_removed = recipe["key"].exists() && !has(recipes_, trial.recipe);
+      if (!was_removed) trials_[trial].push_back({recipe, report["tools"], path});
+    }
+  }
+
+  void find_stored_trials() {
+    for (const std::string& name : recipes_) {
+      std::vector<Trial> possible{{name, "default", "fast"}, {name, "default", "full"}};
+      for (const std::string_view deployer : bundle::deployer_names)
+        possible.push_back({name, "default", "full", std::string(deployer)});
+      for (const Trial& trial : possible) {
+        if (store_.knows(trial.str())) trials_.try_emplace(trial);
+      }
     }
   }
 
   // Reports name the versions that ran them, so for those helm is enough.
-  std::optional<Programs> find_programs(const Strings& candidates) {
+  std::optional<Programs> find_programs() {
     const Strings names = recorded_.reports.empty() ? tools::cluster_tools() : Strings{"helm"};
     const auto paths = parallel_map(names, [](const std::string& name) { return tools::find(name); });
     Programs programs;
@@ -108,51 +78,66 @@ class Collector {
       const Finding gap{.code = "no-evidence",
                         .message = fmt::format("without {}, no result can be matched to the tree", names[i]),
                         .advice = tools::install_advice(names[i])};
-      for (const std::string& recipe : candidates) gaps_[recipe] = {gap};
+      for (const auto& each : trials_) gaps_[each.first.recipe] = {gap};
       return std::nullopt;
     }
     return programs;
   }
 
-  void match_keys(const Strings& candidates) {
-    const std::optional<Programs> programs = find_programs(candidates);
+  void match_keys() {
+    const std::optional<Programs> programs = find_programs();
     if (!programs) return;
-    const Suite suite(catalog_, sources_, *programs, Downloads::none);
-    const std::string charts = suite.library().describe();
-    const Value tools = recorded_.reports.empty() ? versions_of(*programs) : Value();
-    for (const Stack& stack : suite.stacks_of(candidates)) {
-      for (const char* lane : {"fast", "full"}) {
-        const auto [key, observed] = evidence_of(stack, lane, tools);
-        if (!observed.exists()) continue;
-        found_[stack.name][lane] = recipe_result(stack, observed, {.lane = lane, .key = key, .charts = charts});
-        add_once(charts_, charts);
+    if (recorded_.reports.empty()) tools_ = versions_of(*programs);
+    for (const scenario::Scenario& scenario : known_scenarios(sources_.scenarios)) {
+      Strings tried;
+      for (const auto& each : trials_) {
+        if (each.first.scenario == scenario.name && has(recipes_, each.first.recipe))
+          add_once(tried, each.first.recipe);
       }
-      Findings& gaps = gaps_[stack.name];
-      std::copy_if(stack.gaps.begin(), stack.gaps.end(), std::back_inserter(gaps),
-                   [](const Finding& gap) { return codes::kind_of(gap.code) == codes::Kind::gap; });
+      if (tried.empty()) continue;
+      Sources sources = sources_;
+      sources.scenario_names = {scenario.name};
+      const Suite suite(catalog_, sources, *programs, Downloads::none);
+      charts_ = suite.library().describe();
+      for (const Stack& stack : suite.stacks_of(tried)) match_trials_of(stack);
     }
   }
 
-  std::pair<std::string, Value> evidence_of(const Stack& stack, const std::string& lane, const Value& tools) const {
-    if (recorded_.reports.empty()) {
-      const std::string key = evidence_key(stack, lane, "", tools);
+  void match_trials_of(const Stack& stack) {
+    for (const auto& [trial, reported] : trials_) {
+      if (trial.recipe != stack.name || trial.scenario != stack.scenario->name) continue;
+      const auto [key, observed] = evidence_of(stack, trial, reported);
+      if (observed.exists())
+        found_[trial] = recipe_result(stack, observed, {.trial = trial, .key = key, .charts = charts_});
+    }
+    Findings& gaps = gaps_[stack.name];
+    std::copy_if(stack.gaps.begin(), stack.gaps.end(), std::back_inserter(gaps),
+                 [](const Finding& gap) { return codes::kind_of(gap.code) == codes::Kind::gap; });
+  }
+
+  // Of several reports that hold, the worst counts.
+  std::pair<std::string, Value> evidence_of(const Stack& stack, const Trial& trial,
+                                            const std::vector<ReportedTrial>& reported) const {
+    if (reported.empty()) {
+      const std::string key = evidence_key(stack, trial, tools_);
       return {key, store_.get(key)};
     }
-    std::pair<std::string, Value> latest;
-    for (const Handed& handed : handed_.at(stack.name)) {
-      const std::string key = evidence_key(stack, lane, "", handed.tools);
-      if (handed.recipe["key"].text() == key) latest = {key, handed.recipe};
+    std::pair<std::string, Value> worst;
+    for (const ReportedTrial& each : reported) {
+      const std::string key = evidence_key(stack, trial, each.tools);
+      const bool is_worse = !worst.second.exists() || each.recipe["result"].text() != "passed";
+      if (each.recipe["key"].text() == key && is_worse) worst = {key, each.recipe};
     }
-    return latest;
+    return worst;
   }
 
-  Finding no_evidence(bool is_stale) const {
+  Finding no_evidence(const std::string& recipe) const {
     Finding gap{.code = "no-evidence", .advice = fmt::format("run `{}`", recorded_.command)};
     if (recorded_.reports.empty()) {
       gap.message =
           "there is no result on this machine for these recipes, with their charts, scenario and profiles as they "
           "stand";
-    } else if (is_stale) {
+    } else if (trials_.contains({recipe, "default", "fast"})) {
       gap.message =
           "the results of these recipes rest on other objects, charts, scenario, profiles or another build of the "
           "harness";
@@ -162,41 +147,49 @@ class Collector {
     return gap;
   }
 
-  verdict::Result result_of_all() {
+  // What was handed over and is no pass is never left out, even where it cannot be judged again.
+  std::vector<RecipeResult> unmatched_failures(const Strings& missing) const {
     std::vector<RecipeResult> results;
-    Strings missing;
-    for (const std::string& name : recipes_) {
-      if (found_.contains(name)) {
-        for (const auto& [lane, result] : found_.at(name)) results.push_back(result);
-        continue;
-      }
-      missing.push_back(name);
-      Findings gaps = gaps_[name];
-      if (gaps.empty()) gaps.push_back(no_evidence(handed_.contains(name)));
-      results.push_back({.name = name, .gaps = std::move(gaps), .basis = {"not run for this recipe"}});
+    for (const auto& [trial, reported] : trials_) {
+      const auto failure = std::ranges::find_if(
+          reported, [](const ReportedTrial& each) { return each.recipe["result"].text() != "passed"; });
+      if (failure == reported.end() || found_.contains(trial) || has(missing, trial.recipe)) continue;
+      const Finding gap{.code = "no-evidence",
+                        .where = place_named(failure->file),
+                        .message = fmt::format("this report has {} as {}, and does not match the tree as it stands",
+                                               trial.str(), failure->recipe["result"].text()),
+                        .advice = "run that again, or leave the report out"};
+      results.push_back({.name = trial.recipe, .gaps = {gap}});
     }
-    verdict::Result result = combine(std::move(results));
-    // The basis has these.
-    for (RecipeResult& recipe : result.recipes)
-      std::erase_if(recipe.findings,
-                    [](const Finding& each) { return codes::kind_of(each.code) == codes::Kind::limit; });
+    return results;
+  }
 
-    const std::string charts = join(charts_, " and ");
+  verdict::Result result_of_all() {
+    Strings missing = recipes_;
+    std::vector<RecipeResult> results;
+    for (const auto& [trial, result] : found_) {
+      results.push_back(result);
+      if (trial.scenario == "default") std::erase(missing, trial.recipe);
+    }
+    append(results, unmatched_failures(missing));
+    for (const std::string& name : missing)
+      results.push_back({.name = name,
+                         .gaps = gaps_[name].empty() ? Findings{no_evidence(name)} : gaps_[name],
+                         .basis = {"not run for this recipe"}});
+    verdict::Result result = combine(std::move(results), charts_);
+
+    const std::size_t simulated = recipes_.size() - missing.size();
     result.summary = "no results for the tree as it stands";
-    if (!found_.empty()) {
-      result.summary = fmt::format("{} of {} ran on simulated nodes, with {}", found_.size(),
-                                   count_of(recipes_.size(), "recipe"), charts);
-      result.basis.insert(result.basis.begin(), "Simulated nodes, with " + charts);
+    if (simulated > 0) {
+      result.summary = fmt::format("{} of {} ran on simulated nodes, with {}", simulated,
+                                   count_of(recipes_.size(), "recipe"), charts_);
       if (!missing.empty()) result.summary += "; no result for " + some_of(missing);
     }
     if (!missing.empty()) result.summary += fmt::format("; run `{}`", recorded_.command);
-    append(result.basis, basis_);
-    result.counts = {{"simulatedRecipes", Value::count(found_.size())}};
+    result.counts = {{"simulatedRecipes", Value::count(simulated)}};
     result.is_optional = recorded_.reports.empty();
-    // A report without keys lacks what its policy waived.
-    const auto ran_fast = [](const auto& named) { return named.second.contains("fast"); };
-    if (basis_.empty() && std::all_of(found_.begin(), found_.end(), ran_fast))
-      result.codes_run = codes_of_a_whole_run();
+    const auto ran_fast = [&](const std::string& name) { return found_.contains({name, "default", "fast"}); };
+    if (std::ranges::all_of(recipes_, ran_fast)) result.codes_run = codes_of_a_whole_run();
     return result;
   }
 
@@ -205,11 +198,11 @@ class Collector {
   const Recorded& recorded_;
   Strings recipes_;
   evidence::Store store_{check_name};
-  std::map<std::string, std::vector<Handed>> handed_;
-  std::map<std::string, std::map<std::string, RecipeResult>> found_;  // By recipe and lane.
+  Value tools_;                                         // Of this machine.
+  std::map<Trial, std::vector<ReportedTrial>> trials_;  // Those that are stored on this machine have no reports.
+  std::map<Trial, RecipeResult> found_;
   std::map<std::string, Findings> gaps_;  // Why a recipe's evidence may not have been found.
-  Strings charts_;
-  Strings basis_;
+  std::string charts_;
 };
 
 }  // namespace

@@ -8,12 +8,11 @@ namespace aicr::kwok {
 
 struct Recorded {
   std::vector<fs::path> reports{};  // Of `kwok test --format json`. With none, this machine's evidence is read.
-  fs::path policy_file{};           // For reports without keys.
   std::string command{};            // That which makes what is missing.
 };
 
-// Each recipe with a service under the default scenario; one without evidence is a gap.
-// Throws Error for a file that is no such report, or one without keys that is of another tree.
+// Each recipe with a service, and whatever else the reports have tried. One without evidence is a gap.
+// Throws Error for a file that is no such report.
 verdict::Result recorded_result(const tree::Catalog& catalog, const Sources& sources, const Recorded& recorded);
 
 }  // namespace aicr::kwok

@@ -151,10 +151,22 @@ Value versions_of(const Programs& programs) {
   }));
 }
 
-std::string evidence_key(const Stack& stack, const std::string& lane, const std::string& deployer, const Value& tools) {
-  const bundle::Deployer installing = deployer.empty() ? bundle::Deployer::helm : bundle::Deployer{deployer};
-  const std::string digest = lane == "fast" ? stack.digest : stack.install_digest(installing);
-  return evidence::Key().add("stack", digest).add("lane", lane).add("deployer", deployer).add("tools", tools).str();
+std::string Trial::str() const {
+  const std::string name = scenario == "default" ? recipe : recipe + " under " + scenario;
+  if (lane == "fast") return name;
+  return fmt::format("{} (full lane{})", name, deployer.empty() ? "" : ", as " + deployer);
+}
+
+std::string evidence_key(const Stack& stack, const Trial& trial, const Value& tools) {
+  const bundle::Deployer installing =
+      trial.deployer.empty() ? bundle::Deployer::helm : bundle::Deployer{trial.deployer};
+  const std::string digest = trial.lane == "fast" ? stack.digest : stack.install_digest(installing);
+  return evidence::Key()
+      .add("stack", digest)
+      .add("lane", trial.lane)
+      .add("deployer", trial.deployer)
+      .add("tools", tools)
+      .str();
 }
 
 Value to_evidence(const Stack& stack, const Simulation& simulation) {
@@ -206,8 +218,8 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
                               {"limits", limits_among(result.findings)},
                               {"healthCheckSteps", Value::count(health_steps)},
                               {"scenario", stack.scenario->name},
-                              {"lane", provenance.lane},
-                              {"deployer", Value(provenance.deployer).or_absent()},
+                              {"lane", provenance.trial.lane},
+                              {"deployer", Value(provenance.trial.deployer).or_absent()},
                               {"criteria", stack.criteria.to_value()},
                               {"simulatedOlm", Value::boolean(simulated_olm)},
                               {"pods", Value::count(simulation.pods())},
@@ -215,31 +227,26 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
   return result;
 }
 
-verdict::Result combine(std::vector<verdict::RecipeResult> recipes) {
+verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::string& charts) {
   std::stable_sort(recipes.begin(), recipes.end(), [](const auto& a, const auto& b) {
     return std::tie(a.name, a.fields["scenario"].text(), a.fields["lane"].text()) <
            std::tie(b.name, b.fields["scenario"].text(), b.fields["lane"].text());
   });
   verdict::Result result{.check = std::string(check_name), .recipes = std::move(recipes)};
   Strings with_olm;
-  Strings unsimulated;
-  Strings components;
   Strings notes;
+  std::size_t installed = 0;
   for (const verdict::RecipeResult& recipe : result.recipes) {
     result.examined += recipe.examined;
+    if (recipe.fields["lane"].text() == "full") ++installed;
     if (recipe.fields["simulatedOlm"].is_true()) add_once(with_olm, recipe.name);
     for (const Value& line : recipe.fields["installBasis"].items()) add_once(notes, line.text());
-    for (const Finding& finding : recipe.findings) {
-      if (finding.code == "gpu-stack-assumed") add_once(notes, "Assumed: " + finding.message);
-      if (!has({"not-simulated", "health-check-limit"}, finding.code) || finding.component.empty()) continue;
-      add_once(unsimulated, finding.component + " " + finding.subject);
-      add_once(components, finding.component);
-    }
   }
-  if (!components.empty()) {
-    result.basis.push_back(
-        fmt::format("Beyond the simulation: {} of {}", count_of(unsimulated.size(), "detail"), some_of(components, 4)));
-  }
+  if (result.examined == 0) return result;
+  result.basis = {"Simulated nodes, with " + charts};
+  result.not_covered = {"what containers do, since none runs and operators are modelled"};
+  if (charts == helm::stand_in_charts) result.not_covered.emplace_back("the real charts");
+  if (installed == 0) result.not_covered.emplace_back("an install by helm, which --lane full makes");
   append(result.basis, notes);
   if (!with_olm.empty()) result.basis.push_back("With simulated OLM: " + some_of(with_olm));
   return result;

@@ -10,25 +10,36 @@ constexpr std::string_view check_name = "kwok";
 
 // From each program's name to its version.
 Value versions_of(const Programs& programs);
-// `deployer` is empty for the fast lane and for deploy.sh. `tools` are the versions that ran it.
-std::string evidence_key(const Stack& stack, const std::string& lane, const std::string& deployer, const Value& tools);
+// One way in which a recipe is tried.
+struct Trial {
+  std::string recipe{};
+  std::string scenario = "default";
+  std::string lane = "fast";
+  std::string deployer{};  // In the full lane, in place of deploy.sh.
+
+  // "eks under node-lost (full lane, as flux)".
+  std::string str() const;
+  auto operator<=>(const Trial&) const = default;
+};
+
+// `tools` are the versions that ran it.
+std::string evidence_key(const Stack& stack, const Trial& trial, const Value& tools);
 
 // Its `placements` and `problems`. It serves every stack with the same work key.
 Value to_evidence(const Stack& stack, const Simulation& simulation);
 
 // How a recipe came to be tried.
 struct Provenance {
-  std::string lane = "fast";
-  std::string deployer{};  // In the full lane, in place of deploy.sh.
-  std::string key{};       // Of its evidence; empty if it gives none.
-  std::string charts{};    // Describes those that were used.
+  Trial trial{};
+  std::string key{};     // Of its evidence; empty if it gives none.
+  std::string charts{};  // Describes those that were used.
   Findings cluster_faults{};
 };
 
 // Runs the health checks, and finds each problem's line in the tree as it stands. Its fields hold the evidence.
 verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, const Provenance& provenance);
 // With the totals and stated limits of `recipes`. The summary is left to the caller.
-verdict::Result combine(std::vector<verdict::RecipeResult> recipes);
+verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::string& charts);
 std::size_t count_pods(const verdict::Result& result);
 // Those that a run of every recipe under the default scenario looks for.
 Strings codes_of_a_whole_run();

@@ -70,13 +70,13 @@ class Runner {
   }
 
   verdict::Result result_of(std::size_t workload_sets) {
-    verdict::Result result = combine(parallel_map(tried_, [&](const Tried& each) { return result_of(each); }));
     const std::string charts = suite_.library().describe();
+    verdict::Result result = combine(parallel_map(tried_, [&](const Tried& each) { return result_of(each); }), charts);
     const std::size_t pods = count_pods(result);
     result.summary = result.recipes.empty()
                          ? "no recipe was selected, so nothing was tested"
                          : fmt::format("{} on simulated nodes, with {}", count_of(pods, "pod"), charts);
-    result.basis.insert(result.basis.begin(), "Simulated nodes, with " + charts);
+
     if (reused_ > 0) {
       result.summary += fmt::format("; {} from stored evidence", count_of(reused_, "recipe"));
       result.basis.push_back(
@@ -98,10 +98,10 @@ class Runner {
 
   Provenance provenance_of(const Stack& stack, const std::string& lane) const {
     const std::string deployer = lane == "full" && options_.deployer ? options_.deployer->name : "";
+    const Trial trial{stack.name, stack.scenario->name, lane, deployer};
     // A ready bundle's results are no evidence of a tree.
-    return {.lane = lane,
-            .deployer = deployer,
-            .key = options_.bundle.empty() ? evidence_key(stack, lane, deployer, tools_) : "",
+    return {.trial = trial,
+            .key = options_.bundle.empty() ? evidence_key(stack, trial, tools_) : "",
             .charts = suite_.library().describe()};
   }
 
@@ -112,7 +112,7 @@ class Runner {
       Provenance provenance = provenance_of(*stack, lane);
       provenance.cluster_faults = simulation.cluster_faults;
       if (!simulation.cluster_faults.empty()) provenance.key.clear();
-      if (!provenance.key.empty()) store_.put(stack->name, provenance.key, observed);
+      if (!provenance.key.empty()) store_.put(provenance.trial.str(), provenance.key, observed);
       tried_.push_back({stack, observed, std::move(provenance)});
     }
   }

@@ -313,6 +313,38 @@ TEST_F(OnClusterKwok, APassOfTheFullLaneDoesNotOutliveABrokenSecret) {
   EXPECT_EQ(test("sound --lane full --changed HEAD").status, 1);
 }
 
+TEST_F(OnClusterKwok, QualifyCountsEveryReportThatItIsHanded) {
+  keep_two_recipes();
+  fs::remove(path("recipes/overlays/loose-job.yaml"));
+  write("charts/app-1.0.0/templates/secret.yaml",
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata: {a: not base64}\n");
+  write("fast.json", test("--all --format json").out);
+  write("helm.json", test("sound --deployer helm --format json").out);
+  const std::string both = "--charts charts --kwok-results fast.json --kwok-results helm.json";
+  EXPECT_EQ(qualified("--charts charts --kwok-results fast.json"), "passed");
+  EXPECT_EQ(qualified(both), "failed");
+  EXPECT_EQ(qualified("--charts charts"), "failed");
+  replace("helm.json", "\"default\"", "\"from-a-file\"");
+  EXPECT_EQ(qualified(both), "could-not-run");
+  write("helm.json", R"({"treeDigest": "abc", "recipes": []})");
+  EXPECT_EQ(json_of("qualify " + both)["gaps"].items().at(0)["code"].text(), "stale-results");
+}
+
+TEST_F(OnClusterKwok, EveryFormatSaysWhatAPassDoesNotCover) {
+  keep_two_recipes();
+  fs::remove(path("recipes/overlays/loose-job.yaml"));
+  write("operators/app.yaml",
+        "{apiVersion: aicr-harness/v1, kind: OperatorModel, name: app, checked: {app: {read: [0.7.0]}}, rules: []}");
+  write("charts/app-1.0.0/templates/widget.yaml",
+        "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: unmodelled}\n");
+  ASSERT_EQ(test("--all").status, 0);
+  for (const std::string format : {"text", "json", "markdown", "html", "junit", "sarif", "github"}) {
+    EXPECT_THAT(process::run(command("qualify --charts charts --all --format " + format)).out,
+                AllOf(HasSubstr("0.7.0"), HasSubstr("unmodelled has no model"), HasSubstr("what containers do")))
+        << format;
+  }
+}
+
 TEST_F(OnClusterKwok, SaysWhatToInstallWhereItCannot) {
   process::Command bare = command("kwok test sound");
   bare.environment = {{"AICR_HARNESS_CACHE", path("empty")}, {"PATH", path("nowhere")}};
@@ -328,7 +360,7 @@ case "$*" in *--quiet*) exit 1 ;; esac
 printf 'Could not resolve host\nIf it goes on,\nclean the cache,\nor report it.\n' >&2
 exit 1
 )",
-             true);
+             Access::executable);
   process::Command offline = command("kwok test sound");
   offline.environment = {{"AICR_HARNESS_CACHE", path("empty")}, {"PATH", path("bin")}};
   const process::Result result = process::run(offline);

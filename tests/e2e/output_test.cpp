@@ -67,7 +67,8 @@ TEST_F(Output, ANameCannotStartAWorkflowCommandOrMoveTheCursor) {
     const std::string all = run.out + run.err + read("summary.md");
     EXPECT_THAT(all, AllOf(HasSubstr("planted"), Not(HasSubstr("\x1b")))) << format;
     for (const std::string& line : split_lines(all)) {
-      if (format == "github" && line.starts_with("::error file=")) continue;
+      if (format == "github" && (line.starts_with("::error file=") || line.starts_with("::notice title=Not covered::")))
+        continue;
       EXPECT_THAT(std::string(trim(line)), AllOf(Not(StartsWith("::")), Not(HasSubstr("##[")))) << format;
     }
   }
@@ -89,7 +90,7 @@ TEST_F(Output, AKilledHarnessLeavesNoGrandchildAndNoFolder) {
              fmt::format("#!/bin/sh\n[ -n \"$(ls \"$TMPDIR\")\" ] || exec {} \"$@\"\n"
                          "sleep 600 &\necho $! >{}\nwait\n",
                          process::find_program("git").value_or("git").string(), path("grandchild").string()),
-             true);
+             Access::executable);
   fs::create_directory(path("tmp"));
   const process::Daemon running(
       {harness_binary(),

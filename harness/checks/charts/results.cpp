@@ -40,6 +40,7 @@ verdict::Result result_of(const RenderedTree& rendered, Examination examination)
   }
   if (!not_judged.empty()) result.basis.push_back(count_of(not_judged.size(), "thing") + " not judged");
   append(result.basis, examination.basis);
+  if (rendered.setup().library.kind() == helm::Library::Kind::stand_ins) result.not_covered = {"the real charts"};
   append(result.extra, examination.extra);
   return result;
 }
@@ -105,6 +106,7 @@ verdict::Result check_rendered(const RenderedTree& rendered, const policy::Polic
   if (options.clusters) examination.add(dry_run(rendered, *options.clusters));
   verdict::Result result = result_of(rendered, std::move(examination));
   result.basis.emplace_back(options.clusters ? "dry run on the API server" : "no API server");
+  if (!options.clusters) result.not_covered.emplace_back("what an API server refuses, which --api-server tries");
   result.summary = summary_of(result, rendered, options);
   result.counts_findings = result.examined > 0;
   result.codes_run = codes_fully_run(rendered, options.clusters.has_value());

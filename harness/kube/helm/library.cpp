@@ -74,7 +74,7 @@ Library::Library(const std::string& choice, const fs::path& project, fs::path he
 }
 
 std::string Library::describe() const {
-  return kind_ == Kind::stand_ins  ? "stand-in charts"
+  return kind_ == Kind::stand_ins  ? std::string(stand_in_charts)
          : kind_ == Kind::upstream ? "upstream charts"
                                    : "charts from " + folder_.string();
 }

@@ -1,5 +1,6 @@
 // Every code of every command. The table is data/OWNER.yaml, where the owner is the check that the code belongs to.
 // An entry has a `kind` (by default `fault`), a `severity`, a `summary`, and says `why` and how to `fix` it.
+// With `narrowsPass`, a finding that is no error names something that a pass does not cover.
 #pragma once
 
 #include <optional>

@@ -207,6 +207,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
                   .details = result.details,
                   .extra = result.extra,
                   .basis = result.basis,
+                  .not_covered = result.not_covered,
                   .counts_findings = result.counts_findings};
 
   judge.add_stale_waivers(all.faults, codes_run);
@@ -224,6 +225,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
     verdict.status = Status::bad_input;
   for (const RecipeResult& recipe : result.recipes)
     verdict.recipes.push_back(judge.verdict_of(recipe, all.faults, may_skip));
+  if (verdict.status == Status::skipped) verdict.not_covered = {"all of it: " + result.summary};
   verdict.gaps = all.gaps;
   verdict.findings = all.faults;
   append(verdict.findings, all.others);

@@ -38,6 +38,7 @@ struct Verdict {
 
   Findings gaps{};
   Strings basis{};
+  Strings not_covered{};
   std::vector<policy::Waived> waived{};
   Findings known{};  // Those that the baseline excuses.
   std::vector<RecipeVerdict> recipes{};

@@ -26,9 +26,10 @@ struct Result {
   std::size_t examined = 0;      // How many things were looked at. With none it cannot pass.
   Entries counts{};              // The same by kind, for JSON.
 
-  Findings findings{};  // Faults of the tree, with the recipes that they reach.
-  Findings gaps{};      // What it was meant to examine and could not. Nothing excuses one.
-  Strings basis{};      // What it rests on, such as stand-in charts, and its stated limits.
+  Findings findings{};    // Faults of the tree, with the recipes that they reach.
+  Findings gaps{};        // What it was meant to examine and could not. Nothing excuses one.
+  Strings basis{};        // What it rests on, such as stand-in charts.
+  Strings not_covered{};  // What a pass says nothing of, besides the limits among its findings.
   std::vector<RecipeResult> recipes{};
 
   // The codes for which it looked at the whole tree. Only their waivers and baseline entries can be found unneeded.

@@ -8,7 +8,7 @@
 namespace aicr::evidence {
 namespace {
 
-std::string marker_of(const std::string& recipe) { return Key().add("recipe", recipe).str(); }
+std::string marker_of(const std::string& trial) { return Key().add("trial", trial).str(); }
 
 }  // namespace
 
@@ -21,9 +21,9 @@ std::string Key::str() const { return sha256_hex(harness_digest() + "\n" + parts
 
 Store::Store(std::string_view check) : cache_(fmt::format("{}-evidence", check)) {}
 
-void Store::put(const std::string& recipe, const std::string& key, const Value& observed) const {
+void Store::put(const std::string& trial, const std::string& key, const Value& observed) const {
   cache_.put(key, yaml::to_json(observed));
-  cache_.put(marker_of(recipe), recipe);
+  cache_.put(marker_of(trial), trial);
 }
 
 Value Store::get(const std::string& key) const {
@@ -31,6 +31,6 @@ Value Store::get(const std::string& key) const {
   return stored ? yaml::read_json(*stored) : Value();
 }
 
-bool Store::knows(const std::string& recipe) const { return cache_.get(marker_of(recipe)).has_value(); }
+bool Store::knows(const std::string& trial) const { return cache_.get(marker_of(trial)).has_value(); }
 
 }  // namespace aicr::evidence

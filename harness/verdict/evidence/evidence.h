@@ -27,11 +27,11 @@ class Store {
  public:
   explicit Store(std::string_view check);
 
-  void put(const std::string& recipe, const std::string& key, const Value& observed) const;
+  void put(const std::string& trial, const std::string& key, const Value& observed) const;
   // Absent if there is none, or it is damaged.
   Value get(const std::string& key) const;
-  // Whether this build has stored any for a recipe of that name. If not, its key need not be worked out.
-  bool knows(const std::string& recipe) const;
+  // Whether this build has stored any for a trial of that name. If not, its key need not be worked out.
+  bool knows(const std::string& trial) const;
 
  private:
   DiskCache cache_;

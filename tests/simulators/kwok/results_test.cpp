@@ -41,7 +41,7 @@ class Placement : public testing::Test {
   }
 
   verdict::Result result_of(const kwok::Stack& stack) {
-    return kwok::combine({kwok::recipe_result(stack, kwok::to_evidence(stack, simulate(stack)), {})});
+    return kwok::combine({kwok::recipe_result(stack, kwok::to_evidence(stack, simulate(stack)), {})}, "");
   }
 
   FakeCluster fake;
@@ -125,25 +125,6 @@ TEST(RenderDigest, LeavesOutOnlyWhatAChartMakesUp) {
   };
   EXPECT_EQ(digest("a", "app:1"), digest("b", "app:1"));
   EXPECT_NE(digest("a", "app:1"), digest("a", "app:2"));
-}
-
-TEST(ReleasedKwokReport, CountsWhileItsTreeIsUnchanged) {
-  const Project project;
-  fs::remove_all(project.path("recipes"));
-  fs::copy(source_root() / "fixtures/released/kwok", project.root(), fs::copy_options::recursive);
-  const auto conclude = [&] {
-    return verdict::conclude(kwok::recorded_result(project.load(), {}, {.reports = {project.path("report.json")}}));
-  };
-  const verdict::Verdict verdict = conclude();
-  ASSERT_EQ(verdict.recipes.size(), 2);
-  EXPECT_EQ(verdict.recipes[0].status, Status::failed);
-  EXPECT_EQ(verdict.recipes[1].status, Status::passed);
-  ASSERT_EQ(verdict.findings.size(), 1);
-  EXPECT_EQ(verdict.findings[0].where.str(), project.path("recipes/registry.yaml:36").string());
-  EXPECT_THAT(verdict.basis, Contains(HasSubstr("do not record their charts' content")));
-
-  project.replace("recipes/overlays/sound.yaml", "Near miss", "Sound");
-  EXPECT_THAT(error_of(conclude), StartsWith("stale-results"));
 }
 
 }  // namespace

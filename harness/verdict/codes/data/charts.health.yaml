@@ -42,6 +42,7 @@ health-check-weak:
   fix: >-
     Select the pods by labels that they have, ask for a ready pod, or assert the custom resource's status.
 health-check-limit:
+  narrowsPass: true
   kind: limit
   severity: note
   summary: A part of a health check was not evaluated

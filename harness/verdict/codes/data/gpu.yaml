@@ -186,6 +186,7 @@ gpu-constraint:
     `aicr validate` would refuse it.
   fix: Change the cluster or the constraint.
 gpu-constraint-unread:
+  narrowsPass: true
   kind: limit
   severity: warning
   summary: The run has no reading for a constraint

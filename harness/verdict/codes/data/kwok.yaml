@@ -105,6 +105,7 @@ health-check-failed:
   fix: >-
     Mend the install. For a DaemonSet, see that some node has the labels that it selects.
 model-unchecked:
+  narrowsPass: true
   kind: limit
   severity: warning
   summary: A pin lies outside the versions that its operator's model was checked against
@@ -113,6 +114,7 @@ model-unchecked:
   fix: >-
     Compare the model with that release. A corrected copy in operators/ beside the tree replaces the built-in one.
 gpu-stack-assumed:
+  narrowsPass: true
   kind: limit
   severity: note
   summary: The provider is taken to supply the driver, the toolkit and the device plugin
@@ -207,6 +209,7 @@ stale-results:
   fix: >-
     Run `aicr-harness kwok test --format json` again.
 not-simulated:
+  narrowsPass: true
   kind: limit
   severity: note
   summary: Some pods are beyond the simulation

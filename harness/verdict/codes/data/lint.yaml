@@ -270,6 +270,7 @@ empty-bundle:
   fix: >-
     Enable or add at least one component.
 unknown-validation:
+  narrowsPass: true
   severity: warning
   summary: A validation function is not checked
   why: >-
@@ -701,6 +702,7 @@ bad-upgrade-record:
   fix: >-
     Correct the field that the message names.
 not-implemented:
+  narrowsPass: true
   severity: warning
   summary: The harness has no rule for a field, apiVersion or template function
   why: >-

@@ -58,6 +58,7 @@ nccl-sockets:
   why: RDMA is usually many times faster.
   fix: Check the network plugin. `--transport network` refuses such a run.
 nccl-unchecked:
+  narrowsPass: true
   severity: warning
   summary: A run did not check its results
   why: Wrong data would have gone unseen.

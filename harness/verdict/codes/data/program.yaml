@@ -66,6 +66,7 @@ cannot-edit:
   why: Edits keep the rest of a file byte for byte, and here that cannot be assured. Nothing was written.
   fix: Change it by hand, or write it as a plain value.
 not-examined:
+  narrowsPass: true
   kind: gap
   severity: error
   summary: Something that was to be checked went unexamined
