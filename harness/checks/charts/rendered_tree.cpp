@@ -129,7 +129,7 @@ Planned try_to_plan(const scenario::Bundler& bundler, const resolve::Recipe& rec
   try {
     return {.plan = plan_for(bundler, recipe, scope), .options = &bundler.request_for(recipe).planner->options()};
   } catch (const Error& error) {
-    if (error.kind() != Error::Kind::bad_input) throw;
+    if (error.kind() != Error::Kind::bad_input && error.finding().code != bundle::unknown_rule) throw;
     return {.faults = error.findings()};
   }
 }

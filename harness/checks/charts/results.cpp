@@ -25,7 +25,8 @@ verdict::Result result_of(const RenderedTree& rendered, Examination examination)
                          .gaps = rendered.broken_recipes(),
                          .basis = basis_of(rendered.setup()),
                          .extra = {{"chartsUsed", rendered.setup().library.describe()}}};
-  result.needs_sound_tree = !result.gaps.empty();
+  result.needs_sound_tree =
+      std::ranges::any_of(result.gaps, [](const Finding& gap) { return codes::kind_of(gap.code) != codes::Kind::gap; });
   append(result.gaps, rendered.unavailable());
   std::set<std::string> not_judged;
   for (Finding& finding : examination.findings) {

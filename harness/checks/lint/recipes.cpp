@@ -122,7 +122,9 @@ Value with_required_values(const Value& registry_entry, Value values) {
 
 // Leaves out what is about a command line, and what is reported with the registry.
 void keep_faults_of_tree(const Inspection& inspection, Findings& faults) {
-  std::erase_if(faults, [](const Finding& fault) { return has({"flag-missing", "unknown-validation"}, fault.code); });
+  std::erase_if(faults, [](const Finding& fault) {
+    return has({"flag-missing", "unknown-validation", "unknown-rule"}, fault.code);
+  });
   for (Finding& fault : faults) soften(inspection, fault);
 }
 

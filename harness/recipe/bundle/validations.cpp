@@ -195,6 +195,8 @@ Finding not_checked(const Component& component, const Value& validation) {
                       function, component.name, close.empty() ? "" : "write " + close + " if you meant that, or ")};
 }
 
+bool blocks(const Value& validation) { return lower(validation["severity"].text()) == "error"; }
+
 }  // namespace
 
 Strings validation_function_names() { return definitions()["functions"].keys(); }
@@ -210,11 +212,14 @@ void run_validations(const resolve::Recipe& recipe, const Options& options, Plan
     report(checker.first_finding(definitions()["always"][component->name], {}));
     for (const Value& validation : component->registry_entry["validations"].items()) {
       const Value& function = definitions()["functions"][validation["function"].text()];
-      if (!function.exists()) {
-        report(not_checked(*component, validation));
-      } else if (meets_conditions(validation["conditions"], recipe.criteria)) {
-        report(checker.first_finding(function, validation));
+      const bool applies = meets_conditions(validation["conditions"], recipe.criteria);
+      if (function.exists()) {
+        if (applies) report(checker.first_finding(function, validation));
+        continue;
       }
+      const Finding unchecked = not_checked(*component, validation);
+      if (applies && blocks(validation)) cannot_run("unknown-rule", unchecked.message, unchecked.where);
+      report(unchecked);
     }
   }
 }

@@ -11,8 +11,8 @@ struct Plan;
 // Those that the harness implements.
 Strings validation_function_names();
 
-// For each component of a finished plan of `recipe`. Throws Error for one that blocks; the others, and each function
-// that the harness lacks, add to the plan's warnings.
+// For each component of a finished plan of `recipe`. Throws Error for one that blocks, and (could not run) for one that
+// could, and that the harness lacks. The others add to the plan's warnings.
 void run_validations(const resolve::Recipe& recipe, const Options& options, Plan& plan);
 
 }  // namespace aicr::bundle

@@ -26,10 +26,16 @@ class Validations : public LaterBundling {
   const std::string guarded_ = "guarded-path";
 };
 
-TEST_F(Validations, SayThatAnUnknownFunctionWasNotChecked) {
+TEST_F(Validations, WarnOfAnUnknownFunctionThatCannotRefuseTheBundle) {
+  add("web",
+      "validations: [{function: CheckMild}, {function: CheckNew, severity: error, conditions: {service: [oke]}}], ",
+      "");
+  EXPECT_THAT(warnings(), ElementsAre(StartsWith("unknown-validation"), StartsWith("unknown-validation")));
+}
+
+TEST_F(Validations, LeaveAGapWhereAnUnknownFunctionCouldRefuseTheBundle) {
   declare("web", "SomethingNew");
-  EXPECT_THAT(warnings(),
-              ElementsAre(AllOf(StartsWith("unknown-validation"), HasSubstr("not checked"), HasSubstr("AICR_BIN"))));
+  EXPECT_EQ(refusal_code(), "unknown-rule");
 }
 
 TEST_F(Validations, WantKeyedTolerations) {
