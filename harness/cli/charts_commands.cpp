@@ -180,7 +180,7 @@ Commands charts_commands() {
        verdict_flags() + Flags{{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}},
        formats},
       {"charts check", "Check that the charts read and accept what the recipes write", run_charts_check,
-       shared + Flags{{"component", "NAME", "Only this component's chart", "", true},
+       shared + Flags{{"component", "NAME", "Only this component's findings", "", true},
                       {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},
        formats},
       {"charts upgrade", "Say what moving a component's chart to another version would change", run_upgrade,

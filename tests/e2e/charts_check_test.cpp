@@ -324,5 +324,33 @@ TEST_F(OnClusterChartsCheck, SubmitsEveryObjectAsAStrictDryRun) {
   EXPECT_EQ(report["examined"]["dryRuns"].as_integer(), 5);
 }
 
+TEST_F(ChartsCheck, NarrowedGivesTheWholeRunsFindingsForItsComponent) {
+  write("charts/certs-v1.2.0/crds/widget.yaml", widget_crd("size: {type: integer}"));
+  write(in_gpu("crds/widget.yaml"), widget_crd("size: {type: string}"));
+  write(in_gpu("templates/widget.yaml"),
+        "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: big}}");
+  const std::string role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: shared}}";
+  write(in_gpu("templates/role.yaml"), role);
+  write("charts/certs-v1.2.0/templates/role.yaml", role);
+  add("recipes/components/certs/values.yaml", "dead: 1\n");
+  const auto findings_of = [&](const std::string& flags) {
+    return yaml::read_json(with_charts("charts check --format json" + flags).out)["findings"].items();
+  };
+  const Values whole = findings_of("");
+  const auto codes_of = [&](const std::string& component) {
+    Strings codes;
+    for (const Value& finding : findings_of(" --component " + component)) {
+      EXPECT_THAT(whole, Contains(finding));
+      codes.push_back(finding["code"].text());
+    }
+    return codes;
+  };
+  using testing::UnorderedElementsAre;
+  EXPECT_THAT(codes_of("gpu"), UnorderedElementsAre("crd-conflict", "object-made-twice", "resource-invalid"));
+  EXPECT_THAT(codes_of("certs"),
+              UnorderedElementsAre("crd-conflict", "object-made-twice", "resource-invalid", "value-ignored"));
+  EXPECT_EQ(whole.size(), 4);
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -80,8 +80,8 @@ class Validator {
 };
 
 struct Shipped {
-  const Install* install;
-  Value crd;
+  const Install* install = nullptr;
+  Value crd{};
 };
 
 std::vector<Shipped> crds_of(const RenderedRecipe& recipe) {
@@ -112,17 +112,19 @@ std::vector<Placed> placed_objects(const RenderedTree& rendered) {
   std::vector<Placed> placed;
   std::map<std::tuple<const Install*, std::size_t, std::uint64_t>, std::size_t> positions;
   for (const RenderedRecipe& recipe : rendered.recipes()) {
-    std::map<std::pair<std::string, std::string>, Value> crds;
+    std::map<std::pair<std::string, std::string>, std::vector<Shipped>> crds;
     for (const Shipped& each : crds_of(recipe))
-      crds[{each.crd["spec"]["names"]["kind"].text(), each.crd["spec"]["group"].text()}] = each.crd;
+      crds[{each.crd["spec"]["names"]["kind"].text(), each.crd["spec"]["group"].text()}].push_back(each);
     for (const Install* install : recipe.installs) {
       const Objects objects = install->objects();
       for (std::size_t i = 0; i < objects.size(); ++i) {
         const auto found = crds.find({objects[i].kind(), objects[i].group()});
-        const Value crd = found == crds.end() ? Value() : found->second;
-        const auto [position, is_new] = positions.try_emplace({install, i, crd.hash()}, placed.size());
-        if (is_new) placed.push_back({install, objects[i], crd, {}});
-        append(placed[position->second].recipes, recipe.named);
+        for (const Shipped& copy : found == crds.end() ? std::vector<Shipped>(1) : found->second) {
+          const auto [position, is_new] = positions.try_emplace({install, i, copy.crd.hash()}, placed.size());
+          if (is_new) placed.push_back({install, objects[i], copy.crd, {}});
+          append(placed[position->second].recipes, recipe.named);
+          if (copy.install != nullptr) add_once(placed[position->second].crd_components, copy.install->name());
+        }
       }
     }
   }
@@ -170,7 +172,8 @@ Findings conflicting_crds(const RenderedTree& rendered) {
                            earlier.install->label(), later.install->label(), name, shorten(difference->second, 160)),
            .recipes = recipe.named,
            .subject = name,
-           .advice = "let only one install it, or pin versions that agree"}));
+           .advice = "let only one install it, or pin versions that agree",
+           .other_components = {earlier.install->name()}}));
     }
   }
   return findings;

@@ -12,11 +12,12 @@ namespace aicr::charts {
 struct Placed {
   const Install* install;
   Object object;
-  Value crd;  // The last that those recipes install for its kind; absent if they install none.
+  Value crd;  // One that those recipes install for its kind; absent if they install none.
   Strings recipes;
+  Strings crd_components{};  // Those that ship it.
 };
 
-// Every object of an install that is in scope or of manifests, once for each install and CRD.
+// Every object, once for each install and copy of its CRD, since any of a recipe's copies may be the one that stays.
 std::vector<Placed> placed_objects(const RenderedTree& rendered);
 
 struct Misfit {

@@ -77,7 +77,7 @@ class HealthyCluster {
 
 bool has_health_check(const Install* install) {
   const Value& ref = install->component->ref;
-  return install->in_scope && (ref["healthCheckAsserts"].exists() || ref["expectedResources"].exists());
+  return ref["healthCheckAsserts"].exists() || ref["expectedResources"].exists();
 }
 
 }  // namespace

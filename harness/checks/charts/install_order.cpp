@@ -122,7 +122,7 @@ class OrderExaminer {
     const bool is_kustomized =
         resolve::is_kustomize(step.component().ref) && step.release->stage == bundle::Release::Stage::main;
     if (is_kustomized || (is_chart && !install.rendered())) return;
-    if (!install.in_scope) step.templates.clear();
+
     const bool is_at_hand = is_chart && step.helm_name == install.rendering->request.release &&
                             step.target_namespace == install.rendering->request.target_namespace &&
                             step.values == install.rendering->request.values;
@@ -130,7 +130,7 @@ class OrderExaminer {
                                   : shipper_.ship(step, is_chart ? install.rendering->request.chart : fs::path());
     shipped.is_known = shipped.shipment.complaint.empty();
     shipped.contents = order::contents_of(step, shipped.deployer, shipped.shipment.objects);
-    if (install.in_scope) examine_shipment(shipped);
+    examine_shipment(shipped);
   }
 
   static void prove(Installation& installation, const operators::Models& models) {
@@ -162,8 +162,7 @@ class OrderExaminer {
       const Install& install = *proved.releases[hazard.step]->install;
       if (hazard.severity != Severity::note || hazard.need.of == order::Need::Of::object)
         unproved_.insert(install.name());
-      const bool is_in_scope = install.in_scope || proved.releases[hazard.other]->install->in_scope;
-      if (!is_in_scope || hazard.kind == Hazard::Kind::unproved || has_worse(installation, proved, hazard)) continue;
+      if (hazard.kind == Hazard::Kind::unproved || has_worse(installation, proved, hazard)) continue;
       if (hazard.kind != Hazard::Kind::missing) {
         add(describe(hazard, proved, ""));
       } else if (const std::optional<Finding> finding = describe_missing(installation, proved, hazard)) {

@@ -240,7 +240,9 @@ Finding describe(const Hazard& hazard, const ProvedRollout& proved, const std::s
   // A CRD that the tree has nowhere may well be the cluster's.
   if (hazard.kind == Hazard::Kind::missing && hazard.need.kind == "CustomResourceDefinition" && supplier.empty())
     finding.severity = Severity::warning;
-  if (finding.component.empty()) finding.component = proved.releases[hazard.step]->install->name();
+  finding.other_components = {proved.releases[hazard.step]->install->name(),
+                              proved.releases[hazard.other]->install->name()};
+  if (finding.component.empty()) finding.component = finding.other_components.front();
   return finding;
 }
 

@@ -41,6 +41,7 @@ Finding refusal_of(const Placed& placed, const cluster::Reply& reply, bool malfo
       .subject = placed.object.title()};
   if (!malformed) return install.state_limit(std::move(finding));
   finding.advice = "correct the values or the pin";
+  finding.other_components = placed.crd_components;
   return install.report(std::move(finding));
 }
 
@@ -56,7 +57,7 @@ class DryRun {
     for (const auto& each : installed_) wait_for_kind(api_, each.second);
     Findings findings;
     for (const Placed& placed : all) {
-      if (!placed.install->in_scope || (!placed.object.is_built_in() && !placed.crd.exists())) continue;
+      if (!placed.object.is_built_in() && !placed.crd.exists()) continue;
       const cluster::Reply& reply = answer_for(placed);
       if (reply.ok() || reply.status == conflict) continue;
       // Admission also turns away what is well formed, such as a pod whose service account is only a dry run too.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/kube/helm/content.h"
+#include "harness/recipe/bundle/engine_files.h"
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/parallel.h"
@@ -100,12 +101,12 @@ bundle::Plan plan_of(const scenario::Bundler& bundler, resolve::Recipe recipe, c
   return plan;
 }
 
-// A question about one component is not held up by another that cannot be bundled.
+// A move of one component is not held up by another that cannot be bundled.
 bundle::Plan plan_for(const scenario::Bundler& bundler, const resolve::Recipe& recipe, const Scope& scope) {
   try {
     return plan_of(bundler, recipe, recipe.components());
   } catch (const Error&) {
-    if (scope.components.empty()) throw;
+    if (!scope.substitute) throw;
   }
   Values sound;
   for (const Value& ref : recipe.components()) {
@@ -162,13 +163,8 @@ std::unique_ptr<Install> make_install(const bundle::Component& component, const 
   install->component = &component;
   install->criteria = criteria;
   const bool is_asked_for = scope.components.empty() || has(scope.components, component.name);
-  install->in_scope = is_asked_for || scope.with_neighbours;
   if (resolve::has_upstream_chart(component.ref)) install->chart = helm::Chart::of(component.ref);
-  if (is_asked_for && install->chart && scope.substitute) {
-    const std::optional<helm::Chart> other = scope.substitute(*install->chart);
-    install->in_scope = other.has_value();
-    if (other) install->chart = other;
-  }
+  if (is_asked_for && install->chart && scope.substitute) install->chart = scope.substitute(*install->chart);
   install->manifest_objects = manifest_objects_of(component);
   return install;
 }
@@ -264,7 +260,7 @@ void RenderedTree::plan(const resolve::Matrix& matrix, const Scope& scope) {
       Install*& install = known[component];
       if (install == nullptr) {
         install = installs_.emplace_back(make_install(*component, planned.recipe.criteria, scope)).get();
-        if (install->in_scope) in_scope_.push_back(install);
+        in_scope_.push_back(install);
       }
       append(install->recipes, routes[i]->named);
       recipes_.back().installs.push_back(install);
@@ -277,7 +273,9 @@ void RenderedTree::plan(const resolve::Matrix& matrix, const Scope& scope) {
 std::map<std::string, fs::path> RenderedTree::locate_charts() {
   std::map<std::string, Strings> recipes;
   std::vector<const Install*> wanting;
-  for (const Install* install : in_scope_) {
+  std::vector<const Install*> asked_for_first = in_scope_;
+  std::ranges::stable_partition(asked_for_first, [&](const Install* install) { return is_asked_for(*install); });
+  for (const Install* install : asked_for_first) {
     if (!install->chart) continue;
     const auto [reached, is_new] = recipes.try_emplace(identity_of(*install->chart));
     append(reached->second, install->recipes);
@@ -289,8 +287,8 @@ std::map<std::string, fs::path> RenderedTree::locate_charts() {
   for (std::size_t i = 0; i < wanting.size(); ++i) {
     const std::string chart = identity_of(*wanting[i]->chart);
     paths[chart] = located[i].path;
-    if (located[i].failure.empty()) ++chart_count_;
     if (!is_asked_for(*wanting[i])) continue;
+    if (located[i].failure.empty()) ++chart_count_;
     for (Finding failure : located[i].failure) {
       failure.recipes = recipes.at(chart);
       unavailable_.push_back(wanting[i]->report(std::move(failure)));
@@ -303,7 +301,7 @@ void RenderedTree::render() {
   const std::map<std::string, fs::path> paths = locate_charts();
   std::unordered_map<Value, const Rendering*, yaml::DataHash> distinct;
   for (const std::unique_ptr<Install>& install : installs_) {
-    if (!install->in_scope || !install->chart) continue;
+    if (!install->chart) continue;
     const helm::RenderRequest request{paths.at(identity_of(*install->chart)), install->name(),
                                       install->component->target_namespace(), install->component->values.all};
     if (request.chart.empty()) continue;

@@ -34,11 +34,10 @@ struct Rendering {
 struct Install {
   const bundle::Component* component = nullptr;
   std::optional<helm::Chart> chart{};    // None for a component of manifests alone.
-  const Rendering* rendering = nullptr;  // Null if there is no chart, or it is not at hand or out of scope.
+  const Rendering* rendering = nullptr;  // Null if there is no chart, or it is not at hand.
   Objects manifest_objects{};
   Strings recipes{};  // The named ones.
   Value criteria{};   // Of one recipe.
-  bool in_scope = true;
 
   const std::string& name() const { return component->name; }
   bool rendered() const { return rendering != nullptr && rendering->complaint.empty(); }
@@ -73,13 +72,13 @@ struct HelmSetup {
 };
 
 struct Scope {
-  Strings components{};  // Only their charts are rendered; all if empty.
-  // Given a component's pinned chart, the one to take instead; none leaves that install out of scope.
-  std::function<std::optional<helm::Chart>(const helm::Chart&)> substitute{};
+  // Those that the question is about; all if empty. The other charts are rendered too, where they can be had, for the
+  // faults between components.
+  Strings components{};
+  // Given a component's pinned chart, the one to take instead.
+  std::function<helm::Chart(const helm::Chart&)> substitute{};
   // Only the recipes that it accepts are planned and rendered; all if it is empty.
   std::function<bool(const resolve::Route&)> takes_route{};
-  // Also renders the other charts of those recipes, where they can be had, for the faults between components.
-  bool with_neighbours = false;
 };
 
 class RenderedTree {
@@ -92,16 +91,18 @@ class RenderedTree {
   const scenario::Bundler& bundler() const { return bundler_; }
   const HelmSetup& setup() const { return setup_; }
   const std::vector<RenderedRecipe>& recipes() const { return recipes_; }
-  // Those in scope. Two of one matrix and scope list them in the same order.
+  // Two of one matrix and scope list them in the same order.
   const std::vector<const Install*>& installs() const { return in_scope_; }
   // Whether every recipe and component is in scope.
-  bool is_whole() const { return has_every_recipe_ && in_scope_.size() == installs_.size(); }
+  bool is_whole() const { return has_every_recipe_ && asked_for_.empty(); }
+  const Strings& asked_for() const { return asked_for_; }
   // False for a neighbour.
   bool is_asked_for(const Install& install) const { return asked_for_.empty() || has(asked_for_, install.name()); }
   // What keeps recipes from resolving or bundling. Those recipes are left out.
   const Findings& broken_recipes() const { return broken_recipes_; }
   // One for each chart that cannot be had, unless it is a neighbour's.
   const Findings& unavailable() const { return unavailable_; }
+  // Of those that are asked for and at hand.
   std::size_t chart_count() const { return chart_count_; }
   std::size_t rendering_count() const { return renderings_.size(); }
 

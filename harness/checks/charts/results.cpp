@@ -40,8 +40,15 @@ verdict::Result result_of(const RenderedTree& rendered, Examination examination)
     }
   }
   if (!not_judged.empty()) result.basis.push_back(count_of(not_judged.size(), "thing") + " not judged");
+  Strings unseen;
+  for (const Install* install : rendered.installs()) {
+    if (install->chart && !install->rendered() && !rendered.is_asked_for(*install)) add_once(unseen, install->name());
+  }
+  if (!unseen.empty())
+    result.basis.push_back(fmt::format("not checked against {} (no chart that renders)", some_of(unseen)));
   append(result.basis, examination.basis);
-  if (rendered.setup().library.kind() == helm::Library::Kind::stand_ins) result.not_covered = {"the real charts"};
+  if (rendered.setup().library.kind() == helm::Library::Kind::stand_ins)
+    result.not_covered.emplace_back("the real charts");
   append(result.extra, examination.extra);
   return result;
 }
@@ -105,7 +112,15 @@ std::string simulate(const Upgrade& upgrade, const Options& options, Examination
 verdict::Result check_rendered(const RenderedTree& rendered, const policy::Policy& policy, const Options& options) {
   Examination examination = examine(rendered, find_unread_keys(rendered), policy.kubernetes_floor);
   if (options.clusters) examination.add(dry_run(rendered, *options.clusters));
+  const Strings& asked_for = rendered.asked_for();
+  std::erase_if(examination.findings, [&](const Finding& finding) {
+    const auto names_it = [&](const std::string& name) {
+      return finding.component == name || has(finding.other_components, name);
+    };
+    return !asked_for.empty() && !finding.component.empty() && std::ranges::none_of(asked_for, names_it);
+  });
   verdict::Result result = result_of(rendered, std::move(examination));
+  if (!asked_for.empty()) result.not_covered.push_back("the findings of other components than " + some_of(asked_for));
   result.basis.emplace_back(options.clusters ? "dry run on the API server" : "no API server");
   if (!options.clusters) result.not_covered.emplace_back("what an API server refuses, which --api-server tries");
   result.summary = summary_of(result, rendered, options);

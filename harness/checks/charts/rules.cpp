@@ -206,7 +206,7 @@ class Rules {
                     .advice = "it needs " + removal["use"].text()});
     }
     if (!placed.crd.exists()) {
-      if (object.is_built_in() || !install.in_scope) return;
+      if (object.is_built_in()) return;
       findings_.push_back(
           install.state_limit({.code = "not-examined",
                                .where = install.blame(document),
@@ -217,14 +217,18 @@ class Rules {
       return;
     }
     validated_.insert(document.hash());
+    const std::string whose = has(placed.crd_components, install.name())
+                                  ? ""
+                                  : fmt::format(" (the CRD of {})", some_of(placed.crd_components));
     const Value both = Value::list({document, Value::count(placed.crd.hash() / 2)});
     for (const Misfit& misfit : misfits_.get(both, [&] { return misfits(document, placed.crd); })) {
       add(install, {.code = "resource-invalid",
                     .where = install.blame(misfit.holder, misfit.key),
-                    .message = fmt::format("{}: {} {}", install.label(), object.title(), misfit.problem),
+                    .message = fmt::format("{}: {} {}{}", install.label(), object.title(), misfit.problem, whose),
                     .recipes = placed.recipes,
                     .subject = object.title() + " " + misfit.path,
-                    .advice = misfit.advice});
+                    .advice = misfit.advice,
+                    .other_components = placed.crd_components});
     }
   }
 

@@ -64,8 +64,7 @@ Scope scope_of(const Move& move, const helm::Chart& side) {
   };
   return {.components = {move.component},
           .substitute = [side](const helm::Chart& pinned) { return moved_to(pinned, side); },
-          .takes_route = takes_route,
-          .with_neighbours = true};
+          .takes_route = takes_route};
 }
 
 // The findings of `after` that `before` lacks, and any that keep the two charts of `component` from being compared.
@@ -304,12 +303,6 @@ Examination Upgrade::compare(const Value& project_floor) const {
   append(findings, verdict_findings(*this));
   append(findings, compare_renders());
   sort_and_merge(findings);
-  Strings unseen;
-  for (const Install* install : after_.installs()) {
-    if (install->chart && !install->rendered() && !after_.is_asked_for(*install)) add_once(unseen, install->name());
-  }
-  if (!unseen.empty())
-    result.basis.push_back(fmt::format("not checked against {} (no chart that renders)", some_of(unseen)));
   return result;
 }
 

@@ -30,6 +30,7 @@ void sort_and_merge(Findings& findings) {
     } else {
       append(merged.back().recipes, finding.recipes);
       append(merged.back().other_places, finding.other_places);
+      append(merged.back().other_components, finding.other_components);
     }
   }
   for (Finding& finding : merged) sort_unique(finding.recipes);

@@ -26,6 +26,7 @@ struct Finding {
   std::string subject{};  // What of the component or the tree it is about: a values path, an object, an overlay.
   std::string advice{};   // The next step.
   std::vector<Location> other_places{};
+  std::vector<std::string> other_components{};  // Of a fault between components.
 
   // The message, then the advice.
   std::string text() const { return advice.empty() ? message : message + "; " + advice; }
