@@ -162,7 +162,7 @@ Exit run_kwok_test(const Invocation& invocation) {
   verdict::Verdict verdict = is_of_tree ? checker->conclude(result, on_other_tree) : verdict::conclude(result, terms);
   append(verdict.basis, other_basis);
   report::describe_kwok_run(verdict, result, invocation.has("show-all"));
-  if (invocation.has("junit")) write_output(invocation.text("junit"), report::kwok_junit(verdict));
+  if (invocation.has("junit")) save_report(invocation.text("junit"), report::kwok_junit(verdict));
   const Exit status = print_checks({verdict}, invocation.format());
   return is_unchanged ? Exit::passed : status;
 }

@@ -9,6 +9,7 @@
 #include "harness/cli/authority.h"
 #include "harness/report/findings.h"
 #include "harness/report/formats.h"
+#include "harness/support/base/credentials.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
 
@@ -29,7 +30,9 @@ bool is_blank(char32_t c) {
   return c == ' ' || c == '\t' || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x205F) || c == 0x3000;
 }
 
-std::string printable(std::string_view text, bool holds_commands = false) {
+std::string printable(std::string_view whole, bool holds_commands = false) {
+  const std::string masked = without_credentials(whole);
+  std::string_view text = masked;
   std::string shown;
   for (bool starts_line = true; !text.empty();) {
     const bool would_be_obeyed = !holds_commands && is_workflow_command(text, starts_line);
@@ -46,13 +49,17 @@ std::string printable(std::string_view text, bool holds_commands = false) {
 
 }  // namespace
 
-void print_data(std::string_view text) {
+void print_verbatim(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     cannot_run("write-failed", "cannot write to standard output; check where it leads and the free space there");
   }
 }
 
-void print_text(std::string_view text) { print_data(printable(text)); }
+void print_data(std::string_view text) { print_verbatim(without_credentials(text)); }
+
+void save_report(const fs::path& path, std::string_view text) { write_output(path, without_credentials(text)); }
+
+void print_text(std::string_view text) { print_verbatim(printable(text)); }
 
 std::string safe_in(const std::string& format, std::string text) {
   const bool is_for_people = has(report::format_names(), format) && report::format_named(format).is_for_people;

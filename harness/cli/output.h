@@ -10,8 +10,11 @@
 
 namespace aicr::cli {
 
-// For programs: byte for byte.
+// A recipe that is to be bundled: byte for byte. All the others hide the credentials in URLs.
+void print_verbatim(std::string_view text);
+// For programs.
 void print_data(std::string_view text);
+void save_report(const fs::path& path, std::string_view text);
 // For people: control characters and workflow commands from a user's files are shown, not obeyed.
 void print_text(std::string_view text);
 void print_to_stderr(std::string_view text);

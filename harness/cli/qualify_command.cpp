@@ -148,7 +148,7 @@ Exit run_qualify(const Invocation& invocation) {
   // The page comes first, since --previous may name the file that --json is about to replace.
   for (const char* format : {"html", "json", "junit", "markdown", "sarif"}) {
     if (invocation.has(format))
-      write_output(invocation.text(format), qualification_as(invocation, qualification, format));
+      save_report(invocation.text(format), qualification_as(invocation, qualification, format));
   }
   const std::string& format = invocation.format();
   if (format == "text") {

@@ -39,7 +39,7 @@ std::string serialise(const Value& document, const std::string& format) {
 
 void emit(const Invocation& invocation, const std::string& text) {
   const std::string path = invocation.text("output", "-");
-  if (path == "-") return print_data(text);
+  if (path == "-") return print_verbatim(text);
   require_local(invocation.value("output"));
   write_output(path, text);
 }

@@ -1,6 +1,7 @@
 #include "harness/report/component_catalog.h"
 
 #include "harness/report/tables.h"
+#include "harness/support/base/credentials.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::report {
@@ -44,13 +45,13 @@ std::vector<Component> components_of(const pins::Survey& survey) {
     Component& component = components.emplace_back(Component{name, versions_of(pin)});
     for (const pins::Use& use : survey.uses) {
       if (use.component() != name) continue;
-      component.sources.push_back(source_of(use.ref));
+      component.sources.push_back(without_credentials(source_of(use.ref)));
       if (use.ref["namespace"].exists()) component.namespaces.push_back(use.ref["namespace"].text());
       append(component.needs, use.ref["dependencyRefs"].item_texts());
       append(component.named, use.named);
     }
     if (component.sources.empty() && !pin.versions.empty() && !pin.versions.front().source.empty())
-      component.sources = {pin.versions.front().chart + " from " + pin.versions.front().source};
+      component.sources = {pin.versions.front().chart + " from " + without_credentials(pin.versions.front().source)};
     for (Strings* list : {&component.sources, &component.namespaces, &component.needs, &component.named})
       sort_unique(*list);
   }

@@ -38,8 +38,8 @@ class ChartsCheck : public testing::Test, protected ChartProject {
 TEST_F(ChartsCheck, PassesSoundChartsAndSaysWhatItExamined) {
   const process::Result result = with_charts("charts check");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, AllOf(StartsWith("charts  passed  no findings in 2 renders of 2 charts, with 7 keys and 3 "
-                                           "objects; charts from charts, helm "),
+  EXPECT_THAT(result.out, AllOf(HasSubstr("charts  passed  no findings in 2 renders of 2 charts, with 7 keys and 3 "
+                                          "objects; charts from charts, helm "),
                                 HasSubstr(", Kubernetes 1.34.3, no API server\n")));
 }
 
@@ -328,8 +328,8 @@ TEST_F(ChartsCheck, NarrowedGivesTheWholeRunsFindingsForItsComponent) {
   write("charts/certs-v1.2.0/crds/widget.yaml", widget_crd("size: {type: integer}"));
   write(in_gpu("crds/widget.yaml"), widget_crd("size: {type: string}"));
   write(in_gpu("templates/widget.yaml"),
-        "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: big}}");
-  const std::string role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: shared}}";
+        "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nspec: {size: big}\n");
+  const std::string role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: shared}\n";
   write(in_gpu("templates/role.yaml"), role);
   write("charts/certs-v1.2.0/templates/role.yaml", role);
   add("recipes/components/certs/values.yaml", "dead: 1\n");
@@ -350,6 +350,21 @@ TEST_F(ChartsCheck, NarrowedGivesTheWholeRunsFindingsForItsComponent) {
   EXPECT_THAT(codes_of("certs"),
               UnorderedElementsAre("crd-conflict", "object-made-twice", "resource-invalid", "value-ignored"));
   EXPECT_EQ(whole.size(), 4);
+}
+
+TEST_F(ChartsCheck, NoReportShowsTheCredentialsOfARepository) {
+  run({"golden", "update"});
+  commit("First");
+  // Nothing listens on the port.
+  replace("recipes/registry.yaml", "https://charts.example.com", "http://me:Hunter_2@127.0.0.1:1");
+  replace("recipes/registry.yaml", "oci://registry.example.com", "oci://me:Hunter_2@127.0.0.1:1");
+  for (const char* words : {"lint --all", "catalog", "pins audit --all --format json", "charts pull",
+                            "golden check --all", "diff HEAD --all", "diff HEAD --all --format markdown",
+                            "diff HEAD --format json", "qualify --all --format html"}) {
+    const process::Result result = run(split_words(words));
+    EXPECT_THAT(lower(result.out + result.err), Not(HasSubstr("hunter"))) << words;
+  }
+  EXPECT_THAT(run(split_words("recipe --service eks")).out, HasSubstr("Hunter_2")) << "a bundle needs them";
 }
 
 }  // namespace

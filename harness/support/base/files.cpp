@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "harness/support/base/credentials.h"
 #include "harness/support/base/descriptor.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/janitor.h"
@@ -93,7 +94,11 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return content;
 }
 
-SourcePtr read_source(const fs::path& path, std::size_t limit) { return make_source(path, read_file(path, limit)); }
+SourcePtr read_source(const fs::path& path, std::size_t limit) {
+  SourcePtr source = make_source(path, read_file(path, limit));
+  note_credentials(source->text);
+  return source;
+}
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/support/base/credentials.h"
+
 namespace aicr {
 namespace {
 
@@ -47,11 +49,14 @@ std::string some_of(const Strings& items, std::size_t most) {
   return fmt::format("{} and {} more", join(shown, ", "), with_commas(items.size() - most));
 }
 
-std::string shorten(std::string_view text, std::size_t width) {
-  if (text.size() <= width) return std::string(text);
+std::string shorten(std::string_view whole, std::size_t width) {
+  if (whole.size() <= width) return std::string(whole);
+  // Once they are cut, credentials cannot be told for what they are.
+  std::string text = without_credentials(whole);
+  if (text.size() <= width) return text;
   std::size_t end = width - 3;
   while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80) --end;
-  return std::string(text.substr(0, end)) + "...";
+  return text.substr(0, end) + "...";
 }
 
 std::string wrap(std::string_view text, std::string_view prefix, std::size_t width) {

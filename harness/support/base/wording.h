@@ -16,7 +16,7 @@ std::string count_of(std::size_t number, std::string_view noun);
 // "a, b, c and 4 more".
 std::string some_of(const Strings& items, std::size_t most = 3);
 // At most `width` bytes, ending in "..." if cut.
-std::string shorten(std::string_view text, std::size_t width);
+std::string shorten(std::string_view whole, std::size_t width);
 // Fills lines up to `width` columns, each after `prefix`, with a final line end.
 std::string wrap(std::string_view text, std::string_view prefix, std::size_t width = 110);
 

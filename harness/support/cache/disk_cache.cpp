@@ -36,6 +36,8 @@ bool is_cache_entry(const fs::path& file) {
 bool mark_used(const fs::path& file) {
   struct stat status {};
   if (::stat(file.c_str(), &status) != 0) return false;
+  // As a restored copy of the cache may have it.
+  if ((status.st_mode & 077U) != 0) ::chmod(file.c_str(), 0600);
   if (std::time(nullptr) - status.st_mtime > seconds_between_marks) ::utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
   return true;
 }
@@ -64,7 +66,7 @@ std::optional<std::string> DiskCache::get(std::string_view key) const {
 }
 
 void DiskCache::put(std::string_view key, std::string_view content) const {
-  write_file(path_of(key), header_for(content).append(content));
+  write_file(path_of(key), header_for(content).append(content), Access::owner_only);
 }
 
 void record_download(const fs::path& target, const fs::path& downloaded) {

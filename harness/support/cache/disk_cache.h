@@ -14,6 +14,7 @@ std::string program_digest(const fs::path& program);
 // That of the running harness.
 const std::string& harness_digest();
 
+// Renders hold Secrets, so only the user can read an entry.
 // Each entry carries a format version and a checksum. One that fails either counts as absent, and is made again.
 class DiskCache {
  public:

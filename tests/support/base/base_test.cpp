@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "harness/support/base/credentials.h"
 #include "harness/support/base/files.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/memo.h"
@@ -75,6 +76,14 @@ TEST(Memo, ComputesEachKeyOnce) {
   std::atomic<int> computed = 0;
   parallel_for(1000, [&](std::size_t i) { memo.get(i % 10, [&] { return ++computed; }); });
   EXPECT_EQ(computed, 10);
+}
+
+TEST(Credentials, AreHiddenInEveryUrl) {
+  for (const std::string secret : {"me:pw", "token", "me:p@ss", "me:a/b", "me:%40#x"})
+    EXPECT_EQ(without_credentials("see https://" + secret + "@host:8443/charts."), "see https://***@host:8443/charts.");
+  for (const char* text : {"oci://host:5000/app@sha256:ab", "ssh://git@host/repo", "https://host me@example.com"})
+    EXPECT_EQ(without_credentials(text), text);
+  EXPECT_EQ(shorten("https://me:hunter2hunter2@example.com/charts", 20), "https://***@examp...");
 }
 
 }  // namespace

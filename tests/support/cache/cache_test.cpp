@@ -106,5 +106,16 @@ TEST(DiskCaches, KeepResultsForOneBuildAndRawOutputForAny) {
   EXPECT_EQ(DiskCache::of_raw_output("builds").get(harness_digest() + "key"), "result");
 }
 
+TEST(DiskCaches, AreForTheUserAlone) {
+  const DiskCache cache("private");
+  cache.put("key", "a Secret");
+  const fs::path entry = cache_folder() / "private" / list_files(cache_folder() / "private").at(0);
+  constexpr fs::perms users_own = fs::perms::owner_read | fs::perms::owner_write;
+  EXPECT_EQ(fs::status(entry).permissions(), users_own);
+  fs::permissions(entry, fs::perms::others_read, fs::perm_options::add);
+  EXPECT_TRUE(cache.get("key"));
+  EXPECT_EQ(fs::status(entry).permissions(), users_own);
+}
+
 }  // namespace
 }  // namespace aicr::test
