@@ -142,7 +142,9 @@ Exit run_matrix(const Invocation& invocation) {
 
 void warn_of_what_is_lost(const tree::Catalog& catalog, const tree::Criteria& query, const resolve::Recipe& recipe) {
   Findings warnings;
-  const auto warn = [&](std::string message) { warnings.push_back({"", Severity::warning, {}, std::move(message)}); };
+  const auto warn = [&](std::string message) {
+    warnings.push_back({"usage", Severity::warning, {}, std::move(message)});
+  };
   for (const Value& excluded : recipe.metadata["constraintWarnings"].items()) {
     warn(fmt::format("the overlay {} is left out: {}: {}", excluded["overlay"].text(), excluded["constraint"].text(),
                      excluded["reason"].text()));

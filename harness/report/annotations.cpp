@@ -54,7 +54,7 @@ Value findings_to_sarif(const Findings& findings, const Strings& not_covered) {
   Values results;
   for (const Finding& finding : findings) {
     add_once(codes, finding.code);
-    results.push_back(Value::map({{"ruleId", finding.code},
+    results.push_back(Value::map({{"ruleId", finding.code.str()},
                                   {"level", name_of(finding.severity)},
                                   {"message", text_of(message_with_reach(finding))},
                                   {"locations", sarif_locations(finding.where)},
@@ -93,7 +93,7 @@ std::string findings_to_github(const Findings& findings, const Strings& not_cove
     Strings properties;
     if (where.known()) properties.push_back("file=" + percent_encode(where.file(), breaks_property));
     if (where.line > 0) properties.push_back(fmt::format("line={},col={}", where.line, character_column(where)));
-    properties.push_back("title=" + finding.code);
+    properties.push_back("title=" + finding.code.str());
     text += fmt::format("::{} {}::{}\n", finding.severity == Severity::note ? "notice" : name_of(finding.severity),
                         join(properties, ","), percent_encode(message_with_reach(finding), breaks_data));
   }

@@ -15,7 +15,7 @@ const Values& consequences() {
   return table.items();
 }
 
-std::size_t consequence_of(const std::string& code) {
+std::size_t consequence_of(Code code) {
   const codes::Kind kind = codes::kind_of(code);
   const bool is_gap = kind == codes::Kind::gap || kind == codes::Kind::blocker || kind == codes::Kind::input;
   const std::string& owner = codes::table()[code]["owner"].text();
@@ -33,7 +33,7 @@ std::size_t consequence_of(const std::string& code) {
 Findings once_each(Findings findings) {
   sort_and_merge(findings);
   Findings kept;
-  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> positions;
+  std::map<std::tuple<Code, std::string, std::string>, std::size_t> positions;
   for (Finding& finding : findings) {
     const auto [known, is_new] = positions.try_emplace({finding.code, finding.component, finding.subject}, kept.size());
     if (is_new || finding.subject.empty()) {
@@ -53,7 +53,7 @@ std::vector<RankedCause> ranked_causes(const Findings& findings) {
     RankedCause cause{};
   };
   std::vector<Ranked> groups;
-  std::map<std::tuple<Severity, std::string, std::string>, std::size_t> positions;
+  std::map<std::tuple<Severity, Code, std::string>, std::size_t> positions;
   for (const Finding& finding : findings) {
     const auto [known, is_new] =
         positions.try_emplace({finding.severity, finding.code, finding.component}, groups.size());

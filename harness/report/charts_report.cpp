@@ -15,7 +15,7 @@ namespace {
 // The findings of one code and severity.
 struct CodeSection {
   Severity severity = Severity::error;
-  std::string code{};
+  Code code{};
   std::string heading{};
   std::size_t count = 0;
   Strings lines{};
@@ -38,7 +38,7 @@ std::string line_for(const Finding& finding, bool whole) {
 // Within one severity gaps come first, since they may hide more. Then the codes come as the table lists them.
 std::vector<CodeSection> sections_of(const verdict::Verdict& verdict, bool whole, std::size_t most_notes) {
   constexpr std::size_t most_faults = 30;
-  std::map<std::tuple<Severity, bool, std::uint32_t, std::string>, CodeSection> ranked;
+  std::map<std::tuple<Severity, bool, std::uint32_t, Code>, CodeSection> ranked;
   for (const Finding& finding : verdict.findings) {
     const auto has_its_code = [&](const Finding& gap) { return gap.code == finding.code; };
     const bool is_gap = std::any_of(verdict.gaps.begin(), verdict.gaps.end(), has_its_code);
@@ -47,7 +47,7 @@ std::vector<CodeSection> sections_of(const verdict::Verdict& verdict, bool whole
     CodeSection& section = ranked[{finding.severity, !is_gap, rank, finding.code}];
     section.severity = finding.severity;
     section.code = finding.code;
-    section.heading = entry["summary"].or_else(finding.code).text();
+    section.heading = entry["summary"].text();
     ++section.count;
     const std::size_t most = finding.severity == Severity::note ? most_notes : most_faults;
     if (whole || section.lines.size() < most) section.lines.push_back(line_for(finding, whole));

@@ -251,7 +251,7 @@ std::string diff_summary(const diff::Diff& diff) {
                      count_of(named.size(), "named recipe"));
 }
 
-Findings diff_to_findings(const diff::Diff& diff, const std::string& code, Severity severity) {
+Findings diff_to_findings(const diff::Diff& diff, Code code, Severity severity) {
   Findings findings;
   for (const diff::Rerouting& rerouting : diff.reroutings)
     findings.push_back({code, severity, {}, rerouting_to_text(rerouting)});

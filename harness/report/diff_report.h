@@ -30,7 +30,7 @@ std::string diff_to_text(const diff::Diff& diff, bool whole);
 std::string diff_summary(const diff::Diff& diff);
 
 // One for each cause and rerouting.
-Findings diff_to_findings(const diff::Diff& diff, const std::string& code, Severity severity);
+Findings diff_to_findings(const diff::Diff& diff, Code code, Severity severity);
 // The fields "causes", "reroutings", "recipesGained", "recipesLost" and "components".
 Entries diff_to_fields(const diff::Diff& diff);
 

@@ -69,7 +69,7 @@ Value findings_to_value(const Findings& findings) {
     Values places;
     for (const Location& place : finding.other_places) places.push_back(place_to_value(place));
     Entries fields = place_to_value(finding.where).entries();
-    append(fields, {{"code", finding.code},
+    append(fields, {{"code", finding.code.str()},
                     {"severity", name_of(finding.severity)},
                     {"message", finding.text()},
                     {"component", Value(finding.component).or_absent()},

@@ -14,12 +14,13 @@ verdict::Result goldens_result(const diff::Capture& capture) {
   return result;
 }
 
-void add_files(verdict::Result& result, const golden::Store& store, const Strings& paths, const std::string& state) {
+void add_files(verdict::Result& result, const golden::Store& store, const Strings& paths, Code code) {
+  const std::string_view state = after_last(code, '-');
   if (paths.empty()) return;
   result.details += fmt::format("{}{} {}: {}\n", result.details.empty() ? "" : "\n", count_of(paths.size(), "golden"),
                                 state, some_of(paths));
   for (const std::string& path : paths) {
-    result.findings.push_back({.code = "golden-" + state,
+    result.findings.push_back({.code = code,
                                .where = place_named(store.folder() / path),
                                .message = fmt::format("the golden {} is {}", path, state),
                                .advice = "run `aicr-harness golden update`"});
@@ -66,8 +67,8 @@ verdict::Result comparison_result(const golden::Store& store, const diff::Captur
   } else {
     result.findings = diff_to_findings(comparison.diff, "golden-changed", Severity::error);
     result.details = diff_to_text(comparison.diff, whole);
-    add_files(result, store, comparison.missing, "missing");
-    add_files(result, store, comparison.orphaned, "orphaned");
+    add_files(result, store, comparison.missing, "golden-missing");
+    add_files(result, store, comparison.orphaned, "golden-orphaned");
     result.summary = comparison.diff.empty() ? fmt::format("files are missing or orphaned; run `{}`", steps.update)
                                              : fmt::format("{}; if meant, accept with `{}` or `golden update`",
                                                            diff_summary(comparison.diff), steps.review);

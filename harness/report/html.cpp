@@ -67,7 +67,7 @@ Value dependency_graph(const resolve::Recipe& recipe) {
 }
 
 Value finding_row(const Finding& finding) {
-  return Value::map({{"code", finding.code},
+  return Value::map({{"code", finding.code.str()},
                      {"place", finding.where.str()},
                      {"line", shorten(trim(finding.where.line_text()), 160)},
                      {"message", finding.text()}});
@@ -79,7 +79,7 @@ Value cause_row(const RankedCause& cause) {
   for (const Finding& finding : cause.findings) rows.push_back(finding_row(finding));
   return Value::map({{"severity", name_of(first.severity)},
                      {"component", first.component},
-                     {"title", codes::table()[first.code]["summary"].or_else(first.code)},
+                     {"title", codes::table()[first.code]["summary"]},
                      {"count", rows.size() > 1 ? count_of(rows.size(), "finding") : ""},
                      {"reach", cause.recipes.empty() ? "" : count_of(cause.recipes.size(), "recipe")},
                      {"findings", Value::list(std::move(rows))}});

@@ -48,7 +48,7 @@ std::string kwok_details(const verdict::Verdict& verdict, bool show_all) {
   Findings shown = verdict.findings;
   // What a scenario was written to show has no component, and is never folded away.
   const auto is_folded = [&](const Finding& each) {
-    const bool is_detail = has({"not-simulated", "health-check-limit"}, each.code) && !each.component.empty();
+    const bool is_detail = each.code.is_any_of({"not-simulated", "health-check-limit"}) && !each.component.empty();
     return !show_all && (is_detail || each.code == "gpu-stack-assumed");
   };
   const bool has_folded = std::erase_if(shown, is_folded) > 0;

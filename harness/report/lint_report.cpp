@@ -24,7 +24,7 @@ struct Group {
 // The most severe first, and then what reaches the most recipes.
 std::vector<Group> group_by_code(const Findings& findings) {
   std::map<std::pair<Severity, std::string>, Findings> by_code;
-  for (const Finding& finding : findings) by_code[{finding.severity, finding.code}].push_back(finding);
+  for (const Finding& finding : findings) by_code[{finding.severity, finding.code.str()}].push_back(finding);
   std::vector<Group> groups;
   for (auto& [key, members] : by_code) {
     Strings recipes;

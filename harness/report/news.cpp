@@ -17,7 +17,9 @@ EarlierFindings findings_in(const Value& report, const tree::TreePaths& paths) {
   EarlierFindings earlier;
   for (const char* list : {"findings", "alreadyInBaseline"}) {
     for (const Value& item : report[list].items()) {
-      const Finding finding{.code = item["code"].text(),
+      const std::optional<Code> code = Code::named(item["code"].text());
+      if (!code) continue;
+      const Finding finding{.code = *code,
                             .severity = codes::severity_named(item["severity"].text()).value_or(Severity::error),
                             .where = item["file"].is_string() ? place_named(item["file"].text()) : Location(),
                             .message = item["message"].text(),

@@ -148,7 +148,7 @@ std::string qualification_to_text(const Qualification& qualification, bool whole
     // Warnings fail only a strict run.
     const bool warnings_fail = check.status == Status::failed && !has_errors(check.findings);
     const auto key_of = [](const Finding& each) {
-      return each.code + " " + each.component + " " + (each.subject.empty() ? each.where.str() : each.subject);
+      return each.code.str() + " " + each.component + " " + (each.subject.empty() ? each.where.str() : each.subject);
     };
     Findings listed = ranked(check.findings);
     std::erase_if(listed, [&](const Finding& each) {

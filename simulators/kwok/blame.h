@@ -5,6 +5,6 @@
 
 namespace aicr::kwok {
 
-Finding blame(const Stack& stack, const Install& install, const cluster::Problem& problem);
+Finding blame(const Stack& stack, const SettledCluster& settled, const kube::ObjectFinding& problem);
 
 }  // namespace aicr::kwok

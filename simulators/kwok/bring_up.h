@@ -6,32 +6,32 @@
 namespace aicr::kwok {
 
 // A stack at the point where its operators have nothing more to do.
-struct Install {
+struct SettledCluster {
   operators::Effects effects{};
-  // Its nodes, and the workloads of the bundle and of its operators. Visitors stand for users' jobs.
-  cluster::Question question{};
+  // Its nodes, and the workloads of the bundle and of its operators. Trial pods stand for users' jobs.
+  cluster::SchedulingRequest request{};
   cluster::Observation observation{};
 
   // Null if no operator makes the workload of this id.
   const operators::Made* made(const std::string& id) const;
-  // The set, then the visitors.
+  // The set, then the trial pods.
   std::vector<cluster::Workload> workloads() const;
 };
 
 bool has_default_scheduler(const cluster::Workload& workload);
 
 operators::Placements placements_in(const cluster::Observation& observation);
-Strings allowed_nodes(const cluster::Workload& workload, const operators::Machines& machines);
 
 // `bundled` are the bundle's own workloads. The observation is left empty.
-Install install_of(const Stack& stack, const std::vector<cluster::Workload>& bundled, operators::Effects effects);
+SettledCluster cluster_of(const Stack& stack, const std::vector<cluster::Workload>& bundled,
+                          operators::Effects effects);
 
 // Pods run where `known` says. Those of a workload that it lacks run where their own rules allow.
 operators::Effects settle_with(const Stack& stack, const operators::Machines& bare, const operators::Placements& known);
 
 // Ends once the effects follow from what `place` showed for those very effects. It starts from where pods are expected,
 // so a sound install takes one question. Throws Error if it never settles.
-Install bring_up(const Stack& stack, const std::vector<cluster::Workload>& bundled, const operators::Machines& bare,
-                 const cluster::Placer& place);
+SettledCluster bring_up(const Stack& stack, const std::vector<cluster::Workload>& bundled,
+                        const operators::Machines& bare, const cluster::Placer& place);
 
 }  // namespace aicr::kwok

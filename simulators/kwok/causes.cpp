@@ -9,78 +9,57 @@
 namespace aicr::kwok {
 namespace {
 
-using cluster::Problem;
 using cluster::Workload;
+using kube::ObjectFinding;
+using kube::ObjectFindings;
 using operators::Machines;
-using Problems = std::vector<Problem>;
 
-bool is_error(const Problem& problem) {
+bool is_error(const ObjectFinding& problem) {
   return !problem.is_minor && codes::kind_of(problem.code) != codes::Kind::limit;
 }
 
 // A pod that merely strays breaks nothing, and follows from nothing.
-bool lacks_pods(const Problem& problem) { return is_error(problem) && problem.code != "wrong-node"; }
+bool lacks_pods(const ObjectFinding& problem) { return is_error(problem) && problem.code != "wrong-node"; }
 
-cluster::Belongs belongs_of(const Stack& stack, const Install& install, const Workload& workload) {
-  const operators::Made* made = install.made(workload.id());
-  if (made == nullptr) {
-    return has(stack.accelerated_components, workload.component) ? cluster::Belongs::with_gpu_component
-                                                                 : cluster::Belongs::unknown;
-  }
-  switch (made->belongs) {
-    case operators::Belongs::selected: return cluster::Belongs::selected;
-    case operators::Belongs::gpu_nodes: return cluster::Belongs::gpu_nodes;
-    case operators::Belongs::every_node: return cluster::Belongs::every_node;
-    case operators::Belongs::system: return cluster::Belongs::system;
-    case operators::Belongs::anywhere: break;
-  }
-  return cluster::Belongs::anywhere;
+kube::Belongs belongs_of(const Stack& stack, const SettledCluster& settled, const Workload& workload) {
+  if (const operators::Made* made = settled.made(workload.id())) return made->belongs;
+  return has(stack.accelerated_components, workload.component) ? kube::Belongs::with_gpu_component
+                                                               : kube::Belongs::unknown;
 }
 
-Problem problem_of(const operators::Complaint& complaint) {
-  using Kind = operators::Complaint::Kind;
-  Problem problem{.code = "pod-stalled",
-                  .component = complaint.cause.component,
-                  .workload = complaint.subject,
-                  .what = complaint.what,
-                  .advice = complaint.advice};
-  if (complaint.kind == Kind::no_operator) problem.code = "operator-missing";
-  if (complaint.kind == Kind::failed) problem.code = "operator-failed";
-  return problem;
-}
-
-Problems judge_gpu_pod(const Install& install, const Workload& pod) {
-  const cluster::Outcome& outcome = install.observation.at(pod.id());
-  if (outcome.nodes().size() >= cluster::expected_pods(pod, install.question.nodes)) return {};
+ObjectFindings judge_gpu_pod(const SettledCluster& settled, const Workload& pod) {
+  const cluster::Outcome& outcome = settled.observation.at(pod.id());
+  if (outcome.nodes().size() >= cluster::expected_pods(pod, settled.request.nodes)) return {};
   const auto stuck = std::find_if(outcome.pods.begin(), outcome.pods.end(),
                                   [](const cluster::Pod& each) { return each.node.empty(); });
-  Problem problem{.code = "gpu-node-full",
-                  .workload = "the bundle",
-                  .what = "leaves no room for a pod that asks for a whole GPU node; the scheduler says: " +
-                          cluster::brief_reason(stuck == outcome.pods.end() ? outcome.refusal : stuck->unschedulable)};
+  ObjectFinding problem{
+      .code = "gpu-node-full",
+      .object = "the bundle",
+      .what = "leaves no room for a pod that asks for a whole GPU node; the scheduler says: " +
+              cluster::brief_reason(stuck == outcome.pods.end() ? outcome.refusal : stuck->unschedulable)};
   // Whatever holds a GPU is the likely cause; else it is the sum of all.
-  for (const Workload& holder : install.question.set.workloads) {
+  for (const Workload& holder : settled.request.set.workloads) {
     if (holder.gpus() == 0) continue;
     problem.component = holder.component;
-    problem.workload = holder.id();
-    problem.culprit = holder.pod_spec()["containers"];
-    problem.culprit_text = cluster::gpu_resource;
+    problem.object = holder.id();
+    problem.culprit = kube::Reference{std::string(cluster::gpu_resource)};
+    problem.written = holder.pod_spec()["containers"];
     break;
   }
   return {problem};
 }
 
 // OLM brings a kind only once its Subscription is in, so the bundle's order counts.
-Problems resources_before_their_kinds(const Stack& stack, const Install& install) {
-  Problems problems;
-  for (const operators::Made& made : install.effects.made) {
+ObjectFindings resources_before_their_kinds(const Stack& stack, const SettledCluster& settled) {
+  ObjectFindings problems;
+  for (const operators::Made& made : settled.effects.made) {
     if (!kube::Object(made.object).is_crd()) continue;
-    for (const operators::Installed& each : stack.installed) {
+    for (const operators::ReleaseObject& each : stack.installed) {
       if (each.component == made.cause.component) break;
       if (!kube::Object(made.object).defines(kube::Object(each.object))) continue;
       problems.push_back({.code = "operator-missing",
                           .component = each.component,
-                          .workload = operators::id_of(each.object),
+                          .object = kube::id_of(each.object),
                           .what = "is applied before any operator has brought its kind",
                           .advice = "give its component a dependencyRef on " + made.cause.component});
     }
@@ -88,88 +67,87 @@ Problems resources_before_their_kinds(const Stack& stack, const Install& install
   return problems;
 }
 
-Problems symptoms_in(const Stack& stack, const Install& install) {
-  Problems problems = resources_before_their_kinds(stack, install);
-  for (const Workload& workload : install.workloads()) {
+ObjectFindings symptoms_in(const Stack& stack, const SettledCluster& settled) {
+  ObjectFindings problems = resources_before_their_kinds(stack, settled);
+  for (const Workload& workload : settled.workloads()) {
     if (workload.component == gpu_pod_component) {
-      append(problems, judge_gpu_pod(install, workload));
+      append(problems, judge_gpu_pod(settled, workload));
       continue;
     }
-    append(problems, cluster::judge(workload, belongs_of(stack, install, workload),
-                                    install.observation.at(workload.id()), install.question.nodes));
+    append(problems, cluster::judge(workload, belongs_of(stack, settled, workload),
+                                    settled.observation.at(workload.id()), settled.request.nodes));
   }
-  for (Problem& problem : problems) {
-    if (lacks_pods(problem)) problem.stranded = {problem.workload};
+  for (ObjectFinding& problem : problems) {
+    if (lacks_pods(problem)) problem.stranded = {problem.object};
   }
-  for (const operators::Complaint& complaint : install.effects.complaints) problems.push_back(problem_of(complaint));
+  append(problems, settled.effects.findings);
   return problems;
 }
 
 // Those that the pods' own rules explain.
-Problems expected_symptoms(const Stack& stack, Install install) {
-  for (const Workload& workload : install.workloads())
-    install.observation[workload.id()] =
-        cluster::expected_outcome(workload, install.question.set.support, install.question.nodes);
-  return symptoms_in(stack, install);
+ObjectFindings expected_symptoms(const Stack& stack, SettledCluster settled) {
+  for (const Workload& workload : settled.workloads())
+    settled.observation[workload.id()] =
+        cluster::predict(workload, settled.request.nodes, {.support = &settled.request.set.support});
+  return symptoms_in(stack, settled);
 }
 
 // Where a workload would run if its tolerations, and any selector of the tree's own, were right.
-Strings mended_nodes(const Install& install, const Workload& workload, const Machines& machines) {
-  const operators::Made* made = install.made(workload.id());
+Strings mended_nodes(const SettledCluster& settled, const Workload& workload, const Machines& machines) {
+  const operators::Made* made = settled.made(workload.id());
   const bool tree_selects =
-      made == nullptr ? has_workload(install.question.set.workloads, workload.id())
+      made == nullptr ? has_workload(settled.request.set.workloads, workload.id())
                       : yaml::get_path(made->cause.resource, yaml::parse_path(made->selector_path)).size() > 0 &&
                             !made->selector_path.empty();
   const bool is_for_every_node = cluster::every_node_entry(workload).exists();
-  Strings names;
-  for (const operators::Machine& machine : machines) {
-    const cluster::Node node = node_of(machine);
-    const bool is_meant = is_for_every_node || (tree_selects && workload.is_daemon_set() && has_gpus(machine));
-    if (is_meant || cluster::selects(workload.pod_spec(), node)) names.push_back(node.name());
-  }
-  if (workload.is_daemon_set()) return names;
-  if (names.empty()) names.push_back(machines.front().name());
-  names.resize(std::min(names.size(), workload.replicas()));
-  return names;
+  const cluster::Nodes nodes = nodes_of(machines);
+  const auto is_selected = [&](const cluster::Node& node) { return cluster::selects(workload.pod_spec(), node); };
+  const bool takes_any = is_for_every_node || (!workload.is_daemon_set() && std::ranges::none_of(nodes, is_selected));
+  const auto takes_pod = [&](const cluster::Node& node) {
+    const bool is_meant = tree_selects && workload.is_daemon_set() && node.role == kube::Role::accelerated;
+    return takes_any || is_meant || is_selected(node);
+  };
+  return cluster::predict(workload, nodes, {.takes_pod = takes_pod}).nodes();
 }
 
 // The install as it would be if every pod ran and every link held.
 struct Mended {
-  Install install{};
+  SettledCluster settled{};
   Value missing_link{};  // The first that had to be supplied from outside.
 };
 
 Mended mend(const Stack& stack, Machines bare, const operators::Placer& place) {
-  std::vector<operators::Installed> installed = stack.installed;
+  std::vector<operators::ReleaseObject> installed = stack.installed;
   Value missing;
   while (true) {
     operators::Effects effects = operators::settle(*stack.models, installed, bare, place);
     const Value link = first_broken_link(effects.machines);
     if (!link.exists() || !supply_link(link, installed, bare))
-      return {install_of(stack, stack.set.workloads, std::move(effects)), missing};
+      return {cluster_of(stack, stack.set.workloads, std::move(effects)), missing};
     missing = missing.or_else(link);
   }
 }
 
-void drop_consequences(const Stack& stack, const Install& install, const Mended& mended, Problems& problems) {
-  const Problems explained = expected_symptoms(stack, install);
-  const Problems remaining = expected_symptoms(stack, mended.install);
-  const auto is_in = [](const Problems& list, const Problem& problem) {
-    return std::any_of(list.begin(), list.end(), [&](const Problem& each) {
-      return each.workload == problem.workload && each.code == problem.code;
+void drop_consequences(const Stack& stack, const SettledCluster& settled, const Mended& mended,
+                       ObjectFindings& problems) {
+  const ObjectFindings explained = expected_symptoms(stack, settled);
+  const ObjectFindings remaining = expected_symptoms(stack, mended.settled);
+  const auto is_in = [](const ObjectFindings& list, const ObjectFinding& problem) {
+    return std::any_of(list.begin(), list.end(), [&](const ObjectFinding& each) {
+      return each.object == problem.object && each.code == problem.code;
     });
   };
-  Problems causes = problems;
-  std::erase_if(causes, [&](const Problem& each) { return is_in(explained, each) && !is_in(remaining, each); });
+  ObjectFindings causes = problems;
+  std::erase_if(causes, [&](const ObjectFinding& each) { return is_in(explained, each) && !is_in(remaining, each); });
   if (mended.missing_link.exists() || std::any_of(causes.begin(), causes.end(), is_error)) problems = std::move(causes);
 }
 
 // The problem that breaks the chain says so, and comes first.
-void name_broken_link(const Stack& stack, const Value& link, const Mended& mended, Problems& problems) {
-  const auto breaks_it = std::find_if(problems.begin(), problems.end(), [&](const Problem& each) {
-    return is_error(each) && brings_link(link, mended.install.effects, each.workload);
+void name_broken_link(const Stack& stack, const Value& link, const Mended& mended, ObjectFindings& problems) {
+  const auto breaks_it = std::find_if(problems.begin(), problems.end(), [&](const ObjectFinding& each) {
+    return is_error(each) && brings_link(link, mended.settled.effects, each.object);
   });
-  const auto stops_an_operator = std::find_if(problems.begin(), problems.end(), [](const Problem& each) {
+  const auto stops_an_operator = std::find_if(problems.begin(), problems.end(), [](const ObjectFinding& each) {
     return has({"operator-missing", "operator-failed"}, each.code);
   });
   const auto cause = breaks_it != problems.end() ? breaks_it : stops_an_operator;
@@ -179,21 +157,21 @@ void name_broken_link(const Stack& stack, const Value& link, const Mended& mende
 }
 
 // One field of a custom resource places many operands, and many DaemonSets wait for one label of an operator's.
-void merge_by_cause(const Stack& stack, const Install& install, Problems& problems) {
-  Problems merged;
+void merge_by_cause(const Stack& stack, const SettledCluster& settled, ObjectFindings& problems) {
+  ObjectFindings merged;
   std::map<std::size_t, std::size_t> others;
-  for (Problem& problem : problems) {
-    const operators::Made* made = install.made(problem.workload);
-    if (made != nullptr && problem.field != Problem::Field::other && is_error(problem)) {
+  for (ObjectFinding& problem : problems) {
+    const operators::Made* made = settled.made(problem.object);
+    if (made != nullptr && problem.blames_placement() && is_error(problem)) {
       const std::string& path =
-          problem.field == Problem::Field::toleration ? made->tolerations_path : made->selector_path;
-      if (!path.empty()) problem.subject = fmt::format("{} {}", operators::id_of(made->cause.resource), path);
+          problem.blames<kube::Tolerations>() != nullptr ? made->tolerations_path : made->selector_path;
+      if (!path.empty()) problem.subject = fmt::format("{} {}", kube::id_of(made->cause.resource), path);
     }
     if (made != nullptr && problem.code == "critical-quota")
-      problem.subject = operators::id_of(made->cause.resource) + " priorityClassName";
-    if (problem.code == "daemonset-no-nodes" && !operators::advice_for(*stack.models, problem.culprit_text).empty())
-      problem.subject = "label " + problem.culprit_text;
-    const auto same = std::find_if(merged.begin(), merged.end(), [&](const Problem& each) {
+      problem.subject = kube::id_of(made->cause.resource) + " priorityClassName";
+    if (problem.code == "daemonset-no-nodes" && !operators::advice_for(*stack.models, problem.wanted_name()).empty())
+      problem.subject = "label " + problem.wanted_name();
+    const auto same = std::find_if(merged.begin(), merged.end(), [&](const ObjectFinding& each) {
       return !each.subject.empty() && each.subject == problem.subject && each.code == problem.code &&
              each.component == problem.component;
     });
@@ -211,40 +189,39 @@ void merge_by_cause(const Stack& stack, const Install& install, Problems& proble
 
 }  // namespace
 
-Install with_causes_mended(const Stack& stack, const Machines& bare, const Install& install, const Problems& causes) {
+SettledCluster with_causes_mended(const Stack& stack, const Machines& bare, const SettledCluster& settled,
+                                  const ObjectFindings& causes) {
   Strings stranded;
-  for (const Problem& cause : causes) append(stranded, cause.stranded);
-  const std::vector<Workload> seen = install.workloads();
+  for (const ObjectFinding& cause : causes) append(stranded, cause.stranded);
+  const std::vector<Workload> seen = settled.workloads();
   const auto nodes_for = [&](const Workload& workload, const Machines& machines) {
     const bool is_mended = has(stranded, workload.id()) || !has_workload(seen, workload.id());
-    return is_mended ? mended_nodes(install, workload, machines) : allowed_nodes(workload, machines);
+    return is_mended ? mended_nodes(settled, workload, machines)
+                     : cluster::predict(workload, nodes_of(machines)).nodes();
   };
-  Install mended = mend(stack, bare, [&](const Value& object, const Machines& machines) {
-                     return nodes_for(Workload::from(object, "default", ""), machines);
-                   }).install;
+  SettledCluster mended = mend(stack, bare, [&](const Value& object, const Machines& machines) {
+                            return nodes_for(Workload::from(object, "default", ""), machines);
+                          }).settled;
   for (const Workload& workload : mended.workloads()) {
-    const Strings nodes = nodes_for(workload, mended.effects.machines);
-    const std::size_t count = workload.is_daemon_set() || nodes.empty() ? nodes.size() : workload.replicas();
     std::vector<cluster::Pod>& pods = mended.observation[workload.id()].pods;
-    pods.resize(count);
-    for (std::size_t i = 0; i < count; ++i) pods[i].node = nodes[i % nodes.size()];
+    for (const std::string& node : nodes_for(workload, mended.effects.machines)) pods.emplace_back().node = node;
   }
   return mended;
 }
 
-Problems causes_in(const Stack& stack, const Machines& bare, const Install& install) {
-  Problems problems = symptoms_in(stack, install);
-  const Value broken = first_broken_link(install.effects.machines);
+ObjectFindings causes_in(const Stack& stack, const Machines& bare, const SettledCluster& settled) {
+  ObjectFindings problems = symptoms_in(stack, settled);
+  const Value broken = first_broken_link(settled.effects.machines);
   if (!broken.exists() && std::count_if(problems.begin(), problems.end(), lacks_pods) < 2) {
-    merge_by_cause(stack, install, problems);
+    merge_by_cause(stack, settled, problems);
     return problems;
   }
   const Mended mended = mend(stack, bare, [&](const Value& object, const Machines& machines) {
-    return mended_nodes(install, Workload::from(object, "default", ""), machines);
+    return mended_nodes(settled, Workload::from(object, "default", ""), machines);
   });
-  drop_consequences(stack, install, mended, problems);
+  drop_consequences(stack, settled, mended, problems);
   if (broken.exists()) name_broken_link(stack, broken, mended, problems);
-  merge_by_cause(stack, install, problems);
+  merge_by_cause(stack, settled, problems);
   return problems;
 }
 

@@ -6,10 +6,10 @@
 namespace aicr::kwok {
 
 // `bare` are the machines from which it was brought up.
-std::vector<cluster::Problem> causes_in(const Stack& stack, const operators::Machines& bare, const Install& install);
+kube::ObjectFindings causes_in(const Stack& stack, const operators::Machines& bare, const SettledCluster& settled);
 
 // The install as it would be without these causes, and with everything else as it is.
-Install with_causes_mended(const Stack& stack, const operators::Machines& bare, const Install& install,
-                           const std::vector<cluster::Problem>& causes);
+SettledCluster with_causes_mended(const Stack& stack, const operators::Machines& bare, const SettledCluster& settled,
+                                  const kube::ObjectFindings& causes);
 
 }  // namespace aicr::kwok

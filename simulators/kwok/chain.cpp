@@ -61,15 +61,13 @@ std::string cause_of(const Value& link, const Stack& stack, const operators::Eff
 
 }  // namespace
 
-bool is_gpu_stack_component(std::string_view name) {
-  return cluster::matches_any(chain_facts()["stackComponents"], name);
-}
+bool is_gpu_stack_component(std::string_view name) { return matches_any(chain_facts()["stackComponents"], name); }
 
 bool brings_link(const Value& link, const operators::Effects& effects, const std::string& workload) {
   const auto supplies_it = [&](const operators::Supply& supply) {
     return supply.workload == workload && has(link["software"].item_texts(), supply.software);
   };
-  return cluster::matches_any(link["workloads"], workload) ||
+  return matches_any(link["workloads"], workload) ||
          std::any_of(effects.supplies.begin(), effects.supplies.end(), supplies_it);
 }
 
@@ -81,9 +79,9 @@ Value first_broken_link(const Machines& machines) {
   return *std::find_if(links.begin(), links.end(), is_broken);
 }
 
-bool supply_link(const Value& link, std::vector<operators::Installed>& installed, Machines& machines) {
+bool supply_link(const Value& link, std::vector<operators::ReleaseObject>& installed, Machines& machines) {
   const yaml::Path path = yaml::parse_path("spec." + link["switch"]["path"].text());
-  for (operators::Installed& each : installed) {
+  for (operators::ReleaseObject& each : installed) {
     if (each.object["kind"] != link["switch"]["kind"] || !yaml::get_path(each.object, path).is_false()) continue;
     each.object = yaml::set_path(each.object, path, Value::boolean(true));
     return true;
@@ -97,52 +95,49 @@ bool supply_link(const Value& link, std::vector<operators::Installed>& installed
   return machines != before;
 }
 
-cluster::Problem missing_link(const Stack& stack, const Value& link) {
-  cluster::Problem problem{.code = "gpu-chain-broken",
-                           .workload = "a pod that asks for GPUs",
-                           .what = "cannot start: " + link["lack"].text(),
-                           .subject = link["name"].text(),
-                           .advice = link["advice"].text()};
+kube::ObjectFinding missing_link(const Stack& stack, const Value& link) {
+  kube::ObjectFinding problem{.code = "gpu-chain-broken",
+                              .object = "a pod that asks for GPUs",
+                              .what = "cannot start: " + link["lack"].text(),
+                              .subject = link["name"].text(),
+                              .advice = link["advice"].text()};
   for (const Value& ref : stack.left_out) {
-    if (!cluster::matches_any(link["suppliers"], ref["name"].text())) continue;
-    problem.field = cluster::Problem::Field::left_out;
+    if (!matches_any(link["suppliers"], ref["name"].text())) continue;
     problem.component = ref["name"].text();
-    problem.culprit_text = problem.component;
+    problem.culprit = kube::DisabledComponent{problem.component};
     problem.what += fmt::format(", as {} is switched off", problem.component);
     return problem;
   }
   const std::string& path = link["switch"]["path"].text();
-  for (const operators::Installed& each : stack.installed) {
+  for (const operators::ReleaseObject& each : stack.installed) {
     if (!path.empty() && each.object["kind"] == link["switch"]["kind"]) {
       problem.component = each.component;
       if (!yaml::get_path(each.object["spec"], yaml::parse_path(path)).is_false()) continue;
-      problem.field = cluster::Problem::Field::values_path;
-      problem.culprit_text = path;
-      problem.what += fmt::format(", as {} has {}: false", operators::id_of(each.object), path);
+      problem.culprit = kube::ValuesPath{path};
+      problem.what += fmt::format(", as {} has {}: false", kube::id_of(each.object), path);
       return problem;
     }
-    if (problem.component.empty() && cluster::matches_any(link["suppliers"], each.component))
-      problem.component = each.component;
+    if (problem.component.empty() && matches_any(link["suppliers"], each.component)) problem.component = each.component;
   }
   return problem;
 }
 
-void add_gpu_pod(cluster::Question& question, const operators::Effects& effects) {
+void add_gpu_pod(cluster::SchedulingRequest& request, const operators::Effects& effects) {
   const auto machine = std::find_if(effects.machines.begin(), effects.machines.end(), has_gpus);
   if (machine == effects.machines.end() || first_broken_link(effects.machines).exists()) return;
-  const auto add_visitor = [&](const Value& object) {
-    question.visitors.push_back(cluster::Workload::from(object, "default", std::string(gpu_pod_component)));
+  const auto add_trial_pod = [&](const Value& object) {
+    request.trial_pods.push_back(cluster::Workload::from(object, "default", std::string(gpu_pod_component)));
   };
   if (has(machine->software, "device-plugin"))
-    return add_visitor(whole_node_pods(node_of(*machine).gpus().or_else(machine->hardware["gpu"]["count"].text())));
+    return add_trial_pod(whole_node_pods(node_of(*machine).gpus().or_else(machine->hardware["gpu"]["count"].text())));
 
-  add_visitor(gpu_pod_objects()["pod"]);
+  add_trial_pod(gpu_pod_objects()["pod"]);
   // A claim keeps its devices, so that of another node must be another object.
-  question.set.support.push_back(
+  request.set.support.push_back(
       yaml::set_path(gpu_pod_objects()["claim"], {"metadata", "labels", "node"}, machine->name()));
   for (const operators::Made& made : effects.made) {
     if (made.object["spec"]["nodeName"].text() == machine->name() && cluster::is_about_devices(made.object))
-      question.set.support.push_back(made.object);
+      request.set.support.push_back(made.object);
   }
 }
 

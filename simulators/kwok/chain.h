@@ -16,13 +16,13 @@ Value first_broken_link(const operators::Machines& machines);
 // Whether the workload of this id is one that the link depends on.
 bool brings_link(const Value& link, const operators::Effects& effects, const std::string& workload);
 // Turns its switch on, or else does as if the provider had seen to it. False if that changes nothing.
-bool supply_link(const Value& link, std::vector<operators::Installed>& installed, operators::Machines& machines);
+bool supply_link(const Value& link, std::vector<operators::ReleaseObject>& installed, operators::Machines& machines);
 // For a link that nothing in the recipe brings.
-cluster::Problem missing_link(const Stack& stack, const Value& link);
+kube::ObjectFinding missing_link(const Stack& stack, const Value& link);
 
-// If the GPU nodes offer their GPUs: a visitor that asks for all those of a node, from the device plugin or through
+// If the GPU nodes offer their GPUs: a trial pod that asks for all those of a node, from the device plugin or through
 // DRA.
-void add_gpu_pod(cluster::Question& question, const operators::Effects& effects);
+void add_gpu_pod(cluster::SchedulingRequest& request, const operators::Effects& effects);
 
 // Each link with its `name`, `cause` and `held`, and the GPU pod last.
 Value chain_of(const Stack& stack, const operators::Effects& effects, const operators::Placements& placements,

@@ -6,7 +6,7 @@ namespace aicr::kwok {
 
 void define_kinds(ControlPlane& plane, const Values& kinds) {
   cluster::Api api(plane.endpoint());
-  for (const Value& kind : kinds) api.create(operators::open_definition(kind));
+  for (const Value& kind : kinds) api.create(kube::open_crd(kind));
   // KWOK exits at start unless a stage's kind is already in the OpenAPI document, which lags behind discovery.
   for (const Value& kind : kinds) {
     cluster::wait_until("the kind " + kind["kind"].text(), std::chrono::seconds(60), [&] {

@@ -5,7 +5,7 @@
 
 namespace aicr::kwok {
 
-// Each kind is as operators::open_definition takes it. Returns once the API server serves them all.
+// Each kind is as kube::open_crd takes it. Returns once the API server serves them all.
 void define_kinds(ControlPlane& plane, const Values& kinds);
 
 }  // namespace aicr::kwok

@@ -148,7 +148,7 @@ class DeployerRun {
         fmt::format("{} {}: {}", action, release.name, replace_all(reason, install_.folder.native(), "."));
     outcome_.problems.push_back({.code = "deploy-failed",
                                  .component = release.component->name,
-                                 .workload = fmt::format("the {} bundle", install_.deployer.name),
+                                 .object = fmt::format("the {} bundle", install_.deployer.name),
                                  .what = std::move(what)});
     return false;
   }

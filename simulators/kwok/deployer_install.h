@@ -28,9 +28,9 @@ struct DeployerInstall {
 };
 
 struct DeployerOutcome {
-  Strings order{};                           // The releases, as far as they were tried.
-  std::vector<cluster::Problem> problems{};  // `deploy-failed`, for the release at which it stopped.
-  Strings basis{};                           // What was real, and what was modelled.
+  Strings order{};                  // The releases, as far as they were tried.
+  kube::ObjectFindings problems{};  // `deploy-failed`, for the release at which it stopped.
+  Strings basis{};                  // What was real, and what was modelled.
 };
 
 // The cluster must have its nodes. Releases keep the plan's names, so its objects are those of the plan's renders.

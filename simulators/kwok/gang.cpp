@@ -9,8 +9,8 @@
 namespace aicr::kwok {
 namespace {
 
-using cluster::Problem;
 using cluster::Workload;
+using kube::ObjectFinding;
 
 const Value& facts_of(const Workload& workload) {
   static const Value content = yaml::read_builtin("simulators/kwok/data/schedulers.yaml");
@@ -112,11 +112,11 @@ Value implied_group(const Workload& workload) {
 
 }  // namespace
 
-Gangs with_implied_gangs(Gangs gangs, const std::vector<operators::Installed>& installed) {
+Gangs with_implied_gangs(Gangs gangs, const std::vector<operators::ReleaseObject>& installed) {
   for (Workload& workload : gangs.workloads) {
     const Value& facts = facts_of(workload);
     if (!facts.exists()) continue;
-    for (const operators::Installed& each : installed) {
+    for (const operators::ReleaseObject& each : installed) {
       if (each.object["kind"].text() == "Queue") add_unless_named(gangs.objects, each.object);
     }
     for (const Value& queue : facts["builtInQueues"].items()) add_unless_named(gangs.objects, queue);
@@ -130,17 +130,17 @@ Gangs with_implied_gangs(Gangs gangs, const std::vector<operators::Installed>& i
   return gangs;
 }
 
-std::vector<Problem> check_gangs(const std::vector<Workload>& workloads, const Values& objects) {
-  std::vector<Problem> problems;
+kube::ObjectFindings check_gangs(const std::vector<Workload>& workloads, const Values& objects) {
+  kube::ObjectFindings problems;
   for (const Workload& workload : workloads) {
     if (!facts_of(workload).exists()) continue;
     const auto [what, field] = GangCheck(workload, workloads, objects).run();
     if (what.empty()) continue;
     problems.push_back({.code = "gang-fields",
                         .component = workload.component,
-                        .workload = workload.id(),
+                        .object = workload.id(),
                         .what = what,
-                        .culprit = field.or_else(workload.object["metadata"]["name"])});
+                        .written = field.or_else(workload.object["metadata"]["name"])});
   }
   return problems;
 }
@@ -162,7 +162,7 @@ OtherSchedulers::OtherSchedulers(ControlPlane& plane, cluster::Api& api, const s
   for (const Value& object : objects) {
     if (api.collection_of(object).empty()) continue;
     if (const Value& space = object["metadata"]["namespace"]; space.exists())
-      api.create(cluster::namespace_object(space.text()));
+      api.create(kube::namespace_object(space.text()));
     if (const cluster::Reply reply = api.create(object); !reply.ok())
       fail("bad-scenario", object.where(),
            fmt::format("the API server refuses this object: {}; correct it", reply.message()));

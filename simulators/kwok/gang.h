@@ -11,10 +11,10 @@ struct Gangs {
 };
 
 // With what the scheduler's own install adds: its queues, and a PodGroup for each workload that names none.
-Gangs with_implied_gangs(Gangs gangs, const std::vector<operators::Installed>& installed);
+Gangs with_implied_gangs(Gangs gangs, const std::vector<operators::ReleaseObject>& installed);
 
 // Whether each workload of a known scheduler names a PodGroup, and that a Queue, under which it can start.
-std::vector<cluster::Problem> check_gangs(const std::vector<cluster::Workload>& workloads, const Values& objects);
+kube::ObjectFindings check_gangs(const std::vector<cluster::Workload>& workloads, const Values& objects);
 
 class OtherSchedulers {
  public:

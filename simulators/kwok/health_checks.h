@@ -7,6 +7,7 @@
 namespace aicr::kwok {
 
 // Of all its components together. `placements` has the node of each bound pod.
-health::Outcome run_health_checks(const Stack& stack, const Install& install, const operators::Placements& placements);
+health::Outcome run_health_checks(const Stack& stack, const SettledCluster& settled,
+                                  const operators::Placements& placements);
 
 }  // namespace aicr::kwok

@@ -43,7 +43,7 @@ Simulation guarded(const std::function<Simulation()>& run) {
   } catch (const Error& error) {
     process::throw_if_interrupted();
     if (error.kind() == Error::Kind::bad_input) throw;
-    return {.cluster_faults = gaps_of(error)};
+    return {.cluster_faults = error.gaps()};
   }
 }
 
@@ -62,9 +62,9 @@ class FastLane {
 
   Simulation run(const Stack& stack) {
     require_time(settings_.deadline);
-    const cluster::Placer ask_cluster = [this](const cluster::Question& question) { return ask(question); };
-    Simulation simulation = simulate(stack, stack.set.workloads, [&](const cluster::Question& question) {
-      return answers_.place(question, ask_cluster, turn_);
+    const cluster::Placer ask_cluster = [this](const cluster::SchedulingRequest& request) { return ask(request); };
+    Simulation simulation = simulate(stack, stack.set.workloads, [&](const cluster::SchedulingRequest& request) {
+      return answers_.place(request, ask_cluster, turn_);
     });
     if (!stack.has_scenario_objects()) return simulation;
     // Schedulers and lost nodes cannot be taken back cheaply.
@@ -76,36 +76,37 @@ class FastLane {
     return simulation;
   }
 
-  cluster::SharedAnswers::Counts counts() const { return answers_.counts(); }
+  cluster::PlacementCache::Counts counts() const { return answers_.counts(); }
 
  private:
-  cluster::Observation ask(const cluster::Question& question) {
-    const auto& workloads = question.set.workloads;
-    const bool minds_the_limit = std::any_of(workloads.begin(), workloads.end(), cluster::is_critical) ||
-                                 std::any_of(question.visitors.begin(), question.visitors.end(), cluster::is_critical);
-    std::map<bool, SharedCluster>& of_this_size = clusters_[question.nodes.size() > most_nodes_of_a_small_cluster];
+  cluster::Observation ask(const cluster::SchedulingRequest& request) {
+    const auto& workloads = request.set.workloads;
+    const bool minds_the_limit =
+        std::any_of(workloads.begin(), workloads.end(), cluster::is_critical) ||
+        std::any_of(request.trial_pods.begin(), request.trial_pods.end(), cluster::is_critical);
+    std::map<bool, SharedCluster>& of_this_size = clusters_[request.nodes.size() > most_nodes_of_a_small_cluster];
     const bool only_limited_runs = !of_this_size[false].cluster && of_this_size[true].cluster;
-    const bool limited = minds_the_limit ? question.limits_critical_pods : only_limited_runs;
+    const bool limited = minds_the_limit ? request.limits_critical_pods : only_limited_runs;
     SharedCluster& shared = of_this_size[limited];
     if (shared.asked > most_workloads_on_a_cluster) shared.cluster.reset();
     cluster::Observation observation;
     use_cluster(shared.cluster, [&] {
       if (!shared.cluster) shared = {start_cluster(settings_, limited)};
-      observation = shared.cluster->session().place(question);
+      observation = shared.cluster->session().place(request);
     });
     shared.asked += workloads.size();
     return observation;
   }
 
   const LaneSettings& settings_;
-  cluster::SharedAnswers answers_;
+  cluster::PlacementCache answers_;
   std::mutex turn_;
   // By whether they are large, then by whether they limit critical pods.
   std::map<bool, std::map<bool, SharedCluster>> clusters_;
 };
 
 // The step that deploy.sh last announced, and helm's last complaint.
-cluster::Problem deploy_failure(const Stack& stack, const process::Result& result, const fs::path& bundle_folder) {
+kube::ObjectFinding deploy_failure(const Stack& stack, const process::Result& result, const fs::path& bundle_folder) {
   std::string folder;
   for (const std::string& line : split_lines(result.out)) {
     if (line.starts_with("==> ")) folder = line.substr(4);
@@ -114,18 +115,18 @@ cluster::Problem deploy_failure(const Stack& stack, const process::Result& resul
   const std::string words = complaint == std::string::npos
                                 ? result.failure()
                                 : shorten(split_lines(result.err.substr(complaint)).front(), 500);
-  cluster::Problem problem{.code = "deploy-failed",
-                           .workload = "deploy.sh",
-                           .what = fmt::format("stopped at {}: {}", folder.empty() ? "its start" : folder,
-                                               replace_all(words, bundle_folder.native(), "."))};
+  kube::ObjectFinding problem{.code = "deploy-failed",
+                              .object = "deploy.sh",
+                              .what = fmt::format("stopped at {}: {}", folder.empty() ? "its start" : folder,
+                                                  replace_all(words, bundle_folder.native(), "."))};
   for (const bundle::Release* release : stack.plan->releases) {
     if (folder.size() > 4 && folder.substr(4) == release->name) problem.component = release->component->name;
   }
   return problem;
 }
 
-std::vector<cluster::Problem> run_deploy_script(SimulatedCluster& cluster, const Stack& stack, const fs::path& folder,
-                                                process::Clock::time_point deadline) {
+kube::ObjectFindings run_deploy_script(SimulatedCluster& cluster, const Stack& stack, const fs::path& folder,
+                                       process::Clock::time_point deadline) {
   // Helm does not wait for an operator that OLM installs, so its custom resource may need a second try.
   process::Command deploy{
       "bash",
@@ -176,7 +177,7 @@ Simulation install_and_try(SimulatedCluster& cluster, const Stack& stack, const 
     std::erase_if(installed, [](const cluster::Workload& workload) { return !workload.runs_at_install(); });
     cluster.session().adopt_workloads(installed);
     simulation = simulate(stack, installed,
-                          [&](const cluster::Question& question) { return cluster.session().place(question); });
+                          [&](const cluster::SchedulingRequest& request) { return cluster.session().place(request); });
     if (stack.has_scenario_objects()) try_scenario(cluster, stack, installed, settings.schedulers, simulation);
   }
   simulation.add(std::move(outcome.problems));
@@ -215,8 +216,8 @@ std::vector<Work> shard_of(const std::vector<Work>& all, std::size_t index, std:
   return {boundary(index), boundary(index + 1)};
 }
 
-cluster::SharedAnswers::Counts run_fast_lane(const std::vector<Work>& work, const LaneSettings& settings,
-                                             const std::function<void(const Work&, const Simulation&)>& on_done) {
+cluster::PlacementCache::Counts run_fast_lane(const std::vector<Work>& work, const LaneSettings& settings,
+                                              const std::function<void(const Work&, const Simulation&)>& on_done) {
   const process::CleanupOnInterrupt cleanup;
   FastLane lane(settings);
   std::mutex reporting;

@@ -26,8 +26,8 @@ struct LaneSettings {
 
 // The fast lane: creates the rendered workloads through the API, each distinct one once. `on_done` is called as each
 // piece of work ends, from any thread but one at a time.
-cluster::SharedAnswers::Counts run_fast_lane(const std::vector<Work>& work, const LaneSettings& settings,
-                                             const std::function<void(const Work&, const Simulation&)>& on_done);
+cluster::PlacementCache::Counts run_fast_lane(const std::vector<Work>& work, const LaneSettings& settings,
+                                              const std::function<void(const Work&, const Simulation&)>& on_done);
 
 struct FullLane {
   const helm::Library& library;

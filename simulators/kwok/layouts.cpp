@@ -8,8 +8,8 @@ namespace aicr::kwok {
 namespace {
 
 using cluster::Node;
-using cluster::Problem;
 using cluster::Workload;
+using kube::ObjectFinding;
 
 Node combined(const Node& gpu_node, const Node& control_plane) {
   Node both = gpu_node;
@@ -44,8 +44,8 @@ std::string path_that_tolerates(const Stack& stack, const Workload& workload, co
 
 }  // namespace
 
-std::vector<Problem> check_gpus_on_control_plane(const Stack& stack, const Install& install) {
-  const cluster::Nodes& nodes = install.question.nodes;
+kube::ObjectFindings check_gpus_on_control_plane(const Stack& stack, const SettledCluster& settled) {
+  const cluster::Nodes& nodes = settled.request.nodes;
   const auto first_of = [&](cluster::Role role) {
     return std::find_if(nodes.begin(), nodes.end(), [&](const Node& node) { return node.role == role; });
   };
@@ -54,40 +54,38 @@ std::vector<Problem> check_gpus_on_control_plane(const Stack& stack, const Insta
   if (!stack.bare.allows_gpus_on_control_plane || gpu_node == nodes.end() || control_plane == nodes.end()) return {};
   const Node both = combined(*gpu_node, *control_plane);
 
-  std::vector<Problem> problems;
+  kube::ObjectFindings problems;
   Strings left_to_the_flag;
-  for (const Workload& workload : install.question.set.workloads) {
+  for (const Workload& workload : settled.request.set.workloads) {
     const Value& spec = workload.pod_spec();
     if (!workload.is_daemon_set() || !allows(spec, *gpu_node) || allows(spec, both)) continue;
-    Problem problem{.code = "layout-unserved",
-                    .component = workload.component,
-                    .workload = workload.id(),
-                    .what = fmt::format("gets no pod on a control-plane node with GPUs, which {} allows: ",
-                                        stack.criteria[tree::service]),
-                    .role = cluster::Role::accelerated};
+    ObjectFinding problem{.code = "layout-unserved",
+                          .component = workload.component,
+                          .object = workload.id(),
+                          .what = fmt::format("gets no pod on a control-plane node with GPUs, which {} allows: ",
+                                              stack.criteria[tree::service])};
     const Value taint = cluster::blocking_taint(spec, both);
     if (!selects(spec, both)) {
       const std::vector<cluster::Requirement> unmet = cluster::unmet_requirements(spec, {both});
       problem.what += "it needs " + (unmet.empty() ? "other labels" : unmet.front().text);
-      problem.culprit_text = unmet.empty() ? "" : unmet.front().key;
+      if (!unmet.empty()) problem.culprit = kube::Label{unmet.front().key};
     } else if (const std::string path = path_that_tolerates(stack, workload, taint); !path.empty()) {
       problem.what += fmt::format("it does not tolerate {}, though {} does", cluster::taint_text(taint), path);
-      problem.field = Problem::Field::values_path;
-      problem.culprit_text = path;
+      problem.culprit = kube::ValuesPath{path};
       problem.advice = "give the DaemonSet the same tolerations";
     } else if (takes_the_flag(stack, workload)) {
       add_once(left_to_the_flag, workload.component);
       continue;
     } else {
       problem.what += "it does not tolerate " + cluster::taint_text(taint) + ", and no flag can make it";
-      problem.field = Problem::Field::toleration;
+      problem.culprit = kube::Tolerations{kube::Role::accelerated};
     }
     problems.push_back(std::move(problem));
   }
   for (const std::string& component : left_to_the_flag) {
     problems.push_back({.code = "not-simulated",
                         .component = component,
-                        .workload = "a control-plane node with GPUs",
+                        .object = "a control-plane node with GPUs",
                         .what = "gets its DaemonSets only if --accelerated-node-toleration covers that node's taints"});
   }
   return problems;

@@ -6,6 +6,6 @@
 namespace aicr::kwok {
 
 // Where the service allows it: whether the DaemonSets that serve GPU nodes also reach one that is a control-plane node.
-std::vector<cluster::Problem> check_gpus_on_control_plane(const Stack& stack, const Install& install);
+kube::ObjectFindings check_gpus_on_control_plane(const Stack& stack, const SettledCluster& settled);
 
 }  // namespace aicr::kwok

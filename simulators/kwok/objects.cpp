@@ -42,15 +42,15 @@ Values ObjectReader::read(const helm::Render& render) const {
   return objects;
 }
 
-void clear_cluster_namespaces(std::vector<operators::Installed>& installed, const Values& definitions) {
+void clear_cluster_namespaces(std::vector<operators::ReleaseObject>& installed, const Values& definitions) {
   std::set<std::pair<std::string, std::string>> custom;
   const auto note_scope = [&](const Value& object) {
     if (object["spec"]["scope"].text() == "Cluster" && kube::Object(object).is_crd())
       custom.emplace(object["spec"]["group"].text(), object["spec"]["names"]["kind"].text());
   };
-  for (const operators::Installed& each : installed) note_scope(each.object);
+  for (const operators::ReleaseObject& each : installed) note_scope(each.object);
   for (const Value& definition : definitions) note_scope(definition);
-  for (operators::Installed& each : installed) {
+  for (operators::ReleaseObject& each : installed) {
     const kube::Object object(each.object);
     const bool is_custom = custom.contains({object.group(), object.kind()});
     if (is_custom || (object.is_built_in() && kube::is_cluster_kind(object.kind())))

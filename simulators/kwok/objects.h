@@ -17,6 +17,6 @@ class ObjectReader {
 };
 
 // Takes the namespace off each object of a cluster-scoped kind. `definitions` are the CRDs that no release holds.
-void clear_cluster_namespaces(std::vector<operators::Installed>& installed, const Values& definitions);
+void clear_cluster_namespaces(std::vector<operators::ReleaseObject>& installed, const Values& definitions);
 
 }  // namespace aicr::kwok

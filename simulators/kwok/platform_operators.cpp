@@ -41,23 +41,23 @@ void PlatformOperators::follow() {
 void PlatformOperators::create(const Value& object) {
   const cluster::Reply reply = api_.create(object);
   if (!reply.ok() && reply.status != 409)
-    cluster::cluster_fault(operators::id_of(object) + " is refused: " + reply.message());
-  created_.insert(operators::id_of(object));
+    cluster::cluster_fault(kube::id_of(object) + " is refused: " + reply.message());
+  created_.insert(kube::id_of(object));
   if (!kube::Object(object).is_crd()) return;
-  cluster::wait_until(operators::id_of(object), std::chrono::seconds(60),
+  cluster::wait_until(kube::id_of(object), std::chrono::seconds(60),
                       [&] { return !api_.collection_of(sample_of(object)).empty(); });
 }
 
 void PlatformOperators::catch_up() {
   const std::lock_guard<std::mutex> lock(mutex_);
-  std::vector<operators::Installed> live;
+  std::vector<operators::ReleaseObject> live;
   std::set<std::string> uids;
   for (const Value& definition : definitions_) {
     const std::string path = fmt::format("/apis/{}/{}", sample_of(definition)["apiVersion"].text(),
                                          definition["spec"]["names"]["plural"].text());
     const Value list = api_.must("GET", path).json();
     for (const Value& object : list["items"].items()) {
-      if (created_.contains(operators::id_of(object))) continue;
+      if (created_.contains(kube::id_of(object))) continue;
       live.push_back({object});
       uids.insert(object["metadata"]["uid"].text());
     }
@@ -74,9 +74,9 @@ void PlatformOperators::catch_up() {
     create(made.object);
     objects.push_back(made.object);
   }
-  for (const operators::Installed& each : live) objects.push_back(each.object);
+  for (const operators::ReleaseObject& each : live) objects.push_back(each.object);
   for (const Value& object : objects) {
-    const auto known = effects.statuses.find(operators::id_of(object));
+    const auto known = effects.statuses.find(kube::id_of(object));
     const Value status = known == effects.statuses.end() ? object["status"] : known->second;
     if (!status.exists() || kube::Object(object).is_crd()) continue;
     const Value patch = Value::map({{"status", status}});

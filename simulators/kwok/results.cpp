@@ -16,7 +16,7 @@
 namespace aicr::kwok {
 namespace {
 
-using cluster::Problem;
+using kube::ObjectFinding;
 
 void flatten(const Value& value, Values& all) {
   all.push_back(value);
@@ -25,82 +25,75 @@ void flatten(const Value& value, Values& all) {
 }
 
 // Evidence names a culprit by its position among these, which follows from their data alone.
-Values possible_culprits(const Stack& stack, const Install& install, const std::string& id) {
+Values possible_culprits(const Stack& stack, const SettledCluster& settled, const std::string& id) {
   Values all;
-  for (const auto* workloads : {&install.question.set.workloads, &install.question.visitors, &stack.extra}) {
+  for (const auto* workloads : {&settled.request.set.workloads, &settled.request.trial_pods, &stack.extra}) {
     for (const cluster::Workload& workload : *workloads) {
       if (workload.id() == id) flatten(workload.object, all);
     }
   }
   for (const Value& object : stack.extra_objects) flatten(object, all);
+  for (const operators::ReleaseObject& each : stack.installed) {
+    if (kube::id_of(each.object) == id && !kube::Object(each.object).is_workload()) flatten(each.object, all);
+  }
   return all;
 }
 
-Value position_of_culprit(const Stack& stack, const Install& install, const Problem& problem) {
-  const Location& where = problem.culprit.where();
+Value position_of_culprit(const Stack& stack, const SettledCluster& settled, const ObjectFinding& problem) {
+  const Location& where = problem.written.where();
   if (!where.known()) return {};
-  const Values all = possible_culprits(stack, install, problem.workload);
+  const Values all = possible_culprits(stack, settled, problem.object);
   const auto found = std::find_if(all.begin(), all.end(), [&](const Value& each) {
     return each.where().source == where.source && each.where().line == where.line &&
-           each.where().column == where.column && each.kind() == problem.culprit.kind();
+           each.where().column == where.column && each == problem.written;
   });
   return found == all.end() ? Value() : Value::integer(found - all.begin());
 }
 
-Value problem_to_value(const Stack& stack, const Install& install, const Problem& problem) {
-  return Value::map({{"code", problem.code},
+Value problem_to_value(const Stack& stack, const SettledCluster& settled, const ObjectFinding& problem) {
+  return Value::map({{"code", problem.code.str()},
                      {"component", problem.component},
-                     {"workload", problem.workload},
+                     {"workload", problem.object},
                      {"what", problem.what},
-                     {"field", Value::integer(static_cast<std::int64_t>(problem.field))},
-                     {"role", Value::integer(static_cast<std::int64_t>(problem.role))},
-                     {"culprit", position_of_culprit(stack, install, problem)},
-                     {"culpritText", Value(problem.culprit_text).or_absent()},
+                     {"culprit", to_value(problem.culprit)},
+                     {"written", position_of_culprit(stack, settled, problem)},
                      {"subject", Value(problem.subject).or_absent()},
                      {"advice", Value(problem.advice).or_absent()},
                      {"stranded", Value::strings(problem.stranded).or_absent()},
                      {"isMinor", problem.is_minor ? Value::boolean(true) : Value()}});
 }
 
-// A report that is handed over may hold any number.
-template <typename Enum>
-Enum enum_from(const Value& stored, Enum last) {
-  return static_cast<Enum>(std::clamp<std::int64_t>(stored.as_integer(), 0, static_cast<std::int64_t>(last)));
-}
-
-Problem problem_from(const Stack& stack, const Install& install, const Value& stored) {
-  Problem problem{.code = stored["code"].text(),
-                  .component = stored["component"].text(),
-                  .workload = stored["workload"].text(),
-                  .what = stored["what"].text(),
-                  .field = enum_from(stored["field"], Problem::Field::left_out),
-                  .role = enum_from(stored["role"], cluster::Role::control_plane),
-                  .culprit_text = stored["culpritText"].text(),
-                  .subject = stored["subject"].text(),
-                  .advice = stored["advice"].text(),
-                  .stranded = stored["stranded"].item_texts(),
-                  .is_minor = stored["isMinor"].is_true()};
-  if (!stored["culprit"].exists()) return problem;
-  const Values all = possible_culprits(stack, install, problem.workload);
-  const auto position = static_cast<std::size_t>(stored["culprit"].as_integer());
-  if (position < all.size()) problem.culprit = all[position];
+ObjectFinding problem_from(const Stack& stack, const SettledCluster& settled, const Value& stored) {
+  ObjectFinding problem{.code = Code::named(stored["code"].text()).value_or(Code()),
+                        .component = stored["component"].text(),
+                        .object = stored["workload"].text(),
+                        .what = stored["what"].text(),
+                        .culprit = kube::culprit_from(stored["culprit"]),
+                        .subject = stored["subject"].text(),
+                        .advice = stored["advice"].text(),
+                        .stranded = stored["stranded"].item_texts(),
+                        .is_minor = stored["isMinor"].is_true()};
+  if (!stored["written"].exists()) return problem;
+  const Values all = possible_culprits(stack, settled, problem.object);
+  const auto position = static_cast<std::size_t>(stored["written"].as_integer());
+  if (position < all.size()) problem.written = all[position];
   return problem;
 }
 
-bool has_code(const Findings& findings, std::string_view code) {
+bool has_code(const Findings& findings, Code code) {
   return std::any_of(findings.begin(), findings.end(), [&](const Finding& each) { return each.code == code; });
 }
 
 // Those that stay once the causes are mended. The rest follow from a cause, which is reported in their place.
-Findings failures_of_their_own(const Stack& stack, const Install& install, const std::vector<Problem>& causes,
+Findings failures_of_their_own(const Stack& stack, const SettledCluster& settled, const kube::ObjectFindings& causes,
                                Findings failures) {
   if (failures.empty()) return failures;
   Stack doubted = stack;
-  Install mended = with_causes_mended(stack, with_gpu_taint(stack.bare.machines), install, causes);
+  SettledCluster mended = with_causes_mended(stack, with_gpu_taint(stack.bare.machines), settled, causes);
   // What an operator would have made of a resource that it complains of is not known.
-  for (const operators::Complaint& complaint : install.effects.complaints) {
-    doubted.unmodelled.push_back(operators::id_of(complaint.cause.resource));
-    mended.effects.statuses.erase(doubted.unmodelled.back());
+  for (const ObjectFinding& complaint : settled.effects.findings) {
+    append(doubted.unmodelled, complaint.stranded);
+    for (const std::string& id : complaint.stranded) mended.effects.statuses.erase(id);
   }
   const Findings staying = run_health_checks(doubted, mended, placements_in(mended.observation)).failures;
   std::erase_if(failures, [&](const Finding& failure) {
@@ -112,11 +105,11 @@ Findings failures_of_their_own(const Stack& stack, const Install& install, const
 }
 
 // Returns how many operations were evaluated.
-std::size_t add_health(const Stack& stack, const Install& install, const Simulation& simulation,
-                       const std::vector<Problem>& causes, Findings& findings) {
-  const health::Outcome health = run_health_checks(stack, install, simulation.placements);
+std::size_t add_health(const Stack& stack, const SettledCluster& settled, const Simulation& simulation,
+                       const kube::ObjectFindings& causes, Findings& findings) {
+  const health::Outcome health = run_health_checks(stack, settled, simulation.placements);
   append(findings, health.faults);
-  append(findings, failures_of_their_own(stack, install, causes, health.failures));
+  append(findings, failures_of_their_own(stack, settled, causes, health.failures));
   append(findings, health.limits);
   return health.evaluated;
 }
@@ -172,11 +165,12 @@ std::string evidence_key(const Stack& stack, const Trial& trial, const Value& to
 Value to_evidence(const Stack& stack, const Simulation& simulation) {
   Entries placements;
   for (const auto& [workload, nodes] : simulation.placements) placements.push_back({workload, Value::strings(nodes)});
-  const auto has_culprit = [](const Problem& problem) { return problem.culprit.exists(); };
+  const auto has_culprit = [](const ObjectFinding& problem) { return problem.written.exists(); };
   const bool needs_install = std::any_of(simulation.problems.begin(), simulation.problems.end(), has_culprit);
-  const Install install = needs_install ? install_seen_by(stack, simulation) : Install();
+  const SettledCluster settled = needs_install ? cluster_seen_by(stack, simulation) : SettledCluster();
   Values problems;
-  for (const Problem& problem : simulation.problems) problems.push_back(problem_to_value(stack, install, problem));
+  for (const ObjectFinding& problem : simulation.problems)
+    problems.push_back(problem_to_value(stack, settled, problem));
   return Value::map({{"placements", Value::map(std::move(placements))},
                      {"problems", Value::list(std::move(problems))},
                      {"installOrder", Value::strings(simulation.install_order).or_absent()},
@@ -188,19 +182,19 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
   for (const Entry& placement : evidence["placements"].entries())
     simulation.placements[placement.key] = placement.value.item_texts();
   const bool came_up = !simulation.placements.empty();
-  const Install install = came_up ? install_seen_by(stack, simulation) : Install();
-  std::vector<Problem> problems = stack.not_simulated;
-  for (const Value& stored : evidence["problems"].items()) problems.push_back(problem_from(stack, install, stored));
+  const SettledCluster settled = came_up ? cluster_seen_by(stack, simulation) : SettledCluster();
+  kube::ObjectFindings problems = stack.not_simulated;
+  for (const Value& stored : evidence["problems"].items()) problems.push_back(problem_from(stack, settled, stored));
 
   verdict::RecipeResult result{
       .name = stack.name, .examined = simulation.pods(), .findings = stack.remarks, .gaps = stack.gaps};
   append(result.gaps, provenance.cluster_faults);
-  for (const Problem& problem : problems) {
+  for (const ObjectFinding& problem : problems) {
     Findings& list = codes::kind_of(problem.code) == codes::Kind::blocker ? result.gaps : result.findings;
-    list.push_back(blame(stack, install, problem));
+    list.push_back(blame(stack, settled, problem));
   }
   if (result.gaps.empty() && result.examined == 0) result.gaps.push_back(no_pods(stack));
-  const std::size_t health_steps = came_up ? add_health(stack, install, simulation, problems, result.findings) : 0;
+  const std::size_t health_steps = came_up ? add_health(stack, settled, simulation, problems, result.findings) : 0;
 
   const bool simulated_olm = std::any_of(stack.installed.begin(), stack.installed.end(),
                                          [](const auto& each) { return bundle::is_subscription(each.object); });
@@ -208,7 +202,7 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
                               simulated_olm ? " and simulated OLM" : "")};
   append(result.basis, evidence["installBasis"].item_texts());
   const Value chain =
-      came_up ? chain_of(stack, install.effects, simulation.placements, !has_code(result.findings, "gpu-node-full"))
+      came_up ? chain_of(stack, settled.effects, simulation.placements, !has_code(result.findings, "gpu-node-full"))
               : Value::list({});
   result.fields = Value::map({{"placements", evidence["placements"].or_else(Value::map({}))},
                               {"problems", evidence["problems"].or_else(Value::list({}))},

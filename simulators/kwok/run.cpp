@@ -188,7 +188,7 @@ class Runner {
   Value tools_;
   evidence::Store store_{check_name};
   std::vector<Tried> tried_;
-  cluster::SharedAnswers::Counts asked_;
+  cluster::PlacementCache::Counts asked_;
   std::size_t reused_ = 0;
   std::size_t finished_ = 0;
   fs::path kubeconfig_;

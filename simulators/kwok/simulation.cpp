@@ -11,25 +11,25 @@
 namespace aicr::kwok {
 namespace {
 
-using cluster::Problem;
 using cluster::Workload;
+using kube::ObjectFinding;
 
-Problem scenario_problem(const Workload& workload, std::string code, std::string what) {
-  return {.code = std::move(code),
+ObjectFinding scenario_problem(const Workload& workload, Code code, std::string what) {
+  return {.code = code,
           .component = workload.component,
-          .workload = workload.id(),
+          .object = workload.id(),
           .what = std::move(what),
-          .culprit = workload.object["metadata"]["name"]};
+          .written = workload.object["metadata"]["name"]};
 }
 
 // With a chart missing, what nothing seems to supply may come from that chart.
-void doubt_absences(const Stack& stack, std::vector<Problem>& problems) {
+void doubt_absences(const Stack& stack, kube::ObjectFindings& problems) {
   if (stack.unrendered.empty()) return;
-  for (Problem& problem : problems) {
+  for (ObjectFinding& problem : problems) {
     const bool is_absence =
-        has({"gpu-chain-broken", "daemonset-no-nodes", "claim-unprovisioned", "operator-missing"}, problem.code);
-    if (!is_absence || problem.field == Problem::Field::left_out) continue;
-    problem.subject = problem.code + " " + problem.workload;
+        problem.code.is_any_of({"gpu-chain-broken", "daemonset-no-nodes", "claim-unprovisioned", "operator-missing"});
+    if (!is_absence || problem.blames<kube::DisabledComponent>() != nullptr) continue;
+    problem.subject = problem.code.str() + " " + problem.object;
     problem.code = "not-simulated";
     problem.advice.clear();
     problem.what += ", unless a chart that was not rendered brings what it lacks";
@@ -42,8 +42,9 @@ void judge_extra(const Stack& stack, const std::vector<Workload>& workloads, con
     const cluster::Outcome& outcome = observation.at(workload.id());
     if (!has(stack.scenario->spec["expect"]["unschedulable"].item_texts(),
              workload.object["metadata"]["name"].text())) {
-      std::vector<Problem> problems = cluster::judge(workload, cluster::Belongs::unknown, outcome, nodes);
-      for (Problem& problem : problems) problem.culprit = problem.culprit.or_else(workload.object["metadata"]["name"]);
+      kube::ObjectFindings problems = cluster::judge(workload, kube::Belongs::unknown, outcome, nodes);
+      for (ObjectFinding& problem : problems)
+        problem.written = problem.written.or_else(workload.object["metadata"]["name"]);
       simulation.add(std::move(problems));
     } else if (const auto stuck = std::find_if(outcome.pods.begin(), outcome.pods.end(),
                                                [](const cluster::Pod& pod) { return pod.node.empty(); });
@@ -106,12 +107,12 @@ void inject_faults(cluster::Session& session, const Stack& stack, const std::vec
 
 }  // namespace
 
-void Simulation::add(std::vector<Problem> more) {
-  for (Problem& problem : more) {
-    const auto same = [&](const Problem& known) {
+void Simulation::add(kube::ObjectFindings more) {
+  for (ObjectFinding& problem : more) {
+    const auto same = [&](const ObjectFinding& known) {
       const bool has_same_cause = !known.subject.empty() && known.subject == problem.subject;
       return known.code == problem.code &&
-             (has_same_cause || (known.workload == problem.workload && known.component == problem.component));
+             (has_same_cause || (known.object == problem.object && known.component == problem.component));
     };
     if (std::none_of(problems.begin(), problems.end(), same)) problems.push_back(std::move(problem));
   }
@@ -131,30 +132,30 @@ std::size_t Simulation::pods() const {
 
 Simulation simulate(const Stack& stack, const std::vector<Workload>& bundled, const cluster::Placer& place) {
   const operators::Machines tainted = with_gpu_taint(stack.bare.machines);
-  const Install install = bring_up(stack, bundled, tainted, place);
-  std::vector<Problem> problems = causes_in(stack, tainted, install);
-  append(problems, check_claims(stack, install));
-  append(problems, check_gpus_on_control_plane(stack, install));
+  const SettledCluster settled = bring_up(stack, bundled, tainted, place);
+  kube::ObjectFindings problems = causes_in(stack, tainted, settled);
+  append(problems, check_claims(stack, settled));
+  append(problems, check_gpus_on_control_plane(stack, settled));
   append(problems, causes_in(stack, stack.bare.machines, bring_up(stack, bundled, stack.bare.machines, place)));
   doubt_absences(stack, problems);
 
   Simulation simulation;
   simulation.add(std::move(problems));
-  simulation.record(install.workloads(), install.observation);
+  simulation.record(settled.workloads(), settled.observation);
   return simulation;
 }
 
-Install install_seen_by(const Stack& stack, const Simulation& simulation) {
-  return install_of(stack, stack.set.workloads,
+SettledCluster cluster_seen_by(const Stack& stack, const Simulation& simulation) {
+  return cluster_of(stack, stack.set.workloads,
                     settle_with(stack, with_gpu_taint(stack.bare.machines), simulation.placements));
 }
 
 void try_scenario(SimulatedCluster& cluster, const Stack& stack, const std::vector<Workload>& bundled,
                   const Schedulers& schedulers, Simulation& simulation) {
   cluster::Session& session = cluster.session();
-  Install install = install_of(stack, bundled, install_seen_by(stack, simulation).effects);
-  install.question.visitors.clear();
-  session.place(install.question);
+  SettledCluster settled = cluster_of(stack, bundled, cluster_seen_by(stack, simulation).effects);
+  settled.request.trial_pods.clear();
+  session.place(settled.request);
   const Gangs gangs = with_implied_gangs({stack.extra, stack.extra_objects}, stack.installed);
   simulation.add(check_gangs(gangs.workloads, gangs.objects));
   std::vector<Workload> running;

@@ -8,13 +8,13 @@ namespace aicr::kwok {
 
 // What a cluster showed of a stack.
 struct Simulation {
-  std::vector<cluster::Problem> problems{};     // One for each workload and code.
+  kube::ObjectFindings problems{};              // One for each workload and code.
   std::map<std::string, Strings> placements{};  // The node of each workload's bound pods, with the GPU nodes tainted.
   Findings cluster_faults{};                    // Then the rest says nothing.
   Strings install_order{};  // In the full lane with a deployer: its releases, and what of it was real.
   Strings basis{};
 
-  void add(std::vector<cluster::Problem> more);
+  void add(kube::ObjectFindings more);
   void record(const std::vector<cluster::Workload>& workloads, const cluster::Observation& observation);
   std::size_t pods() const;
 };
@@ -24,7 +24,7 @@ struct Simulation {
 Simulation simulate(const Stack& stack, const std::vector<cluster::Workload>& bundled, const cluster::Placer& place);
 
 // The install that the simulation saw with the GPU nodes tainted. Its observation is empty.
-Install install_seen_by(const Stack& stack, const Simulation& simulation);
+SettledCluster cluster_seen_by(const Stack& stack, const Simulation& simulation);
 
 // Schedulers other than Kubernetes' own, by name.
 using Schedulers = std::map<std::string, fs::path>;

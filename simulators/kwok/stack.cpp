@@ -33,7 +33,7 @@ void add_scenario_objects(Stack& made) {
     }
     const std::string& kind = written["kind"].text();
     const bool is_built_in = kube::Object(written).is_built_in();
-    if (is_built_in && cluster::is_workload_kind(kind)) {
+    if (kube::Object(written).is_workload()) {
       made.extra.push_back(cluster::Workload::from(written, "default", std::string(scenario_component)));
       names.push_back(written["metadata"]["name"].text());
     } else if (is_built_in && cluster::is_support_kind(kind)) {
@@ -56,7 +56,7 @@ void add_workload(Stack& made, cluster::Workload workload) {
   if (!has_default_scheduler(workload)) {
     made.not_simulated.push_back({.code = "not-simulated",
                                   .component = workload.component,
-                                  .workload = workload.id(),
+                                  .object = workload.id(),
                                   .what = "is placed by " + workload.pod_spec()["schedulerName"].text()});
     return;
   }
@@ -86,10 +86,9 @@ void settle_scopes(Stack& made) {
 }
 
 void note_limits_of_models(Stack& made) {
-  for (const operators::Limit& limit : operators::limits_of(*made.models, made.installed)) {
-    made.unmodelled.push_back(limit.subject);
-    made.not_simulated.push_back(
-        {.code = "not-simulated", .component = limit.component, .workload = limit.subject, .what = limit.what});
+  for (const kube::ObjectFinding& limit : operators::limits_of(*made.models, made.installed)) {
+    made.unmodelled.push_back(limit.object);
+    made.not_simulated.push_back(limit);
   }
   for (const bundle::Component* component : made.plan->components) {
     const helm::Chart chart = helm::Chart::of(component->ref);
@@ -148,8 +147,7 @@ void Stack::add_object(const Value& object, const std::string& component) {
   const std::string& kind = object["kind"].text();
   if (cluster::is_support_kind(kind) && kube::Object(object).is_built_in())
     set.support.push_back(cluster::support_object(object, "default"));
-  if (cluster::is_workload_kind(kind) && kube::Object(object).is_built_in())
-    add_workload(*this, cluster::Workload::from(object, "default", component));
+  if (kube::Object(object).is_workload()) add_workload(*this, cluster::Workload::from(object, "default", component));
 }
 
 std::string Stack::install_digest(const bundle::Deployer& deployer) const {
@@ -162,18 +160,9 @@ std::string Stack::install_digest(const bundle::Deployer& deployer) const {
       if (!file.path.ends_with(".md")) key.add(file.path, file.text());
     }
   } catch (const Error& refusal) {
-    key.add("refusal", refusal.finding().code);
+    key.add("refusal", refusal.finding().code.str());
   }
   return key.str();
-}
-
-Findings gaps_of(const Error& error) {
-  Findings gaps = error.findings();
-  for (Finding& gap : gaps) {
-    if (error.kind() == Error::Kind::could_not_run && codes::kind_of(gap.code) != codes::Kind::gap)
-      gap.code = "not-examined";
-  }
-  return gaps;
 }
 
 Strings recipes_with_service(const tree::Catalog& catalog) {
@@ -224,7 +213,7 @@ Stack StackMaker::make(const std::string& recipe, const scenario::Scenario& scen
     }
   } catch (const Error& error) {
     if (error.finding().code == "engine-failed") throw;
-    made.gaps = gaps_of(error);
+    made.gaps = error.gaps();
     if (!made.gaps.front().where.known()) made.gaps.front().where = overlay->where();
   }
   complete(made);
@@ -270,7 +259,7 @@ void StackMaker::complete(Stack& made) const {
     key.add("service", service).add("nodes", made.bare.to_value());
   }
   if (made.options != nullptr) key.add("flags", made.options->flags);
-  for (const Finding& gap : made.gaps) key.add("gap", gap.code);
+  for (const Finding& gap : made.gaps) key.add("gap", gap.code.str());
   for (const Value& ref : made.left_out) key.add("left out", ref["name"]);
   made.work_key = key.add("accelerated", Value::strings(made.accelerated_components)).str();
   made.digest = evidence::Key().add("work", made.work_key).add("criteria", made.criteria.to_value()).str();
@@ -282,7 +271,7 @@ void StackMaker::add_provider_software(Stack& made) const {
 
   Strings known;
   for (const auto& [name, entry] : catalog_.registry) append(known, {name, entry["helm"]["defaultChart"].text()});
-  for (const operators::Installed& each : made.installed) {
+  for (const operators::ReleaseObject& each : made.installed) {
     add_once(known, each.component);
     if (each.object["kind"].text() == "ClusterPolicy") known.push_back(each.object["apiVersion"].text());
   }
@@ -344,7 +333,8 @@ std::string StackMaker::add_release(Stack& made, const bundle::Release& release)
   key.add("health check", component.ref["healthCheckAsserts"]).add("expected", component.ref["expectedResources"]);
   Values objects;
   try {
-    for (const bundle::Manifest& manifest : release.manifests) append(objects, manifest.rendered().documents);
+    for (const bundle::Manifest& manifest : release.manifests)
+      append(objects, kube::with_lists_opened(manifest.rendered().documents));
     key.add("manifests", Value::list(objects));
     objects = in_namespace(std::move(objects), component.target_namespace());
     std::transform(objects.begin(), objects.end(), objects.begin(), without_hooks);
@@ -359,7 +349,7 @@ std::string StackMaker::add_release(Stack& made, const bundle::Release& release)
       objects = rendered.objects;
     }
   } catch (const Error& error) {
-    append(made.gaps, gaps_of(error));
+    append(made.gaps, error.gaps());
     add_once(made.unrendered, component.name);
     // With nothing rendered, any change of the values may be the one that counts.
     return key.add("values", component.values.all).str();

@@ -31,7 +31,7 @@ struct Stack {
 
   bool lacks_profile = false;
   Findings gaps;  // If only some charts cannot be had or rendered, the rest is still tried.
-  std::vector<cluster::Problem> not_simulated;
+  kube::ObjectFindings not_simulated;
   Findings remarks;  // Stated limits that have a line of the tree.
   // Of all that a simulation reads: objects, charts, models, health checks, scenario and nodes. Stacks with equal ones
   // share a run. It is the same in any checkout.
@@ -41,15 +41,15 @@ struct Stack {
   const operators::Models* models = &operators::Models::built_in();
   const health::Checks* checks = nullptr;
   BareCluster bare;
-  Values platform_definitions;                  // The CRDs that the service brings.
-  std::vector<operators::Installed> installed;  // Every object of its releases, in their order.
-  cluster::WorkloadSet set;                     // Those of them that the scheduler and admission read.
-  Strings accelerated_components;               // The registry gives them GPU paths only.
-  Strings unrendered;                           // Components whose objects are not known.
-  Strings unmodelled;                           // The ids of custom resources that no model covers.
-  Values left_out;                              // The refs of components that the recipe switches off.
-  std::vector<cluster::Workload> extra;         // The scenario's own, which come once the bundle is in.
-  Values extra_objects;                         // The scenario's other objects.
+  Values platform_definitions;                      // The CRDs that the service brings.
+  std::vector<operators::ReleaseObject> installed;  // Every object of its releases, in their order.
+  cluster::WorkloadSet set;                         // Those of them that the scheduler and admission read.
+  Strings accelerated_components;                   // The registry gives them GPU paths only.
+  Strings unrendered;                               // Components whose objects are not known.
+  Strings unmodelled;                               // The ids of custom resources that no model covers.
+  Values left_out;                                  // The refs of components that the recipe switches off.
+  std::vector<cluster::Workload> extra;             // The scenario's own, which come once the bundle is in.
+  Values extra_objects;                             // The scenario's other objects.
 
   // Of that, and of all else that an install by helm reads: every value, and the deployer's files.
   std::string install_digest(const bundle::Deployer& deployer) const;
@@ -58,9 +58,6 @@ struct Stack {
   // `object` has its namespace written in.
   void add_object(const Value& object, const std::string& component);
 };
-
-// Its findings. One that is not the tree's doing gets the code of a gap, if its own is none.
-Findings gaps_of(const Error& error);
 
 // Whether charts and Kustomize targets that are not at hand are downloaded.
 enum class Downloads { allowed, none };

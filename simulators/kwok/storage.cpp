@@ -8,7 +8,7 @@
 namespace aicr::kwok {
 namespace {
 
-using cluster::Problem;
+using kube::ObjectFinding;
 
 const Value& storage_facts() {
   static const Value content = yaml::read_builtin("simulators/kwok/data/storage.yaml");
@@ -28,16 +28,16 @@ struct StorageClass {
   std::string component{};  // Empty if it is the provider's.
 };
 
-std::vector<Claim> claims_of(const Stack& stack, const Install& install) {
+std::vector<Claim> claims_of(const Stack& stack, const SettledCluster& settled) {
   std::vector<Claim> claims;
   const auto add_if_claim = [&](const Value& object, const std::string& component) {
     if (object["kind"].text() == "PersistentVolumeClaim")
-      claims.push_back({operators::id_of(object), component, object["spec"]});
+      claims.push_back({kube::id_of(object), component, object["spec"]});
   };
-  for (const operators::Installed& each : stack.installed) add_if_claim(each.object, each.component);
-  for (const operators::Made& each : install.effects.made) add_if_claim(each.object, each.cause.component);
-  for (const cluster::Workload& workload : install.workloads()) {
-    if (cluster::expected_pods(workload, install.question.nodes) == 0) continue;
+  for (const operators::ReleaseObject& each : stack.installed) add_if_claim(each.object, each.component);
+  for (const operators::Made& each : settled.effects.made) add_if_claim(each.object, each.cause.component);
+  for (const cluster::Workload& workload : settled.workloads()) {
+    if (cluster::expected_pods(workload, settled.request.nodes) == 0) continue;
     Values templates = workload.object["spec"]["volumeClaimTemplates"].items();
     for (const Value& volume : workload.pod_spec()["volumes"].items())
       templates.push_back(volume["ephemeral"]["volumeClaimTemplate"]);
@@ -50,11 +50,11 @@ std::vector<Claim> claims_of(const Stack& stack, const Install& install) {
 
 class ClaimCheck {
  public:
-  ClaimCheck(const Stack& stack, const Install& install) : stack_(stack), install_(install) {
+  ClaimCheck(const Stack& stack, const SettledCluster& settled) : stack_(stack), settled_(settled) {
     for (const Value& given : stack.bare.storage_classes.items())
       classes_.push_back({given["name"].text(), given["provisioner"].text(), given["default"].is_true()});
     const Values& marks = storage_facts()["defaultClassAnnotations"].items();
-    for (const operators::Installed& each : stack.installed) {
+    for (const operators::ReleaseObject& each : stack.installed) {
       if (each.object["kind"].text() != "StorageClass") continue;
       const Value& metadata = each.object["metadata"];
       const auto is_set = [&](const Value& key) { return metadata["annotations"][key.text()].text() == "true"; };
@@ -63,7 +63,7 @@ class ClaimCheck {
     }
   }
 
-  std::optional<Problem> judge(const Claim& claim) const {
+  std::optional<ObjectFinding> judge(const Claim& claim) const {
     const Value& named = claim.spec["storageClassName"];
     if (has_volume_for(claim) || is_named_by_a_flag(named)) return std::nullopt;
     if (named.is_string() && named.text().empty()) {
@@ -76,10 +76,10 @@ class ClaimCheck {
     });
     if (chosen != classes_.rend() && has_provisioner(*chosen)) return std::nullopt;
     if (!stack_.bare.storage_classes.exists()) {
-      return Problem{.code = "not-simulated",
-                     .component = claim.component,
-                     .workload = claim.owner,
-                     .what = "claims a volume, and the service's system node profile lists no storageClasses"};
+      return ObjectFinding{.code = "not-simulated",
+                           .component = claim.component,
+                           .object = claim.owner,
+                           .what = "claims a volume, and the service's system node profile lists no storageClasses"};
     }
     if (chosen != classes_.rend()) {
       return without_supplier(claim, fmt::format("claims a volume of the class {}, whose provisioner {} does not run",
@@ -89,33 +89,34 @@ class ClaimCheck {
       return without_supplier(claim, "claims a volume, and the cluster has no default StorageClass");
     Strings names;
     for (const StorageClass& each : classes_) names.push_back(each.name);
-    Problem problem = fault(claim, fmt::format("claims a volume of the class {}, which does not exist", named.text()),
-                            suggest(named.text(), names, "name one that the service has, or add it to the recipe"));
-    problem.culprit = named;
-    problem.culprit_text = named.text();
+    ObjectFinding problem =
+        fault(claim, fmt::format("claims a volume of the class {}, which does not exist", named.text()),
+              suggest(named.text(), names, "name one that the service has, or add it to the recipe"));
+    problem.culprit = kube::Reference{named.text()};
+    problem.written = named;
     return problem;
   }
 
  private:
-  static Problem fault(const Claim& claim, std::string what, std::string advice) {
+  static ObjectFinding fault(const Claim& claim, std::string what, std::string advice) {
     return {.code = "claim-unprovisioned",
             .component = claim.component,
-            .workload = claim.owner,
+            .object = claim.owner,
             .what = std::move(what),
-            .culprit_text = "volumeClaimTemplate",
+            .culprit = kube::Reference{"volumeClaimTemplate"},
             .advice = std::move(advice)};
   }
 
-  Problem without_supplier(const Claim& claim, std::string what) const {
-    Problem problem =
+  ObjectFinding without_supplier(const Claim& claim, std::string what) const {
+    ObjectFinding problem =
         fault(claim, std::move(what),
               "add the CSI driver and a default class to the recipe, or, if the provider has them, list them "
               "in the system node profile");
     for (const Value& ref : stack_.left_out) {
-      if (!cluster::matches_any(storage_facts()["suppliers"], ref["name"].text())) continue;
-      problem.field = Problem::Field::left_out;
+      if (!matches_any(storage_facts()["suppliers"], ref["name"].text())) continue;
+
       problem.component = ref["name"].text();
-      problem.culprit_text = problem.component;
+      problem.culprit = kube::DisabledComponent{problem.component};
       problem.subject = "volumes";
       problem.what += fmt::format(", as {} is switched off", problem.component);
       problem.advice = "enable it, or ask for no volume";
@@ -134,7 +135,7 @@ class ClaimCheck {
   }
 
   bool has_volume_for(const Claim& claim) const {
-    return std::any_of(stack_.installed.begin(), stack_.installed.end(), [&](const operators::Installed& each) {
+    return std::any_of(stack_.installed.begin(), stack_.installed.end(), [&](const operators::ReleaseObject& each) {
       if (each.object["kind"].text() != "PersistentVolume") return false;
       const Value& wanted = claim.spec["volumeName"];
       return wanted.exists() ? each.object["metadata"]["name"] == wanted
@@ -144,7 +145,7 @@ class ClaimCheck {
 
   // Whether its pods were placed is judged with every other workload.
   bool has_controller(const std::string& component) const {
-    const auto& workloads = install_.question.set.workloads;
+    const auto& workloads = settled_.request.set.workloads;
     return std::any_of(workloads.begin(), workloads.end(), [&](const cluster::Workload& each) {
       return each.component == component && each.hooks.empty() && each.replicas() > 0;
     });
@@ -153,7 +154,7 @@ class ClaimCheck {
   bool has_provisioner(const StorageClass& storage_class) const {
     const std::string driver = driver_of(storage_class);
     if (has(stack_.bare.provisioners, driver)) return true;
-    for (const operators::Installed& each : stack_.installed) {
+    for (const operators::ReleaseObject& each : stack_.installed) {
       if (each.object["kind"].text() == "CSIDriver" && each.object["metadata"]["name"].text() == driver)
         return has_controller(each.component);
     }
@@ -162,17 +163,17 @@ class ClaimCheck {
   }
 
   const Stack& stack_;
-  const Install& install_;
+  const SettledCluster& settled_;
   std::vector<StorageClass> classes_;
 };
 
 }  // namespace
 
-std::vector<Problem> check_claims(const Stack& stack, const Install& install) {
-  const ClaimCheck check(stack, install);
-  std::vector<Problem> problems;
-  for (const Claim& claim : claims_of(stack, install)) {
-    if (std::optional<Problem> problem = check.judge(claim)) problems.push_back(std::move(*problem));
+kube::ObjectFindings check_claims(const Stack& stack, const SettledCluster& settled) {
+  const ClaimCheck check(stack, settled);
+  kube::ObjectFindings problems;
+  for (const Claim& claim : claims_of(stack, settled)) {
+    if (std::optional<ObjectFinding> problem = check.judge(claim)) problems.push_back(std::move(*problem));
   }
   return problems;
 }

@@ -5,6 +5,6 @@
 
 namespace aicr::kwok {
 
-std::vector<cluster::Problem> check_claims(const Stack& stack, const Install& install);
+kube::ObjectFindings check_claims(const Stack& stack, const SettledCluster& settled);
 
 }  // namespace aicr::kwok

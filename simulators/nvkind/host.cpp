@@ -88,7 +88,7 @@ void read_host(RunState& run) {
 // What keeps nvkind from working here.
 Findings check_docker(RunState& run) {
   Findings findings;
-  const auto lacks = [&](const char* code, std::string message) {
+  const auto lacks = [&](Code code, std::string message) {
     findings.push_back({code, Severity::error, {}, std::move(message)});
   };
   static const RE2 mounts_accepted(R"((?m)^\s*accept-nvidia-visible-devices-as-volume-mounts\s*=\s*true)");

@@ -33,10 +33,6 @@ Strings names_in(const Values& objects) {
   return names;
 }
 
-std::string describe(const Value& object) {
-  return fmt::format("{} {}/{}", object["kind"].text(), namespace_in(object), name_in(object));
-}
-
 bool is_ready(const Value& node_or_pod) { return condition_of(node_or_pod, "Ready")["status"].text() == "True"; }
 
 Value os_id_of(const Value& node) {
@@ -64,11 +60,11 @@ std::int64_t pods_wanted_by(const Value& workload) {
 std::string why_not_ready(const Value& workload) {
   const Value& status = workload["status"];
   if (status["observedGeneration"].as_integer() < workload["metadata"]["generation"].as_integer())
-    return fmt::format("{} has not been seen by its controller", describe(workload));
+    return fmt::format("{} has not been seen by its controller", kube::id_of(workload));
   const std::int64_t ready = status["readyReplicas"].or_else(status["numberReady"]).as_integer();
   const std::int64_t current = status["updatedReplicas"].or_else(status["updatedNumberScheduled"]).as_integer();
   if (std::min(ready, current) >= pods_wanted_by(workload)) return "";
-  return fmt::format("{} has {} of {} pods ready and up to date", describe(workload), std::min(ready, current),
+  return fmt::format("{} has {} of {} pods ready and up to date", kube::id_of(workload), std::min(ready, current),
                      pods_wanted_by(workload));
 }
 

@@ -1,6 +1,7 @@
 // Questions about Kubernetes objects, as kubectl prints them.
 #pragma once
 
+#include "harness/kube/object/object.h"
 #include "harness/support/yaml/value.h"
 
 namespace aicr::nvkind {
@@ -8,9 +9,6 @@ namespace aicr::nvkind {
 const std::string& name_in(const Value& object);
 const std::string& namespace_in(const Value& object);
 Strings names_in(const Values& objects);
-// "Deployment gpu-operator/gpu-operator".
-std::string describe(const Value& object);
-
 bool is_ready(const Value& node_or_pod);
 // As /etc/os-release has them; absent if the node's osImage does not tell.
 Value os_id_of(const Value& node);

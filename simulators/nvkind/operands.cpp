@@ -9,23 +9,22 @@ namespace aicr::nvkind {
 namespace {
 
 // As Helm installed them, hooks included, since some charts make their custom resources in one.
-std::vector<operators::Installed> installed_objects(RunState& run) {
+std::vector<operators::ReleaseObject> installed_objects(RunState& run) {
   Strings cluster_scoped;
   for (const std::string& line : split_lines(run.shell.output(run.commands.cluster_scoped_kinds())))
     cluster_scoped.emplace_back(after_last(trim(line), ' '));
   const std::set<Release> in_helm = installed_releases(run);
-  std::vector<operators::Installed> installed;
+  std::vector<operators::ReleaseObject> installed;
   Findings ignored;
   for (const Release& release : run.plan.releases) {
     if (!in_helm.contains(release)) continue;
     for (const char* part : {"manifest", "hooks"}) {
       const SourcePtr source = make_source(fmt::format("helm get {} {}", part, release.name),
                                            run.shell.output(run.commands.get_release(part, release)));
-      for (Value object : yaml::read_documents(source, {.repeated_keys = &ignored})) {
-        if (!object.is_map()) continue;
-        if (namespace_in(object).empty() && !has(cluster_scoped, object["kind"].text()))
-          object = yaml::set_path(object, {"metadata", "namespace"}, release.target_namespace);
-        installed.push_back({object, release.component});
+      for (const kube::Object& object : kube::objects_in(yaml::read_documents(source, {.repeated_keys = &ignored}))) {
+        const bool has_namespace = !has(cluster_scoped, object.kind());
+        installed.push_back(
+            {has_namespace ? object.in_namespace(release.target_namespace) : object.document(), release.component});
       }
     }
   }
@@ -62,10 +61,10 @@ Findings broken_promises(const std::vector<Promise>& promises, const ClusterView
   for (const auto& [cause, nodes] : nodes_by_cause) {
     const operators::Made& operand = *cause.first;
     findings.push_back({.code = "gpu-operand",
-                        .message = fmt::format("{} {}, and the model {} promises it on {}", describe(operand.object),
+                        .message = fmt::format("{} {}, and the model {} promises it on {}", kube::id_of(operand.object),
                                                cause.second, operand.cause.model, some_of(nodes)),
                         .component = operand.cause.component,
-                        .subject = describe(operand.object),
+                        .subject = kube::id_of(operand.object),
                         .advice = "see workloads.txt and events.txt in the evidence, and the operator's log"});
   }
   return findings;
@@ -86,7 +85,7 @@ void record_differences(RunState& run, Strings differences, gpu_host::Stage& sta
 }  // namespace
 
 void check_operands(RunState& run, gpu_host::Stage& stage) {
-  const std::vector<operators::Installed> installed = installed_objects(run);
+  const std::vector<operators::ReleaseObject> installed = installed_objects(run);
   const operators::Effects effects = simulate(run.plan.models, installed, bare_machines(run));
   const std::vector<Promise> promises = promises_of(effects, names_in(run.gpu_nodes));
   ClusterView cluster;

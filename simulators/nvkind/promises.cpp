@@ -6,7 +6,8 @@
 #include <set>
 
 #include "harness/kube/cluster/node.h"
-#include "harness/kube/cluster/workload.h"
+#include "harness/kube/cluster/placer.h"
+#include "harness/kube/object/selector.h"
 #include "harness/support/base/wording.h"
 #include "simulators/nvkind/objects.h"
 
@@ -15,28 +16,22 @@ namespace {
 
 bool is_daemon_set(const Value& object) { return object["kind"].text() == "DaemonSet"; }
 
-// Of a DaemonSet, each that allows it; of anything else, the first.
 Strings simulated_nodes(const Value& workload, const operators::Machines& machines) {
-  const cluster::Workload placed = cluster::Workload::from(workload, "", "");
-  Strings nodes;
-  for (const operators::Machine& machine : machines) {
-    if (cluster::allows(placed.pod_spec(), {cluster::Role::system, machine.node})) nodes.push_back(machine.name());
-  }
-  if (!is_daemon_set(workload) && !nodes.empty()) nodes.resize(1);
-  return nodes;
+  cluster::Nodes nodes;
+  for (const operators::Machine& machine : machines) nodes.push_back({kube::Role::system, machine.node});
+  return cluster::predict(cluster::Workload::from(workload, "", ""), nodes).nodes();
 }
 
 bool is_lasting_workload(const operators::Made& made) {
-  return !made.is_probe && has({"DaemonSet", "Deployment", "StatefulSet"}, made.object["kind"].text());
+  return !made.is_probe && kube::Object(made.object).is_lasting_workload();
 }
 
 // Some operators put a hash or the node's OS into a name, so the pods' labels count too.
 bool is_counterpart(const Value& real, const Value& made) {
   if (real["kind"] != made["kind"] || namespace_in(real) != namespace_in(made)) return false;
-  const Entries& selector = made["spec"]["selector"]["matchLabels"].entries();
-  const Value& labels = real["spec"]["template"]["metadata"]["labels"];
-  const auto is_met = [&](const Entry& label) { return labels[label.key] == label.value; };
-  return name_in(real) == name_in(made) || (!selector.empty() && std::all_of(selector.begin(), selector.end(), is_met));
+  const Value& selector = made["spec"]["selector"];
+  const Value labels = kube::Object(real).pod_template()["metadata"]["labels"];
+  return name_in(real) == name_in(made) || (selector.size() > 0 && kube::matches(selector, labels));
 }
 
 Values counterparts_of(const Value& made, const ClusterView& cluster) {
@@ -63,7 +58,7 @@ void add_workload_differences(const operators::Made& made, const operators::Effe
   const Values real = counterparts_of(made.object, cluster);
   if (real.empty()) {
     differences.push_back(
-        fmt::format("the model {} makes {}, which the cluster lacks", made.cause.model, describe(made.object)));
+        fmt::format("the model {} makes {}, which the cluster lacks", made.cause.model, kube::id_of(made.object)));
     return;
   }
   if (!is_daemon_set(made.object)) return;
@@ -75,7 +70,7 @@ void add_workload_differences(const operators::Made& made, const operators::Effe
   sort_unique(actual);
   if (simulated == actual) return;
   differences.push_back(fmt::format("the model {} runs {} on {}, and the cluster on {}", made.cause.model,
-                                    describe(made.object), listed_or_none(simulated), listed_or_none(actual)));
+                                    kube::id_of(made.object), listed_or_none(simulated), listed_or_none(actual)));
 }
 
 void add_node_differences(const Value& simulated, const Value& real, Strings& differences) {
@@ -92,7 +87,7 @@ void add_node_differences(const Value& simulated, const Value& real, Strings& di
 
 }  // namespace
 
-operators::Effects simulate(const operators::Models& models, const std::vector<operators::Installed>& installed,
+operators::Effects simulate(const operators::Models& models, const std::vector<operators::ReleaseObject>& installed,
                             const operators::Machines& bare) {
   return operators::settle(models, installed, bare, simulated_nodes);
 }
@@ -102,8 +97,7 @@ std::vector<Promise> promises_of(const operators::Effects& effects, const String
   for (const operators::Made& made : effects.made) {
     if (made.is_probe || !is_daemon_set(made.object)) continue;
     const Strings allowed = simulated_nodes(made.object, effects.machines);
-    const bool is_for_all =
-        made.belongs == operators::Belongs::gpu_nodes || made.belongs == operators::Belongs::every_node;
+    const bool is_for_all = made.belongs == kube::Belongs::gpu_nodes || made.belongs == kube::Belongs::every_node;
     for (const std::string& node : gpu_nodes) {
       if (is_for_all || has(allowed, node)) promises.push_back({&made, node});
     }
@@ -120,19 +114,19 @@ std::string why_not_kept(const Promise& promise, const ClusterView& cluster) {
   return "has no ready pod";
 }
 
-Strings differences_between(const operators::Effects& effects, const std::vector<operators::Installed>& installed,
+Strings differences_between(const operators::Effects& effects, const std::vector<operators::ReleaseObject>& installed,
                             const ClusterView& cluster) {
   Strings differences;
   std::set<std::string> known;
-  for (const operators::Installed& one : installed) known.insert(describe(one.object));
+  for (const operators::ReleaseObject& one : installed) known.insert(kube::id_of(one.object));
   for (const operators::Made& made : effects.made) {
     if (!is_lasting_workload(made)) continue;
     add_workload_differences(made, effects, cluster, differences);
-    for (const Value& real : counterparts_of(made.object, cluster)) known.insert(describe(real));
+    for (const Value& real : counterparts_of(made.object, cluster)) known.insert(kube::id_of(real));
   }
   for (const Value& real : cluster.workloads) {
-    if (!known.contains(describe(real)) && pods_wanted_by(real) > 0)
-      differences.push_back(fmt::format("the cluster runs {}, which no chart or model makes", describe(real)));
+    if (!known.contains(kube::id_of(real)) && pods_wanted_by(real) > 0)
+      differences.push_back(fmt::format("the cluster runs {}, which no chart or model makes", kube::id_of(real)));
   }
   for (const operators::Machine& machine : effects.machines) {
     for (const Value& real : cluster.nodes) {

@@ -13,7 +13,7 @@ struct ClusterView {
 };
 
 // The simulation of an install, from nodes as they were before it.
-operators::Effects simulate(const operators::Models& models, const std::vector<operators::Installed>& installed,
+operators::Effects simulate(const operators::Models& models, const std::vector<operators::ReleaseObject>& installed,
                             const operators::Machines& bare);
 
 // A pod of a DaemonSet that an operator is to run on a GPU node.
@@ -26,7 +26,7 @@ std::vector<Promise> promises_of(const operators::Effects& effects, const String
 std::string why_not_kept(const Promise& promise, const ClusterView& cluster);
 
 // One sentence each, sorted.
-Strings differences_between(const operators::Effects& effects, const std::vector<operators::Installed>& installed,
+Strings differences_between(const operators::Effects& effects, const std::vector<operators::ReleaseObject>& installed,
                             const ClusterView& cluster);
 
 }  // namespace aicr::nvkind

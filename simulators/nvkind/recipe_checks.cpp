@@ -51,7 +51,7 @@ void check_on_workload(const Values& workloads, const Value& constraint, gpu_hos
   const std::string version = version_of_workload(*workload);
   if (version.empty()) return mark_unread(constraint, stage);
   if (expression->evaluate(version) != constraint::Outcome::satisfied)
-    stage.findings.push_back(violated(constraint, describe(*workload),
+    stage.findings.push_back(violated(constraint, kube::id_of(*workload),
                                       fmt::format("expected {}, got {}", constraint["value"].text(), version)));
 }
 
@@ -59,7 +59,7 @@ std::string why_expected_is_missing(const Values& workloads, const Value& expect
   const std::string id =
       fmt::format("{} {}/{}", expected["kind"].text(), expected["namespace"].text(), expected["name"].text());
   const auto found =
-      std::find_if(workloads.begin(), workloads.end(), [&](const Value& one) { return describe(one) == id; });
+      std::find_if(workloads.begin(), workloads.end(), [&](const Value& one) { return kube::id_of(one) == id; });
   if (found == workloads.end()) return fmt::format("{}, which {} expects, does not exist", id, expected.where().str());
   return pods_wanted_by(*found) == 0 ? fmt::format("{}, which {} expects, has no pods", id, expected.where().str())
                                      : why_not_ready(*found);

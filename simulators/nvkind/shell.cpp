@@ -7,8 +7,8 @@ namespace aicr::nvkind {
 using process::Clock;
 using std::chrono::milliseconds;
 
-void fail_stage(std::string code, std::string message) {
-  throw StageFailure{{{std::move(code), Severity::error, {}, std::move(message)}}};
+void fail_stage(Code code, std::string message) {
+  throw StageFailure{{{code, Severity::error, {}, std::move(message)}}};
 }
 
 void Shell::begin(const std::string& stage, std::chrono::seconds deadline, bool cleans_up) {
@@ -69,7 +69,7 @@ std::string Shell::poll(const std::function<std::string()>& obstacle) {
   }
 }
 
-void Shell::wait_until(const std::string& code, const std::function<std::string()>& obstacle) {
+void Shell::wait_until(Code code, const std::function<std::string()>& obstacle) {
   if (const std::string missing = poll(obstacle); !missing.empty()) {
     fail_stage(code, fmt::format("after {} s, {}; see events.txt in the evidence, or raise deadlines.{}",
                                  allowed_.count(), missing, stage_));

@@ -13,7 +13,7 @@ namespace aicr::nvkind {
 struct StageFailure {
   Findings findings;
 };
-[[noreturn]] void fail_stage(std::string code, std::string message);
+[[noreturn]] void fail_stage(Code code, std::string message);
 
 class Shell {
  public:
@@ -37,7 +37,7 @@ class Shell {
   // Asks `obstacle` what is still missing until it says nothing. At the deadline, returns its last words.
   std::string poll(const std::function<std::string()>& obstacle);
   // The same, but fails the stage with them.
-  void wait_until(const std::string& code, const std::function<std::string()>& obstacle);
+  void wait_until(Code code, const std::function<std::string()>& obstacle);
 
   void keep(const std::string& name, std::string_view content) const {
     system_.write(evidence_ / name, content, Access::usual);

@@ -10,7 +10,7 @@ namespace aicr::test {
 namespace {
 
 Finding fault_of(std::string code, const std::string& component, const std::string& subject, Strings recipes = {}) {
-  return {.code = std::move(code),
+  return {.code = Code::named(code).value(),
           .message = component + " " + subject,
           .recipes = std::move(recipes),
           .component = component,

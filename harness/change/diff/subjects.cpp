@@ -290,7 +290,7 @@ Entries SubjectMaker::subjects_of(const resolve::Recipe& recipe, const bundle::P
 
 Entries SubjectMaker::subjects_despite(const Finding& fault, const resolve::Recipe& recipe,
                                        const tree::Catalog& catalog) const {
-  Entries subjects{{"bundles", Value::map({{"fault", Value(fault.code, fault.where)}})},
+  Entries subjects{{"bundles", Value::map({{"fault", Value(fault.code.str(), fault.where)}})},
                    {"recipes", recipe_document(recipe)}};
   for (const Value& ref : recipe.components()) {
     subjects.push_back({std::string(component_prefix) + ref["name"].text(),

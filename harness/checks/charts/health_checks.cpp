@@ -47,18 +47,18 @@ class HealthyCluster {
   const health::Snapshot& snapshot() const { return snapshot_; }
 
  private:
-  void add_effects(const operators::Effects& effects, const std::vector<operators::Limit>& limits) {
+  void add_effects(const operators::Effects& effects, const kube::ObjectFindings& limits) {
     std::set<std::string> unmodelled;
-    for (const operators::Limit& limit : limits) unmodelled.insert(limit.subject);
+    for (const kube::ObjectFinding& limit : limits) unmodelled.insert(limit.object);
     // Other checks report a resource that its operator refuses, or that has none.
-    for (const operators::Complaint& complaint : effects.complaints) unmodelled.insert(complaint.subject);
+    for (const kube::ObjectFinding& complaint : effects.findings) unmodelled.insert(complaint.object);
     const auto status_of = [&](const std::string& id) {
       const auto found = effects.statuses.find(id);
       return found == effects.statuses.end() || unmodelled.contains(id) ? Value() : found->second;
     };
-    for (const operators::Installed& each : installed_) {
+    for (const operators::ReleaseObject& each : installed_) {
       if (Object(each.object).is_built_in()) continue;
-      const std::string id = operators::id_of(each.object);
+      const std::string id = kube::id_of(each.object);
       snapshot_.add(each.object.with("status", status_of(id)), origins_[each.component]);
       if (unmodelled.contains(id)) snapshot_.mark_unmodelled(each.object, origins_[each.component]);
     }
@@ -66,12 +66,12 @@ class HealthyCluster {
       if (made.is_probe) continue;
       health::Origin origin = origins_[made.cause.component];
       origin.by_operator = true;
-      snapshot_.add(made.object.with("status", status_of(operators::id_of(made.object))), origin);
+      snapshot_.add(made.object.with("status", status_of(kube::id_of(made.object))), origin);
     }
   }
 
   health::Snapshot snapshot_;
-  std::vector<operators::Installed> installed_;
+  std::vector<operators::ReleaseObject> installed_;
   std::map<std::string, health::Origin> origins_;
 };
 

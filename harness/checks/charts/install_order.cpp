@@ -197,7 +197,7 @@ class OrderExaminer {
     }
     for (const std::string& name : installation.disabled) {
       const Value& space = rendered_.catalog().component(name)["helm"]["defaultNamespace"];
-      if (hazard.need.id == order::id_of("Namespace", "", space.text())) return std::nullopt;
+      if (hazard.need.id == kube::id_of("Namespace", "", space.text())) return std::nullopt;
     }
     std::string supplier;
     for (const ShippedRelease& shipped : shipped_) {

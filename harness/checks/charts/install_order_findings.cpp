@@ -15,7 +15,7 @@ std::string manifest_name(const order::Item* item) {
 }
 
 std::string placed_title(const order::Item& item) {
-  return item.is_custom ? item.object.title() : order::id_of(item.object.kind(), item.space, item.object.name());
+  return item.is_custom ? item.object.title() : kube::id_of(item.object.kind(), item.space, item.object.name());
 }
 
 class HazardWords {
@@ -78,7 +78,7 @@ class HazardWords {
     Strings workloads;
     Strings others;
     for (const Hazard* each : alike()) {
-      const bool is_workload = order::facts()["podSpecs"][each->item->object.kind()].exists();
+      const bool is_workload = each->item->object.is_workload();
       add_once(is_workload ? workloads : others, placed_title(*each->item));
     }
     append(workloads, others);

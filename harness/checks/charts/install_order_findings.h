@@ -51,7 +51,7 @@ class OrderFindings {
     Finding finding;
     Strings deployers{};
   };
-  std::map<std::tuple<std::string, std::string, std::string, Severity>, Cause> causes_;
+  std::map<std::tuple<Code, std::string, std::string, Severity>, Cause> causes_;
 };
 
 }  // namespace aicr::charts

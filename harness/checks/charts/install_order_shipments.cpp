@@ -15,9 +15,7 @@ namespace {
 using LabelVisitor = std::function<void(const Value& labels, const Entry& label)>;
 
 void visit_invalid_labels(const Object& object, const LabelVisitor& visit) {
-  const Value& spec = object["spec"];
-  for (const Value* labels : {&object["metadata"]["labels"], &spec["template"]["metadata"]["labels"],
-                              &spec["jobTemplate"]["spec"]["template"]["metadata"]["labels"]}) {
+  for (const Value* labels : {&object["metadata"]["labels"], &object.pod_template()["metadata"]["labels"]}) {
     for (const Entry& label : labels->entries()) {
       if (!label.value.text().empty() && !bundle::is_label_value(label.value.text())) visit(*labels, label);
     }
@@ -147,9 +145,9 @@ class ShipmentExaminer {
     }
     for (const Value& expected : ref["expectedResources"].items()) checked.push_back(expected["name"].text());
     for (const Object& object : under_helm) {
-      if (!order::hook_events(object).empty() || same_object(objects_, object) != nullptr) continue;
-      shipped_.renamed.emplace(order::id_of(object.kind(), install_.namespace_of(object), object.name()), object);
-      if (order::facts()["podSpecs"][object.kind()].exists() && has(checked, object.name()))
+      if (object.is_hook() || same_object(objects_, object) != nullptr) continue;
+      shipped_.renamed.emplace(kube::id_of(object.kind(), install_.namespace_of(object), object.name()), object);
+      if (object.is_workload() && has(checked, object.name()))
         shipped_.faults.push_back(renaming(shipped_, object, "its health check", {asserts.where().source}));
     }
     if (!shipped_.renamed.empty()) shipped_.faults.push_back(renaming(shipped_, shipped_.renamed.begin()->second));

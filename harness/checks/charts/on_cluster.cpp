@@ -17,9 +17,7 @@ constexpr int conflict = 409;
 Value installable(const Value& crd) { return crd.with("spec", crd["spec"].without("conversion")).without("status"); }
 
 // A refusal will show again when something is put there.
-void make_namespace(cluster::Api& api, const std::string& name) {
-  api.create(Value::map({{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", Value::map({{"name", name}})}}));
-}
+void make_namespace(cluster::Api& api, const std::string& name) { api.create(kube::namespace_object(name)); }
 
 void wait_for_kind(cluster::Api& api, const Value& crd) {
   for (const Value& version : crd["spec"]["versions"].items()) {
@@ -33,7 +31,7 @@ void wait_for_kind(cluster::Api& api, const Value& crd) {
 Finding refusal_of(const Placed& placed, const cluster::Reply& reply, bool malformed) {
   const Install& install = *placed.install;
   Finding finding{
-      .code = malformed ? "server-refused" : "not-examined",
+      .code = malformed ? Code("server-refused") : Code("not-examined"),
       .where = install.blame(placed.object.document()),
       .message = fmt::format("{}: the API server {} {}: {}", install.label(), malformed ? "refuses" : "could not judge",
                              placed.object.title(), shorten(reply.message(), 400)),
@@ -104,20 +102,7 @@ class DryRun {
 
 // Takes any object of a kind that another component's CRD would define.
 Value open_crd_for(const Object& object) {
-  const std::string plural = lower(object.kind()) + "s";
-  const Value schema = Value::map({{"type", "object"}, {"x-kubernetes-preserve-unknown-fields", Value::boolean(true)}});
-  const Value version = Value::map({{"name", object.version()},
-                                    {"served", Value::boolean(true)},
-                                    {"storage", Value::boolean(true)},
-                                    {"schema", Value::map({{"openAPIV3Schema", schema}})}});
-  const Value approval = Value::map({{"api-approved.kubernetes.io", "unapproved, simulated"}});
-  return Value::map({{"apiVersion", "apiextensions.k8s.io/v1"},
-                     {"kind", "CustomResourceDefinition"},
-                     {"metadata", Value::map({{"name", plural + "." + object.group()}, {"annotations", approval}})},
-                     {"spec", Value::map({{"group", object.group()},
-                                          {"scope", "Namespaced"},
-                                          {"names", Value::map({{"kind", object["kind"]}, {"plural", plural}})},
-                                          {"versions", Value::list({version})}})}});
+  return kube::open_crd(object.document().with("plural", lower(object.kind()) + "s").without("scope"));
 }
 
 void supply_prerequisites(cluster::Api& api, const Pair& pair) {
@@ -140,7 +125,7 @@ void supply_prerequisites(cluster::Api& api, const Pair& pair) {
 // Returns the server's refusal, if there is one.
 std::string apply_crds_folder(cluster::Api& api, const Install& install) {
   for (const Object& object : install.rendering->objects) {
-    if (!object.is_crd() || contains(object.document().where().file(), "/templates/")) continue;
+    if (!object.is_in_crds_folder()) continue;
     const Value crd = installable(object.document());
     cluster::Reply reply = api.create(crd);
     if (reply.status == conflict) reply = api.send("PATCH", api.path_of(crd), Value::map({{"spec", crd["spec"]}}));

@@ -83,11 +83,8 @@ void fill(Rendering& rendering, const helm::Renderer& renderer, Memo<std::string
 Objects manifest_objects_of(const bundle::Component& component) {
   Objects objects;
   for (const bundle::Release& release : component.releases) {
-    for (const bundle::Manifest& manifest : release.manifests) {
-      for (const Value& document : manifest.rendered().documents) {
-        if (document["kind"].is_string()) objects.emplace_back(document);
-      }
-    }
+    for (const bundle::Manifest& manifest : release.manifests)
+      append(objects, kube::objects_in(manifest.rendered().documents));
   }
   return objects;
 }

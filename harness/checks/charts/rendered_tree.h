@@ -17,7 +17,7 @@
 namespace aicr::charts {
 
 using kube::Object;
-using Objects = std::vector<Object>;
+using kube::Objects;
 
 // The content of data/facts.yaml.
 const Value& facts();

@@ -259,10 +259,11 @@ class Rules {
 Finding finding_for(const UnreadKey& key) {
   const Install& install = *key.install;
   const std::string path = yaml::format_path(key.path);
-  Finding finding = install.report({.code = key.registry_path.exists() ? "placement-ignored" : "value-ignored",
-                                    .where = key.where(),
-                                    .recipes = install.recipes,
-                                    .subject = path});
+  Finding finding =
+      install.report({.code = key.registry_path.exists() ? Code("placement-ignored") : Code("value-ignored"),
+                      .where = key.where(),
+                      .recipes = install.recipes,
+                      .subject = path});
   if (key.registry_path.exists()) {
     finding.message =
         fmt::format("{} does not read {}, so the bundle flag that writes it does nothing", install.label(), path);

@@ -70,7 +70,7 @@ Scope scope_of(const Move& move, const helm::Chart& side) {
 // The findings of `after` that `before` lacks, and any that keep the two charts of `component` from being compared.
 Findings new_faults(const Findings& before, const Findings& after, const std::string& component) {
   const auto identity = [](const Finding& finding) {
-    return join({finding.code, finding.component, finding.subject, finding.where.str()}, "\n");
+    return join({finding.code.str(), finding.component, finding.subject, finding.where.str()}, "\n");
   };
   const auto stops_render = [&](const Finding& finding) {
     return finding.component == component && codes::kind_of(finding.code) == codes::Kind::blocker;

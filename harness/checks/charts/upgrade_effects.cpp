@@ -3,6 +3,7 @@
 
 #include "harness/checks/charts/custom_resources.h"
 #include "harness/checks/charts/upgrade.h"
+#include "harness/kube/object/selector.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::charts {
@@ -12,12 +13,6 @@ const std::string& annotation_of(const Object& object, std::string_view key) {
   return object["metadata"]["annotations"][key].text();
 }
 
-bool is_hook(const Object& object) { return !annotation_of(object, "helm.sh/hook").empty(); }
-
-bool is_in_crds_folder(const Object& object) {
-  return object.is_crd() && !contains(object.document().where().file(), "/templates/");
-}
-
 const Object* crd_of(const Object& resource, const Objects& objects) {
   const auto found =
       std::find_if(objects.begin(), objects.end(), [&](const Object& object) { return object.defines(resource); });
@@ -25,10 +20,8 @@ const Object* crd_of(const Object& resource, const Objects& objects) {
 }
 
 bool selects_service(const Object& monitor, const Object& service) {
-  const Entries& wanted = monitor["spec"]["selector"]["matchLabels"].entries();
-  return !wanted.empty() && std::all_of(wanted.begin(), wanted.end(), [&](const Entry& label) {
-    return service["metadata"]["labels"][label.key] == label.value;
-  });
+  const Value& selector = monitor["spec"]["selector"];
+  return selector.size() > 0 && kube::matches(selector, service["metadata"]["labels"]);
 }
 
 class UpgradeEffects {
@@ -72,12 +65,12 @@ class UpgradeEffects {
     });
     Strings changed;
     for (const Object& object : pair_.after->objects()) {
-      if (is_in_crds_folder(object) && is_of_chart(object)) {
+      if (object.is_in_crds_folder() && is_of_chart(object)) {
         const Object* was = crd_named(object.name());
         if (was == nullptr || (*was)["spec"] != object["spec"]) changed.push_back(object.name());
       }
       const Object* crd = object.is_built_in() ? nullptr : crd_of(object, new_);
-      if (crd != nullptr && is_in_crds_folder(*crd)) check_against_old_crd(object, *crd, has_job);
+      if (crd != nullptr && crd->is_in_crds_folder()) check_against_old_crd(object, *crd, has_job);
     }
     if (changed.empty() || has_job) return;
     raise({.code = "crd-not-upgraded",
@@ -100,7 +93,7 @@ class UpgradeEffects {
 
   // Helm looks up the kinds of a release before any hook runs, so the Job comes too late for a new kind or version.
   void check_against_old_crd(const Object& object, const Object& new_crd, bool has_job) {
-    const bool comes_after_job = is_hook(object) || !is_of_chart(object);
+    const bool comes_after_job = object.is_hook() || !is_of_chart(object);
     if (has_job && comes_after_job) return;
     const Object* old_crd = crd_of(object, old_);
     if (old_crd == nullptr) old_crd = crd_of(object, around_);
@@ -129,14 +122,14 @@ class UpgradeEffects {
   // `now` is null if the new chart lacks the object.
   void check_deletion(const Object& was, const Object* now) {
     const Value& loss = facts()["lastingKinds"][was.kind()];
-    if ((was.is_built_in() && !loss.exists()) || is_in_crds_folder(was)) return;
+    if ((was.is_built_in() && !loss.exists()) || was.is_in_crds_folder()) return;
     const std::string how = how_deleted(was, now);
     if (how.empty()) return;
     Finding& raised = raise({.code = "object-deleted",
                              .message = fmt::format("{}, so the upgrade deletes it{}", how,
                                                     was.is_built_in() ? loss["takes"].text() : " and all that it owns"),
                              .subject = was.title(),
-                             .advice = now != nullptr && is_hook(*now)
+                             .advice = now != nullptr && now->is_hook()
                                            ? "plan for the gap, or pin a chart in which it is an ordinary object"
                                            : "to keep it, annotate it with helm.sh/resource-policy: keep first"});
     if (was.is_built_in() && loss["losesData"].is_true()) raised.severity = Severity::error;
@@ -152,10 +145,10 @@ class UpgradeEffects {
       if (is_recreated && lasted && !was.is_crd() && was.kind() != "Secret")
         return fmt::format("makes {} anew as a hook", was.title());
     }
-    if (is_hook(was) || annotation_of(was, "helm.sh/resource-policy") == "keep") return "";
+    if (was.is_hook() || annotation_of(was, "helm.sh/resource-policy") == "keep") return "";
     if (now == nullptr) return "no longer makes " + was.title();
-    if (is_hook(*now)) return fmt::format("turns {} into a hook", was.title());
-    return is_in_crds_folder(*now) ? fmt::format("moves {} to crds/", was.title()) : "";
+    if (now->is_hook()) return fmt::format("turns {} into a hook", was.title());
+    return now->is_in_crds_folder() ? fmt::format("moves {} to crds/", was.title()) : "";
   }
 
   void compare_ports(const Object& was, const Object& now) {

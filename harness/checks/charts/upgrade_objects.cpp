@@ -12,9 +12,7 @@ namespace {
 // For each subject, what it has: an image's tags, a rule's verbs, a hook's phases.
 using Inventory = std::map<std::string, Strings>;
 
-Strings hooks_of(const Object& object) {
-  return split_words(replace_all(object["metadata"]["annotations"]["helm.sh/hook"].text(), ",", " "));
-}
+Strings hooks_of(const Object& object) { return object.hook_words(); }
 
 Strings lacking(Strings all, const Strings& others) {
   std::erase_if(all, [&](const std::string& item) { return has(others, item); });
@@ -85,7 +83,7 @@ class Comparison {
     return objects;
   }
 
-  void note(const char* code, const std::string& change) {
+  void note(Code code, const std::string& change) {
     findings_.push_back(pair_.after->report({.code = code, .message = change, .subject = change}));
   }
 
@@ -96,7 +94,7 @@ class Comparison {
     return findings_.emplace_back(pair_.after->report(std::move(finding)));
   }
 
-  void compare_inventories(const char* code, void (*add)(Inventory&, const Object&)) {
+  void compare_inventories(Code code, void (*add)(Inventory&, const Object&)) {
     Inventory was;
     Inventory now;
     for (const Object& object : pair_.before->rendering->objects) add(was, object);

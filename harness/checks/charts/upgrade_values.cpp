@@ -40,7 +40,7 @@ Finding ValuesComparison::dropped(const UnreadKey& key) const {
 
 void ValuesComparison::compare(const Install& install, const Value& values, const Values& others,
                                Findings& findings) const {
-  const auto note = [&](const char* code, const std::string& change) {
+  const auto note = [&](Code code, const std::string& change) {
     findings.push_back(
         install.report({.code = code, .message = change, .recipes = install.recipes, .subject = change}));
   };

@@ -10,8 +10,8 @@
 namespace aicr::gpu_host {
 namespace {
 
-Finding error(std::string code, std::string message, Location where = {}) {
-  return {std::move(code), Severity::error, std::move(where), std::move(message)};
+Finding error(Code code, std::string message, Location where = {}) {
+  return {code, Severity::error, std::move(where), std::move(message)};
 }
 
 // A bare version stands for all that begin with it, so "580" takes 580.126.09.
@@ -29,11 +29,11 @@ bool names_model(std::string_view name, std::string_view model) {
   return contains(words(name), words(model));
 }
 
-void check_version(std::string_view what, const Value& expected, const std::string& actual, std::string_view machine,
-                   Findings& findings) {
+void check_version(Code code, std::string_view what, const Value& expected, const std::string& actual,
+                   std::string_view machine, Findings& findings) {
   if (!expected.exists() || meets(expected, actual)) return;
   findings.push_back(error(
-      fmt::format("gpu-{}-version", lower(what)),
+      code,
       actual.empty() ? fmt::format("{} shows no {} version to compare with {}; use nvidia-smi's table or -q -x",
                                    machine, what, expected.text())
                      : fmt::format("{} has {} {}, and {} is expected; install that driver, or change what is expected",
@@ -55,7 +55,7 @@ void check_health(const Gpu& gpu, std::string_view machine, Findings& findings) 
   for (const Symptom& symptom : gpu.symptoms) {
     Strings readings;
     for (const Field& field : symptom.shown_by) readings.push_back(fmt::format("{}: {}", field.path, field.value));
-    findings.push_back({.code = symptom.sign["code"].text(),
+    findings.push_back({.code = Code::named(symptom.sign["code"].text()).value(),
                         .severity = symptom.sign["severity"].text() == "warning" ? Severity::warning : Severity::error,
                         .message = fmt::format("GPU {} of {} {} ({})", gpu.index, machine, symptom.sign["means"].text(),
                                                some_of(readings, 2)),
@@ -78,7 +78,7 @@ void require_sound(const Expected& expected) {
 
 Findings check_readable(const SmiReport& report, std::string_view machine) {
   if (report.failure.exists()) {
-    return {error(report.failure["code"].text(),
+    return {error(Code::named(report.failure["code"].text()).value(),
                   fmt::format("nvidia-smi on {} says \"{}\"; {}", machine, report.failure["says"].text(),
                               report.failure["next"].text()))};
   }
@@ -125,13 +125,13 @@ Findings check_driver(const SmiReport& report, const Expected& expected, std::st
                                          report.driver, expected.driver.or_else("the new one").text()),
                              expected.driver.where()));
   } else {
-    check_version("driver", expected.driver, report.driver, machine, findings);
+    check_version("gpu-driver-version", "driver", expected.driver, report.driver, machine, findings);
   }
   const std::string& of_branch =
       driver_facts()["cudaOfBranch"][report.driver.substr(0, report.driver.find('.'))].text();
   // CSV has no field for CUDA, and there the branch decides it.
   const std::string& cuda = report.format == "csv" ? of_branch : report.cuda;
-  if (findings.empty()) check_version("CUDA", expected.cuda, cuda, machine, findings);
+  if (findings.empty()) check_version("gpu-cuda-version", "CUDA", expected.cuda, cuda, machine, findings);
   if (!of_branch.empty() && !cuda.empty() && cuda != of_branch) {
     findings.push_back({.code = "gpu-cuda-branch",
                         .severity = Severity::warning,

@@ -12,11 +12,6 @@ const Value& health_facts() {
   return content;
 }
 
-bool matches_any(const Value& patterns, std::string_view text) {
-  return std::any_of(patterns.items().begin(), patterns.items().end(),
-                     [&](const Value& pattern) { return glob_matches(pattern.text(), text); });
-}
-
 std::string name_of_field(const Field& field) {
   std::string name = replace_all(lower(field.path), ".", "/");
   std::replace_if(

@@ -152,7 +152,8 @@ void apply_content_rule(Inspection& inspection, const std::string& code, const V
                 .subject = fmt::format("{} {}", inspection.file_of(where), rule["name"].text()),
                 .recipes = recipes};
   if (rule["severity"].text() == "warning") details.severity = Severity::warning;
-  inspection.report_once(code, where, std::move(message), rule["advice"].text(), std::move(details));
+  inspection.report_once(Code::named(code).value(), where, std::move(message), rule["advice"].text(),
+                         std::move(details));
 }
 
 }  // namespace

@@ -74,7 +74,8 @@ void find_lost_files(Inspection& inspection) {
   for (const Layer* layer : catalog.layers()) loaded.insert(layer->file);
   const auto is_in = [](const Findings& findings, const TreeFile& file) {
     return std::any_of(findings.begin(), findings.end(), [&](const Finding& f) {
-      return f.where.file() == file.shown && !has({"unknown-field", "reserved-name", "bad-registry-entry"}, f.code);
+      return f.where.file() == file.shown &&
+             !f.code.is_any_of({"unknown-field", "reserved-name", "bad-registry-entry"});
     });
   };
   for (const TreeFile& file : tree.versions_of("registry.yaml")) {

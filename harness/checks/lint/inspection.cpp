@@ -66,9 +66,8 @@ Inspection::Inspection(const tree::TreePaths& paths, const policy::Policy& proje
   adopt(catalog.slips);
 }
 
-void Inspection::report(std::string_view code, const Location& where, std::string message, std::string advice,
-                        About about) {
-  adopt({.code = std::string(code),
+void Inspection::report(Code code, const Location& where, std::string message, std::string advice, About about) {
+  adopt({.code = code,
          .severity = about.severity.value_or(codes::severity_of(code)),
          .where = where,
          .message = std::move(message),
@@ -78,9 +77,8 @@ void Inspection::report(std::string_view code, const Location& where, std::strin
         about.recipes);
 }
 
-void Inspection::report_once(std::string_view code, const Location& where, std::string message, std::string advice,
-                             About about) {
-  const auto first = first_at_line_.find({std::string(code), std::string(where.file()), where.line});
+void Inspection::report_once(Code code, const Location& where, std::string message, std::string advice, About about) {
+  const auto first = first_at_line_.find({code, std::string(where.file()), where.line});
   if (first == first_at_line_.end())
     return report(code, where, std::move(message), std::move(advice), std::move(about));
   if (about.recipes) append(reported_[first->second].finding.recipes, *about.recipes);
@@ -97,8 +95,8 @@ void Inspection::adopt(const Findings& findings) {
     adopt(finding, finding.recipes.empty() ? std::nullopt : std::optional(finding.recipes));
 }
 
-bool Inspection::reported(std::string_view code, const Location& where) const {
-  return first_at_line_.contains({std::string(code), std::string(where.file()), where.line});
+bool Inspection::reported(Code code, const Location& where) const {
+  return first_at_line_.contains({code, std::string(where.file()), where.line});
 }
 
 Findings Inspection::finish() const {

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "harness/kube/object/object.h"
 #include "harness/recipe/bundle/manifest.h"
 #include "harness/recipe/resolve/matrix.h"
 #include "harness/recipe/tree/checkout.h"
@@ -22,7 +23,7 @@ struct Manifest {
   Value reference;  // The item of manifestFiles or preManifestFiles.
   bool before_chart = false;
   SourcePtr source;
-  Values documents;  // None if it does not render.
+  Values documents;  // With its Lists opened. None if it does not render.
 };
 
 // An enabled component ref, once for all the recipes that share it.
@@ -55,13 +56,12 @@ class Inspection {
  public:
   Inspection(const tree::TreePaths& paths, const policy::Policy& project_policy);
 
-  void report(std::string_view code, const Location& where, std::string message, std::string advice, About about = {});
+  void report(Code code, const Location& where, std::string message, std::string advice, About about = {});
   // For a cause that shows in several ways: the first report of a code at a line stands, and later ones add reach.
-  void report_once(std::string_view code, const Location& where, std::string message, std::string advice,
-                   About about = {});
+  void report_once(Code code, const Location& where, std::string message, std::string advice, About about = {});
   void adopt(const Findings& findings);
   void adopt(Finding finding, const std::optional<Strings>& reach);
-  bool reported(std::string_view code, const Location& where) const;
+  bool reported(Code code, const Location& where) const;
   // Adopts the Error that `action` throws; false if it threw one.
   template <typename Action>
   bool attempt(const Action& action) {
@@ -103,7 +103,7 @@ class Inspection {
     bool reach_by_place;
   };
   std::vector<Reported> reported_;
-  std::map<std::tuple<std::string, std::string, std::uint32_t>, std::size_t> first_at_line_;
+  std::map<std::tuple<Code, std::string, std::uint32_t>, std::size_t> first_at_line_;
 };
 
 bool same_place(const Location& a, const Location& b);

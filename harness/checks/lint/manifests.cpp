@@ -24,7 +24,7 @@ const char* missing_identity(const Value& document) {
   if (!document["kind"].is_scalar()) return "kind";
   const Value& metadata = document["metadata"];
   const bool is_named = metadata["name"].is_scalar() || metadata["generateName"].is_scalar();
-  return is_named || document["items"].is_list() ? nullptr : "metadata.name";
+  return is_named ? nullptr : "metadata.name";
 }
 
 void check_identity(Inspection& inspection, const Component& component, const Value& document) {

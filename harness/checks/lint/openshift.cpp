@@ -101,7 +101,7 @@ class RecipeCheck {
   }
 
  private:
-  void report(std::string_view code, const Object& object, std::string message, std::string advice) {
+  void report(Code code, const Object& object, std::string message, std::string advice) {
     inspection_.report_once(code, object.where(), std::move(message), std::move(advice),
                             {.component = object.component->name(), .recipes = recipe_.route->named});
   }

@@ -246,7 +246,7 @@ verdict::Result without_disproved_guesses(verdict::Result result, const Strings&
   std::erase_if(result.findings, [&](const Finding& finding) {
     if (!has(guesses, finding.code) || !has(proved, finding.component)) return false;
     // Lint alone still needs a waiver of it.
-    std::erase(result.codes_run, finding.code);
+    std::erase(result.codes_run, finding.code.str());
     return true;
   });
   return result;

@@ -76,7 +76,8 @@ bool report_and_cut_faults(Inspection& inspection) {
     }
   }
   for (const Finding& fault : inspection.matrix.faults()) {
-    if (has({"missing-parent", "parent-loop", "missing-mixin"}, fault.code)) continue;  // Reported with the references.
+    if (fault.code.is_any_of({"missing-parent", "parent-loop", "missing-mixin"}))
+      continue;  // Reported with the references.
     // A lost layer may have supplied the missing part.
     if (fault.code == "incoherent-component" && !inspection.lost_files.empty() && fault.subject == "content") continue;
     if (!note_faulty_edge(inspection, fault)) {
@@ -123,7 +124,7 @@ Value with_required_values(const Value& registry_entry, Value values) {
 // Leaves out what is about a command line, and what is reported with the registry.
 void keep_faults_of_tree(const Inspection& inspection, Findings& faults) {
   std::erase_if(faults, [](const Finding& fault) {
-    return has({"flag-missing", "unknown-validation", "unknown-rule"}, fault.code);
+    return fault.code.is_any_of({"flag-missing", "unknown-validation", "unknown-rule"});
   });
   for (Finding& fault : faults) soften(inspection, fault);
 }
@@ -153,7 +154,8 @@ Findings render(const Inspection& inspection, const bundle::Options& options, Co
         const SourcePtr& source = catalog.tree->read(catalog.tree->require(file));
         Manifest& manifest = component.manifests.emplace_back(Manifest{file, list == "preManifestFiles", source, {}});
         if (shipped.exists())
-          manifest.documents = inspection.renderer->render(source, component.ref, shipped).documents;
+          manifest.documents =
+              kube::with_lists_opened(inspection.renderer->render(source, component.ref, shipped).documents);
       });
     }
   }
@@ -162,7 +164,8 @@ Findings render(const Inspection& inspection, const bundle::Options& options, Co
       const Value file = resolve::direct_file(component.ref);
       const SourcePtr& source = catalog.tree->read(catalog.tree->require(file));
       component.manifests.push_back(
-          {file, false, source, bundle::static_manifest(file.text(), source).rendered().documents});
+          {file, false, source,
+           kube::with_lists_opened(bundle::static_manifest(file.text(), source).rendered().documents)});
     });
   }
   keep_faults_of_tree(inspection, findings);

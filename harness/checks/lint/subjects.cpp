@@ -113,7 +113,7 @@ void name_subjects(const Inspection& inspection, Findings& findings) {
     if (finding.component.empty() || !can_be_excused) finding.component = field.component;
     if (!can_be_excused) continue;
     const std::string subject(trim(inspection.file_of(finding.where) + " " + field.path));
-    const Finding* first = named.try_emplace({finding.code, finding.component, subject}, &finding).first->second;
+    const Finding* first = named.try_emplace({finding.code.str(), finding.component, subject}, &finding).first->second;
     const bool is_repeat = same_place(first->where, finding.where) && first->message == finding.message;
     if (first == &finding || is_repeat) finding.subject = subject;
   }

@@ -171,7 +171,7 @@ std::string why_threshold_is_missed(const Run& run, const Requirement& requireme
 Findings caveats_of_a_pass(const Location& where, const Log& log, const Run& run, const Requirement& requirement) {
   Findings caveats;
   if (run.is_second_hand) return caveats;
-  const auto warn = [&](bool applies, const char* code, const std::string& message, const char* advice) {
+  const auto warn = [&](bool applies, Code code, const std::string& message, const char* advice) {
     if (!applies) return;
     caveats.push_back({.code = code,
                        .severity = Severity::warning,
@@ -237,22 +237,22 @@ std::string_view name_of(Verdict verdict) {
 Judgement judge_run(const Log& log, const Run& run, const Requirement& requirement) {
   const Location where = log.at(run.rows.empty() || run.largest()->line == 0 ? run.line : run.largest()->line);
   Judgement judgement{&requirement, &log, &run};
-  const auto objects = [&](Verdict verdict, std::string why, std::string_view code = {}) {
+  const auto objects = [&](Verdict verdict, Code code, std::string why) {
     if (why.empty()) return false;
     judgement.verdict = verdict;
-    judgement.findings = {
-        {fmt::format("nccl-{}", code.empty() ? name_of(verdict) : code), Severity::error, where, std::move(why)}};
+    judgement.findings = {{code, Severity::error, where, std::move(why)}};
     return true;
   };
   const bool is_low = requirement.threshold && run.figure() <= requirement.threshold->low &&
                       requirement.threshold->op != constraint::Operator::not_equal;
-  if (objects(Verdict::wrong_results, why_results_are_wrong(run)) ||
-      objects(Verdict::not_measured, why_unfinished(run)) ||
-      objects(Verdict::not_measured, why_no_link_was_crossed(log, run, requirement)) ||
-      objects(Verdict::not_measured, why_not_measured(run, requirement)) ||
-      objects(Verdict::wrong_transport, why_transport_is_wrong(run, requirement.transport)) ||
-      objects(Verdict::not_measured, why_impossible(run, requirement), "above-bound") ||
-      objects(is_low ? Verdict::too_slow : Verdict::out_of_range, why_threshold_is_missed(run, requirement))) {
+  if (objects(Verdict::wrong_results, "nccl-wrong-results", why_results_are_wrong(run)) ||
+      objects(Verdict::not_measured, "nccl-not-measured", why_unfinished(run)) ||
+      objects(Verdict::not_measured, "nccl-not-measured", why_no_link_was_crossed(log, run, requirement)) ||
+      objects(Verdict::not_measured, "nccl-not-measured", why_not_measured(run, requirement)) ||
+      objects(Verdict::wrong_transport, "nccl-wrong-transport", why_transport_is_wrong(run, requirement.transport)) ||
+      objects(Verdict::not_measured, "nccl-above-bound", why_impossible(run, requirement)) ||
+      objects(is_low ? Verdict::too_slow : Verdict::out_of_range,
+              is_low ? Code("nccl-too-slow") : Code("nccl-out-of-range"), why_threshold_is_missed(run, requirement))) {
     return judgement;
   }
   judgement.findings = caveats_of_a_pass(where, log, run, requirement);

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_yaml aicr_process httplib::httplib OpenSSL::SSL)
+aicr_module(USES aicr_object aicr_process httplib::httplib OpenSSL::SSL)

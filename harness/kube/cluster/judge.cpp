@@ -10,7 +10,8 @@
 namespace aicr::cluster {
 namespace {
 
-using Field = Problem::Field;
+using kube::Belongs;
+using kube::ObjectFinding;
 
 template <typename Fits>
 Nodes nodes_where(const Nodes& nodes, const Fits& fits) {
@@ -72,7 +73,7 @@ class Judge {
     }
   }
 
-  std::vector<Problem> run() {
+  kube::ObjectFindings run() {
     if (!outcome_.refusal.empty()) {
       report_refusal();
     } else if (workload_.is_daemon_set() && selected_.empty()) {
@@ -87,31 +88,28 @@ class Judge {
   }
 
  private:
-  Problem& add(std::string code, std::string what, Field field) {
-    problems_.push_back({.code = std::move(code),
-                         .component = workload_.component,
-                         .workload = workload_.id(),
-                         .what = std::move(what),
-                         .field = field,
-                         .role = role_});
-    return problems_.back();
+  ObjectFinding& add(Code code, std::string what, kube::Culprit culprit = {}) {
+    return problems_.emplace_back(ObjectFinding{.code = code,
+                                                .component = workload_.component,
+                                                .object = workload_.id(),
+                                                .what = std::move(what),
+                                                .culprit = std::move(culprit)});
   }
 
-  static void blame(Problem& problem, const std::vector<Requirement>& unmet) {
+  static void blame(ObjectFinding& problem, const std::vector<Requirement>& unmet) {
     if (unmet.empty()) return;
-    problem.field = Field::other;
-    problem.culprit = unmet.front().written;
-    problem.culprit_text = unmet.front().key;
+    problem.culprit = kube::Label{unmet.front().key};
+    problem.written = unmet.front().written;
   }
 
   void report_refusal() {
     const bool quota = contains(outcome_.refusal, "insufficient quota to match these scopes");
-    Problem& problem = add(quota ? "critical-quota" : "pod-refused",
-                           "gets no pod; the API server says: " + outcome_.refusal, Field::other);
+    ObjectFinding& problem = add(quota ? Code("critical-quota") : Code("pod-refused"),
+                                 "gets no pod; the API server says: " + outcome_.refusal);
     for (const char* key : {"priorityClassName", "serviceAccountName", "runtimeClassName"}) {
       if (!spec_[key].exists() || !contains(outcome_.refusal, spec_[key].text())) continue;
-      problem.culprit = spec_[key];
-      problem.culprit_text = spec_[key].text();
+      problem.culprit = kube::Reference{spec_[key].text()};
+      problem.written = spec_[key];
       return;
     }
   }
@@ -120,10 +118,11 @@ class Judge {
     const std::vector<Requirement> unmet = unmet_requirements(spec_, nodes_);
     const auto is_dormant = [&](const Requirement& each) { return is_rightly_unmet(each, nodes_); };
     if (std::any_of(unmet.begin(), unmet.end(), is_dormant)) {
-      add("not-simulated", fmt::format("waits for nodes with {}, and there are none", describe(unmet)), Field::other);
+      add("not-simulated", fmt::format("waits for nodes with {}, and there are none", describe(unmet)));
       return;
     }
-    blame(add("daemonset-no-nodes", fmt::format("runs on no node: none has {}", describe(unmet)), Field::selector),
+    blame(add("daemonset-no-nodes", fmt::format("runs on no node: none has {}", describe(unmet)),
+              kube::NodeSelector{role_}),
           unmet);
   }
 
@@ -139,25 +138,29 @@ class Judge {
                                                                 [&](const Node& node) { return allows(spec_, node); });
     const std::vector<Requirement> unmet = unmet_requirements(spec_, nodes_);
     const std::string needs = unmet.empty() ? "" : fmt::format(", for it needs {}", describe(unmet));
-    Field field = Field::other;
-    if (selected_.empty()) field = Field::selector;
-    if (tainted_out) field = Field::toleration;
     const std::string what = fmt::format("has {} of {} bound{}; {}", bound_, count_of(expected, "pod"), needs, reason);
-    Problem& problem = add("pod-unbound", what, field);
-    blame(problem, unmet);
-    if (field == Field::toleration) problem.culprit = spec_["tolerations"];
-    if (field == Field::other && unmet.empty()) blame_requests(problem);
+    ObjectFinding& problem = add("pod-unbound", what);
+    if (!unmet.empty()) {
+      blame(problem, unmet);
+    } else if (tainted_out) {
+      problem.culprit = kube::Tolerations{role_};
+      problem.written = spec_["tolerations"];
+    } else if (selected_.empty()) {
+      problem.culprit = kube::NodeSelector{role_};
+    } else {
+      blame_requests(problem);
+    }
   }
 
-  void blame_requests(Problem& problem) const {
+  void blame_requests(ObjectFinding& problem) const {
     const Requests requests = requests_of(spec_);
     for (const auto& request : requests) {
       const auto offers_it = [&](const Node& node) {
         return node.object["status"]["allocatable"][request.first].exists();
       };
       if (request.second == 0 || std::any_of(nodes_.begin(), nodes_.end(), offers_it)) continue;
-      problem.culprit = spec_["containers"];
-      problem.culprit_text = request.first;
+      problem.culprit = kube::Reference{request.first};
+      problem.written = spec_["containers"];
       problem.advice =
           fmt::format("no component supplies {}, so add its device plugin, or do not ask for it", request.first);
     }
@@ -175,8 +178,9 @@ class Judge {
     what += ": it needs " + describe(unmet);
     if (every_node_.exists())
       what += fmt::format(". It is {}, so {}", every_node_["what"].text(), every_node_["why"].text());
-    Problem& problem = add("daemonset-misses-nodes", what, Field::selector);
-    if (role == Role::system) problem.role = Role::accelerated;  // Whose selector it was given.
+    // One that misses the system nodes was given the selector of the others.
+    ObjectFinding& problem =
+        add("daemonset-misses-nodes", what, kube::NodeSelector{role == Role::system ? Role::accelerated : role_});
     if (!unmet.empty() && unmet.front().key != role_label) blame(problem, unmet);
     return true;
   }
@@ -191,9 +195,7 @@ class Judge {
         continue;
       const std::string what = fmt::format("gets no pod on {} nodes: it does not tolerate {}",
                                            node.role == Role::system ? "system" : "GPU", taint_text(taint));
-      Problem& problem = add("daemonset-misses-nodes", what, Field::toleration);
-      problem.role = node.role;
-      problem.culprit = spec_["tolerations"];
+      add("daemonset-misses-nodes", what, kube::Tolerations{node.role}).written = spec_["tolerations"];
       return;
     }
   }
@@ -212,8 +214,8 @@ class Judge {
     const std::string what = fmt::format("{}can land on a {} node: no selector keeps it on {} nodes", hook,
                                          system ? "GPU" : "system", system ? "system" : "GPU");
     // It is gone again within moments.
-    const bool is_brief = !hook.empty() && (workload_.kind() == "Job" || workload_.kind() == "Pod");
-    add("wrong-node", what, Field::selector).is_minor = system && is_brief;
+    const bool is_brief = !hook.empty() && kube::Object(workload_.object).runs_to_completion();
+    add("wrong-node", what, kube::NodeSelector{role_}).is_minor = system && is_brief;
   }
 
   const Workload& workload_;
@@ -226,7 +228,7 @@ class Judge {
   Role role_;
   std::size_t bound_ = 0;
   std::set<std::string> hosts_;
-  std::vector<Problem> problems_;
+  kube::ObjectFindings problems_;
 };
 
 }  // namespace
@@ -234,11 +236,6 @@ class Judge {
 std::string taint_text(const Value& taint) {
   return fmt::format("{}{}{}:{}", taint["key"].text(), taint["value"].text().empty() ? "" : "=", taint["value"].text(),
                      taint["effect"].text());
-}
-
-bool matches_any(const Value& patterns, std::string_view text) {
-  return std::any_of(patterns.items().begin(), patterns.items().end(),
-                     [&](const Value& pattern) { return glob_matches(pattern.text(), text); });
 }
 
 std::string brief_reason(const std::string& reason) {
@@ -262,7 +259,7 @@ Value every_node_entry(const Workload& workload) {
   return {};
 }
 
-std::vector<Problem> judge(const Workload& workload, Belongs belongs, const Outcome& outcome, const Nodes& nodes) {
+kube::ObjectFindings judge(const Workload& workload, Belongs belongs, const Outcome& outcome, const Nodes& nodes) {
   return Judge(workload, belongs, outcome, nodes).run();
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/kube/object/object_finding.h"
 #include "harness/support/yaml/value.h"
 
 namespace aicr::cluster {
@@ -11,9 +12,7 @@ namespace aicr::cluster {
 constexpr std::string_view role_label = "aicr.run/node-type";
 constexpr std::string_view gpu_resource = "nvidia.com/gpu";
 
-enum class Role { system, accelerated, control_plane };
-// As `role_label` and node profiles spell it.
-std::string_view name_of(Role role);
+using kube::Role;
 
 struct Node {
   Role role;
@@ -27,8 +26,6 @@ struct Node {
 };
 using Nodes = std::vector<Node>;
 
-// One of the `matchExpressions` of a selector. `label` is the value of its key, or absent.
-bool label_meets(const Value& expression, const Value& label);
 // The node selector and the required node affinity.
 bool selects(const Value& pod_spec, const Node& node);
 // The first taint that keeps the pod off the node; absent if none does.

@@ -9,6 +9,14 @@
 namespace aicr::cluster {
 namespace {
 
+constexpr std::size_t most_predicted_pods = 150'000;  // What Kubernetes itself supports.
+
+bool lacks_runtime_class(const Value& pod_spec, const Values& support) {
+  const std::string& name = pod_spec["runtimeClassName"].text();
+  const auto is_it = [&](const Value& object) { return kube::id_of(object) == "RuntimeClass " + name; };
+  return !name.empty() && std::ranges::none_of(support, is_it);
+}
+
 // The nodes that its selector and tolerations leave.
 Strings open_nodes(const Workload& workload, const Nodes& nodes) {
   Strings names;
@@ -28,11 +36,11 @@ Strings topology_keys(const Value& pod_spec) {
 }
 
 // All that admission and the scheduler read of a workload that no other gets in the way of.
-Value answer_key(const Workload& workload, const Question& question) {
+Value answer_key(const Workload& workload, const SchedulingRequest& request) {
   const Value& spec = workload.pod_spec();
-  Values parts = admitting_objects(workload, question.set.support);
+  Values parts = admitting_objects(workload, request.set.support);
   parts.push_back(workload.object);
-  parts.push_back(Value::boolean(is_critical(workload) && question.limits_critical_pods));
+  parts.push_back(Value::boolean(is_critical(workload) && request.limits_critical_pods));
 
   const Requests requests = requests_of(spec);
   const auto can_run_on = [&](const Node& node) {
@@ -40,10 +48,10 @@ Value answer_key(const Workload& workload, const Question& question) {
   };
   // The scheduler's reason counts the other nodes too, and so does a spread.
   const bool is_homeless =
-      !workload.is_daemon_set() && std::none_of(question.nodes.begin(), question.nodes.end(), can_run_on);
+      !workload.is_daemon_set() && std::none_of(request.nodes.begin(), request.nodes.end(), can_run_on);
   const bool sees_all_nodes = is_homeless || spec["topologySpreadConstraints"].size() > 0;
   const Strings topology = topology_keys(spec);
-  for (const Node& node : question.nodes) {
+  for (const Node& node : request.nodes) {
     const bool is_selected = selects(spec, node);
     const Value taint = blocking_taint(spec, node);
     if (!sees_all_nodes && (!is_selected || taint.exists())) continue;
@@ -54,21 +62,21 @@ Value answer_key(const Workload& workload, const Question& question) {
   return Value::list(std::move(parts));
 }
 
-Value whole_key(const Question& question) {
-  Values parts = question.set.support;
-  for (const Node& node : question.nodes) parts.push_back(node.object);
-  for (const Workload& workload : question.set.workloads) parts.push_back(workload.object);
-  parts.push_back(Value::boolean(question.limits_critical_pods));
-  for (const Workload& workload : question.visitors) parts.push_back(workload.object);
+Value whole_key(const SchedulingRequest& request) {
+  Values parts = request.set.support;
+  for (const Node& node : request.nodes) parts.push_back(node.object);
+  for (const Workload& workload : request.set.workloads) parts.push_back(workload.object);
+  parts.push_back(Value::boolean(request.limits_critical_pods));
+  for (const Workload& workload : request.trial_pods) parts.push_back(workload.object);
   return Value::list(std::move(parts));
 }
 
-bool has_interference(const Question& question) {
-  if (question.visitors.empty()) return !interference_in(question.set, question.nodes).empty();
-  return std::any_of(question.visitors.begin(), question.visitors.end(), [&](const Workload& visitor) {
-    WorkloadSet together = question.set;
-    together.workloads.push_back(visitor);
-    return !interference_in(together, question.nodes).empty();
+bool has_interference(const SchedulingRequest& request) {
+  if (request.trial_pods.empty()) return !interference_in(request.set, request.nodes).empty();
+  return std::any_of(request.trial_pods.begin(), request.trial_pods.end(), [&](const Workload& trial_pod) {
+    WorkloadSet together = request.set;
+    together.workloads.push_back(trial_pod);
+    return !interference_in(together, request.nodes).empty();
   });
 }
 
@@ -83,24 +91,20 @@ Strings Outcome::nodes() const {
   return names;
 }
 
-Outcome expected_outcome(const Workload& workload, const Values& support, const Nodes& nodes) {
+Outcome predict(const Workload& workload, const Nodes& nodes, const Assumptions& assumptions) {
   const Value& spec = workload.pod_spec();
-  Outcome outcome;
-  const std::string& runtime_class = spec["runtimeClassName"].text();
-  const auto is_its_class = [&](const Value& object) {
-    return object["kind"].text() == "RuntimeClass" && object["metadata"]["name"].text() == runtime_class;
-  };
-  const std::size_t count = expected_pods(workload, nodes);
-  if (count > 0 && !runtime_class.empty() && std::none_of(support.begin(), support.end(), is_its_class)) {
-    outcome.refusal = fmt::format("RuntimeClass \"{}\" not found", runtime_class);
-    return outcome;
-  }
   const Requests requests = requests_of(spec);
+  std::size_t open = 0;
   Strings usable;
   for (const Node& node : nodes) {
-    if (allows(spec, node) && lacking_resource(requests, node).empty()) usable.push_back(node.name());
+    if (!(assumptions.takes_pod ? assumptions.takes_pod(node) : allows(spec, node))) continue;
+    ++open;
+    if (assumptions.takes_pod || lacking_resource(requests, node).empty()) usable.push_back(node.name());
   }
-  outcome.pods.resize(count);
+  const std::size_t count = workload.is_daemon_set() ? open : std::min(workload.replicas(), most_predicted_pods);
+  if (count > 0 && assumptions.support != nullptr && lacks_runtime_class(spec, *assumptions.support))
+    return {.refusal = fmt::format("RuntimeClass \"{}\" not found", spec["runtimeClassName"].text())};
+  Outcome outcome{.pods = std::vector<Pod>(count)};
   for (std::size_t i = 0; i < count; ++i) {
     if (usable.empty() || (workload.is_daemon_set() && i >= usable.size())) {
       outcome.pods[i].unschedulable = "no node fits";
@@ -111,11 +115,13 @@ Outcome expected_outcome(const Workload& workload, const Values& support, const 
   return outcome;
 }
 
-Observation SharedAnswers::place(const Question& question, const Placer& cluster, std::mutex& turn) {
-  if (has_interference(question)) return place_whole(question, cluster, turn);
-  const auto is_answered = [](const Question& rest) { return rest.set.workloads.empty() && rest.visitors.empty(); };
+Observation PlacementCache::place(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn) {
+  if (has_interference(request)) return place_whole(request, cluster, turn);
+  const auto is_answered = [](const SchedulingRequest& rest) {
+    return rest.set.workloads.empty() && rest.trial_pods.empty();
+  };
   Observation observation;
-  Question rest = recall(question, observation);
+  SchedulingRequest rest = recall(request, observation);
   if (is_answered(rest)) return observation;
 
   const std::lock_guard<std::mutex> lock(turn);
@@ -128,57 +134,60 @@ Observation SharedAnswers::place(const Question& question, const Placer& cluster
   return observation;
 }
 
-Observation SharedAnswers::place_whole(const Question& question, const Placer& cluster, std::mutex& turn) {
-  const Value key = whole_key(question);
+Observation PlacementCache::place_whole(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn) {
+  const Value key = whole_key(request);
   const std::lock_guard<std::mutex> own_turn(turn);
   {
     const std::lock_guard<std::mutex> lock(mutex_);
     if (const auto known = whole_sets_.find(key); known != whole_sets_.end()) return known->second;
   }
-  Observation shown = cluster(question);
+  Observation shown = cluster(request);
   const std::lock_guard<std::mutex> lock(mutex_);
   whole_sets_[key] = shown;
   return shown;
 }
 
-Question SharedAnswers::recall(const Question& question, Observation& observation) const {
+SchedulingRequest PlacementCache::recall(const SchedulingRequest& request, Observation& observation) const {
   const auto is_known = [&](const Workload& workload) {
-    const Value key = answer_key(workload, question);
-    const Strings open = open_nodes(workload, question.nodes);
+    const Value key = answer_key(workload, request);
+    const Strings open = open_nodes(workload, request.nodes);
     const std::lock_guard<std::mutex> lock(mutex_);
     const auto known = outcomes_.find(key);
     if (known == outcomes_.end()) return false;
-    Outcome& outcome = observation[workload.id()] = known->second;
+    Outcome& outcome = observation[workload.id()] = known->second.outcome;
+    auto index = known->second.node_indexes.begin();
     for (Pod& pod : outcome.pods) {
-      if (!pod.node.empty()) pod.node = open.at(std::stoul(pod.node));
+      if (!pod.node.empty()) pod.node = open.at(*index++);
     }
     return true;
   };
-  Question rest = question;
+  SchedulingRequest rest = request;
   std::erase_if(rest.set.workloads, is_known);
-  std::erase_if(rest.visitors, is_known);
+  std::erase_if(rest.trial_pods, is_known);
   return rest;
 }
 
-void SharedAnswers::remember(const Question& question, const Observation& observation) {
-  for (const auto* workloads : {&question.set.workloads, &question.visitors}) {
+void PlacementCache::remember(const SchedulingRequest& request, const Observation& observation) {
+  for (const auto* workloads : {&request.set.workloads, &request.trial_pods}) {
     for (const Workload& workload : *workloads) {
-      const Strings open = open_nodes(workload, question.nodes);
+      const Strings open = open_nodes(workload, request.nodes);
       Outcome outcome = observation.at(workload.id());
       const auto is_elsewhere = [&](const Pod& pod) { return !pod.node.empty() && !has(open, pod.node); };
       // The scheduler has read its rules otherwise, so the key cannot be trusted.
       if (std::any_of(outcome.pods.begin(), outcome.pods.end(), is_elsewhere)) continue;
-      for (Pod& pod : outcome.pods) {
-        if (!pod.node.empty()) pod.node = std::to_string(std::find(open.begin(), open.end(), pod.node) - open.begin());
+      std::vector<std::size_t> indexes;
+      for (const Pod& pod : outcome.pods) {
+        if (!pod.node.empty())
+          indexes.push_back(static_cast<std::size_t>(std::ranges::find(open, pod.node) - open.begin()));
       }
-      const Value key = answer_key(workload, question);
+      const Value key = answer_key(workload, request);
       const std::lock_guard<std::mutex> lock(mutex_);
-      outcomes_.emplace(key, std::move(outcome));
+      outcomes_.emplace(key, CachedPlacement{std::move(outcome), std::move(indexes)});
     }
   }
 }
 
-SharedAnswers::Counts SharedAnswers::counts() const {
+PlacementCache::Counts PlacementCache::counts() const {
   const std::lock_guard<std::mutex> lock(mutex_);
   return {.workloads = outcomes_.size(), .whole_sets = whole_sets_.size()};
 }

@@ -16,8 +16,8 @@ namespace aicr::cluster {
 
 // What became of one workload.
 struct Outcome {
-  std::vector<Pod> pods;
-  std::string refusal;  // The API server's, of the workload or of its pods.
+  std::vector<Pod> pods{};
+  std::string refusal{};  // The API server's, of the workload or of its pods.
 
   // Of its bound pods, sorted.
   Strings nodes() const;
@@ -26,27 +26,32 @@ struct Outcome {
 // By workload id.
 using Observation = std::map<std::string, Outcome>;
 
-struct Question {
+struct SchedulingRequest {
   Nodes nodes{};
   WorkloadSet set{};
   // Each is tried once the set is in, and removed before the next.
-  std::vector<Workload> visitors{};
+  std::vector<Workload> trial_pods{};
   // The API server admits a pod of a system priority class only under a quota.
   bool limits_critical_pods = false;
 };
 
 // Throws Error (could not run) if a cluster fails.
-using Placer = std::function<Observation(const Question&)>;
+using Placer = std::function<Observation(const SchedulingRequest&)>;
 
-// From the pod's selector, tolerations, requests and runtime class alone. It never stands in for a cluster's answer.
-Outcome expected_outcome(const Workload& workload, const Values& support, const Nodes& nodes);
+struct Assumptions {
+  const Values* support = nullptr;               // If given, a pod whose RuntimeClass is not among them is refused.
+  std::function<bool(const Node&)> takes_pod{};  // In place of the pod's own selector, tolerations and requests.
+};
+
+// Where the pods go by their own rules. It never stands in for a cluster's answer.
+Outcome predict(const Workload& workload, const Nodes& nodes, const Assumptions& assumptions = {});
 
 // Asks a cluster once about each distinct workload and set of nodes open to it, however many recipes have them.
 // A set whose pods could get in each other's way goes to the cluster whole. Safe to use from several threads.
-class SharedAnswers {
+class PlacementCache {
  public:
   // `turn` is held while `cluster` is asked.
-  Observation place(const Question& question, const Placer& cluster, std::mutex& turn);
+  Observation place(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn);
 
   struct Counts {
     std::size_t workloads = 0;   // Put to a cluster on their own.
@@ -55,14 +60,18 @@ class SharedAnswers {
   Counts counts() const;
 
  private:
-  Observation place_whole(const Question& question, const Placer& cluster, std::mutex& turn);
+  struct CachedPlacement {
+    Outcome outcome;
+    std::vector<std::size_t> node_indexes;  // Of each bound pod, among the nodes that are open to it.
+  };
+
+  Observation place_whole(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn);
   // Adds what is known to `observation`, and returns the rest of the question.
-  Question recall(const Question& question, Observation& observation) const;
-  void remember(const Question& question, const Observation& observation);
+  SchedulingRequest recall(const SchedulingRequest& request, Observation& observation) const;
+  void remember(const SchedulingRequest& request, const Observation& observation);
 
   mutable std::mutex mutex_;
-  // A pod's node is given as its position among those that are open to it.
-  std::unordered_map<Value, Outcome, yaml::DataHash> outcomes_;
+  std::unordered_map<Value, CachedPlacement, yaml::DataHash> outcomes_;
   std::unordered_map<Value, Observation, yaml::DataHash> whole_sets_;
 };
 

@@ -1,6 +1,7 @@
 #include "harness/kube/cluster/pods.h"
 
 #include "harness/kube/cluster/workload.h"
+#include "harness/kube/object/object.h"
 #include "harness/support/base/finding.h"
 
 namespace aicr::cluster {
@@ -12,10 +13,10 @@ std::string workload_of(const Value& metadata) {
     const std::string& name = owner["name"].text();
     const Value& hash = metadata["labels"]["pod-template-hash"];
     if (owner["kind"].text() == "ReplicaSet" && hash.exists())
-      return workload_id("Deployment", space, without_suffix(name, "-" + hash.text()));
-    if (owner["controller"].is_true()) return workload_id(owner["kind"].text(), space, name);
+      return kube::id_of("Deployment", space, without_suffix(name, "-" + hash.text()));
+    if (owner["controller"].is_true()) return kube::id_of(owner["kind"].text(), space, name);
   }
-  return workload_id("Pod", space, metadata["name"].text());
+  return kube::id_of("Pod", space, metadata["name"].text());
 }
 
 Pod pod_from(const Value& object) {

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
+
+#include "harness/kube/object/selector.h"
 
 namespace aicr::cluster {
 namespace {
@@ -14,7 +15,7 @@ Requests container_requests(const Value& container) {
   Requests requests;
   for (const char* field : {"limits", "requests"}) {
     for (const Entry& entry : container["resources"][field].entries())
-      requests[entry.key] = parse_quantity(entry.value.text()).value_or(0);
+      requests[entry.key] = kube::parse_quantity(entry.value.text()).value_or(0);
   }
   return requests;
 }
@@ -51,7 +52,7 @@ Requests default_requests(const Workload& workload, const Values& support) {
       // Each of these stands in for the next where that is left out.
       for (const char* field : {"min", "max", "default", "defaultRequest"}) {
         for (const Entry& entry : limit[field].entries())
-          filled_in[entry.key] = parse_quantity(entry.value.text()).value_or(0);
+          filled_in[entry.key] = kube::parse_quantity(entry.value.text()).value_or(0);
       }
       if (limit["type"].text() == "Container") raise_requests(each_container, filled_in);
     }
@@ -86,15 +87,6 @@ std::string crowding_of(const WorkloadSet& set, const Nodes& nodes) {
   return "";
 }
 
-bool may_select(const Value& selector, const Value& labels) {
-  const Entries& wanted = selector["matchLabels"].entries();
-  const Values& expressions = selector["matchExpressions"].items();
-  return std::all_of(wanted.begin(), wanted.end(),
-                     [&](const Entry& each) { return labels[each.key].text() == each.value.text(); }) &&
-         std::all_of(expressions.begin(), expressions.end(),
-                     [&](const Value& each) { return label_meets(each, labels[each["key"].text()]); });
-}
-
 bool minds_other_pods(const Workload& workload, const std::vector<Workload>& all) {
   constexpr std::string_view required = "requiredDuringSchedulingIgnoredDuringExecution";
   const Value& spec = workload.pod_spec();
@@ -105,7 +97,7 @@ bool minds_other_pods(const Workload& workload, const std::vector<Workload>& all
   }
   for (const Value& term : terms) {
     for (const Workload& other : all) {
-      if (&other != &workload && may_select(term["labelSelector"], other.pod_template()["metadata"]["labels"]))
+      if (&other != &workload && kube::matches(term["labelSelector"], other.pod_template()["metadata"]["labels"]))
         return true;
     }
   }
@@ -119,23 +111,10 @@ bool may_run_out(const Value& quota, const std::vector<Workload>& workloads, con
   for (const Workload& workload : workloads) {
     if (workload.target_namespace() == quota["metadata"]["namespace"].text()) pods += expected_pods(workload, nodes);
   }
-  return static_cast<double>(pods) > parse_quantity(hard["pods"].text()).value_or(0);
+  return static_cast<double>(pods) > kube::parse_quantity(hard["pods"].text()).value_or(0);
 }
 
 }  // namespace
-
-std::optional<double> parse_quantity(std::string_view text) {
-  static const std::map<std::string_view, double> scales{
-      {"", 1},        {"n", 1e-9},    {"u", 1e-6},    {"m", 1e-3},   {"k", 1e3},     {"M", 1e6},
-      {"G", 1e9},     {"T", 1e12},    {"P", 1e15},    {"E", 1e18},   {"Ki", 0x1p10}, {"Mi", 0x1p20},
-      {"Gi", 0x1p30}, {"Ti", 0x1p40}, {"Pi", 0x1p50}, {"Ei", 0x1p60}};
-  text = without_prefix(text, "+");
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const auto scale = scales.find(text.substr(static_cast<std::size_t>(end - text.data())));
-  if (error != std::errc() || scale == scales.end()) return std::nullopt;
-  return number * scale->second;
-}
 
 Requests requests_of(const Value& pod_spec) {
   Requests running{{"pods", 1}};
@@ -158,7 +137,7 @@ Requests requests_of(const Value& pod_spec) {
 std::string lacking_resource(const Requests& requests, const Node& node) {
   const Value& allocatable = node.object["status"]["allocatable"];
   for (const auto& [name, amount] : requests) {
-    if (amount > parse_quantity(allocatable[name].text()).value_or(0)) return name;
+    if (amount > kube::parse_quantity(allocatable[name].text()).value_or(0)) return name;
   }
   return "";
 }

@@ -10,9 +10,6 @@
 
 namespace aicr::cluster {
 
-// "500m" is 0.5 and "1Ki" is 1024. None if it is no Kubernetes quantity.
-std::optional<double> parse_quantity(std::string_view text);
-
 // By resource name. A pod also takes one of `pods`.
 using Requests = std::map<std::string, double>;
 Requests requests_of(const Value& pod_spec);

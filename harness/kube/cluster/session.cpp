@@ -24,10 +24,6 @@ Value named_object(const char* api_version, const char* kind, const std::string&
       {{"apiVersion", api_version}, {"kind", kind}, {"metadata", Value::map({{"name", name}, {"namespace", space}})}});
 }
 
-std::string support_id(const Value& object) {
-  return workload_id(object["kind"].text(), object["metadata"]["namespace"].text(), object["metadata"]["name"].text());
-}
-
 Workload canary_pod(const std::string& name, const Value& selector) {
   const Value container = Value::map({{"name", "main"}, {"image", "registry.k8s.io/pause:3.10"}});
   const Value spec = Value::map({{"containers", Value::list({container})},
@@ -64,7 +60,7 @@ bool is_stuck(const Outcome& outcome) {
 
 Session::Session(const Endpoint& endpoint, std::function<void()> require_alive, std::chrono::seconds patience)
     : api_(endpoint), pods_(endpoint), require_alive_(std::move(require_alive)), patience_(patience) {
-  ensure_namespace(namespace_object("default"));
+  ensure_namespace(kube::namespace_object("default"));
 }
 
 // In place where it exists, since pods may be bound to it.
@@ -132,7 +128,7 @@ void Session::set_support(const WorkloadSet& set) {
   std::map<std::string, Value> wanted;
   const auto need_namespace = [&](const Value& object) {
     if (const Value& space = object["metadata"]["namespace"]; space.exists())
-      namespaces.try_emplace(space.text(), namespace_object(space.text()));
+      namespaces.try_emplace(space.text(), kube::namespace_object(space.text()));
   };
   for (const Workload& workload : set.workloads) need_namespace(workload.object);
   for (const Value& object : set.support) {
@@ -140,7 +136,7 @@ void Session::set_support(const WorkloadSet& set) {
     if (object["kind"].text() == "Namespace") {
       namespaces[object["metadata"]["name"].text()] = object;
     } else {
-      wanted[support_id(object)] = object;
+      wanted[kube::id_of(object)] = object;
     }
   }
   for (const auto& named : namespaces) ensure_namespace(named.second);
@@ -198,7 +194,7 @@ void Session::set_workloads(const WorkloadSet& set) {
 
 void Session::add_workload(const Workload& workload) {
   if (!namespaces_.contains(workload.target_namespace()))
-    ensure_namespace(namespace_object(workload.target_namespace()));
+    ensure_namespace(kube::namespace_object(workload.target_namespace()));
   Live live{workload, reuse_key_of(workload), std::to_string(++serial_), ""};
   yaml::Path label = workload.template_path();
   append(label, {"metadata", "labels", std::string(serial_label)});
@@ -305,23 +301,23 @@ Observation Session::observe(const std::vector<Workload>& workloads, const std::
   }
 }
 
-Observation Session::place(const Question& question) {
+Observation Session::place(const SchedulingRequest& request) {
   // What leaves goes first, or its controllers would make pods for the new nodes.
   Strings leaving;
   for (const auto& named : live_) {
     const auto is_it = [&](const Workload& workload) { return workload.object == named.second.workload.object; };
-    if (!named.second.is_adopted && std::none_of(question.set.workloads.begin(), question.set.workloads.end(), is_it))
+    if (!named.second.is_adopted && std::none_of(request.set.workloads.begin(), request.set.workloads.end(), is_it))
       leaving.push_back(named.first);
   }
   for (const std::string& id : leaving) remove(id);
   if (!leaving.empty()) observe({});
-  set_nodes(question.nodes);
-  set_workloads(question.set);
-  Observation observation = observe(question.set.workloads);
-  for (const Workload& visitor : question.visitors) {
-    add_workload(visitor);
-    observation.merge(observe({visitor}));
-    remove(visitor.id());
+  set_nodes(request.nodes);
+  set_workloads(request.set);
+  Observation observation = observe(request.set.workloads);
+  for (const Workload& trial_pod : request.trial_pods) {
+    add_workload(trial_pod);
+    observation.merge(observe({trial_pod}));
+    remove(trial_pod.id());
     observe({});
   }
   return observation;

@@ -20,15 +20,6 @@ Value namespace_of(const Value& object, const std::string& default_namespace) {
 
 }  // namespace
 
-std::string workload_id(std::string_view kind, std::string_view space, std::string_view name) {
-  return fmt::format("{} {}/{}", kind, space, name);
-}
-
-bool is_workload_kind(std::string_view kind) {
-  static const Strings kinds{"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "Job", "CronJob", "Pod"};
-  return has(kinds, kind);
-}
-
 bool is_support_kind(std::string_view kind) {
   static const Strings kinds{"Namespace",     "ServiceAccount", "PriorityClass", "RuntimeClass",
                              "ResourceQuota", "LimitRange",     "DeviceClass"};
@@ -38,7 +29,7 @@ bool is_support_kind(std::string_view kind) {
 Workload Workload::from(const Value& object, const std::string& default_namespace, std::string component) {
   Workload workload{object, std::move(component), {}, object["kind"].text() == "CronJob"};
   const Value& annotations = object["metadata"]["annotations"];
-  workload.hooks = split_words(replace_all(annotations["helm.sh/hook"].text(), ",", " "));
+  workload.hooks = kube::Object(object).hook_words();
   Value& made = workload.object;
   if (workload.scheduled)
     made = made.with("apiVersion", "batch/v1").with("kind", "Job").with("spec", object["spec"]["jobTemplate"]["spec"]);
@@ -51,13 +42,9 @@ Workload Workload::from(const Value& object, const std::string& default_namespac
   return workload;
 }
 
-std::string Workload::id() const { return workload_id(kind(), target_namespace(), object["metadata"]["name"].text()); }
-
 bool Workload::runs_at_install() const {
   return !scheduled && (hooks.empty() || has(hooks, "pre-install") || has(hooks, "post-install"));
 }
-
-yaml::Path Workload::template_path() const { return kind() == "Pod" ? yaml::Path{} : yaml::Path{"spec", "template"}; }
 
 std::size_t Workload::replicas() const {
   const Value& spec = object["spec"];
@@ -126,10 +113,6 @@ Values admitting_objects(const Workload& workload, const Values& support) {
       found.push_back(object);
   }
   return found;
-}
-
-Value namespace_object(const std::string& name) {
-  return Value::map({{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", Value::map({{"name", name}})}});
 }
 
 Value support_object(const Value& object, const std::string& default_namespace) {

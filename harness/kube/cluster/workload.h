@@ -6,14 +6,11 @@
 #include <vector>
 
 #include "harness/kube/cluster/node.h"
+#include "harness/kube/object/object.h"
 #include "harness/support/yaml/merge.h"
 
 namespace aicr::cluster {
 
-// "DaemonSet monitoring/node-exporter".
-std::string workload_id(std::string_view kind, std::string_view space, std::string_view name);
-
-bool is_workload_kind(std::string_view kind);
 bool is_support_kind(std::string_view kind);
 
 struct Workload {
@@ -27,12 +24,12 @@ struct Workload {
 
   const std::string& kind() const { return object["kind"].text(); }
   const std::string& target_namespace() const { return object["metadata"]["namespace"].text(); }
-  std::string id() const;
+  std::string id() const { return kube::id_of(object); }
   bool is_daemon_set() const { return kind() == "DaemonSet"; }
   // Whether `helm install` alone makes its pods.
   bool runs_at_install() const;
 
-  yaml::Path template_path() const;
+  yaml::Path template_path() const { return kube::Object(object).template_path(); }
   const Value& pod_template() const { return yaml::get_path(object, template_path()); }
   const Value& pod_spec() const { return pod_template()["spec"]; }
   // How many pods run at once; not for a DaemonSet.
@@ -57,8 +54,6 @@ Values admitting_objects(const Workload& workload, const Values& support);
 
 // A support object with only what admission reads, in a namespace if its kind has one.
 Value support_object(const Value& object, const std::string& default_namespace);
-
-Value namespace_object(const std::string& name);
 
 // What a bundle asks of a cluster.
 struct WorkloadSet {

@@ -111,21 +111,21 @@ bool fits(const Value& expected, const Value& actual) {
          });
 }
 
-// What a comparison is worth beside another: a certain result outranks any that is in doubt.
-int rank_of(Comparison::State state, Doubt doubt) {
-  if (state == Comparison::State::matches) return static_cast<int>(doubt);
+// What a comparison is worth beside another: a certain result outranks any that is in certainty.
+int rank_of(Comparison::State state, Certainty certainty) {
+  if (state == Comparison::State::matches) return static_cast<int>(certainty);
   if (state == Comparison::State::unsupported) return 4;
-  if (doubt != Doubt::none) return 3;
+  if (certainty != Certainty::certain) return 3;
   return state == Comparison::State::differs ? 5 : 6;
 }
 
 class Walk {
  public:
-  explicit Walk(const Doubter& doubter) {
+  explicit Walk(const CertaintyOfRead& certainty_of) {
     context_.functions = &chainsaw_functions();
-    if (!doubter) return;
-    context_.on_read = [this, &doubter](const Value& holder, std::string_view key) {
-      doubt_ = std::max(doubt_, doubter(holder, key));
+    if (!certainty_of) return;
+    context_.on_read = [this, &certainty_of](const Value& holder, std::string_view key) {
+      certainty_ = std::max(certainty_, certainty_of(holder, key));
     };
   }
 
@@ -142,9 +142,9 @@ class Walk {
   // `detail` is worded only if it is kept, as most comparisons differ and nobody asks why.
   template <typename Detail>
   void record(Comparison::State state, const Branch& branch, const Detail& detail) {
-    if (rank_of(state, doubt_) <= rank_of(result_.state, result_.doubt)) return;
+    if (rank_of(state, certainty_) <= rank_of(result_.state, result_.certainty)) return;
     result_ = {.state = state,
-               .doubt = doubt_,
+               .certainty = certainty_,
                .where = branch.where,
                .key = path_.empty() ? "" : path_.back(),
                .detail = detail()};
@@ -189,7 +189,7 @@ class Walk {
   }
 
   void visit_entry(const Branch& branch, const Value& holder) {
-    const Doubt inherited = doubt_;
+    const Certainty inherited = certainty_;
     path_.push_back(branch.key.written);
     try {
       follow(branch, holder);
@@ -200,7 +200,7 @@ class Walk {
       record(state, branch, [&] { return failure.what(); });
     }
     path_.pop_back();
-    doubt_ = inherited;
+    certainty_ = inherited;
   }
 
   void follow(const Branch& branch, const Value& holder) {
@@ -229,7 +229,7 @@ class Walk {
 
   jmespath::Context context_;
   Strings path_;
-  Doubt doubt_ = Doubt::none;
+  Certainty certainty_ = Certainty::certain;
   Comparison result_;
 };
 
@@ -237,8 +237,8 @@ class Walk {
 
 Assertion::Assertion(const Value& tree) : root_(std::make_shared<const Branch>(read_branch(tree, tree.where()))) {}
 
-Comparison Assertion::compare(const Value& object, const Doubter& doubter) const {
-  return Walk(doubter).run(*root_, object);
+Comparison Assertion::compare(const Value& object, const CertaintyOfRead& certainty_of) const {
+  return Walk(certainty_of).run(*root_, object);
 }
 
 bool is_expression(std::string_view text) { return text.starts_with('(') && text.ends_with(')'); }

@@ -21,14 +21,14 @@ struct Comparison {
   enum class State : std::uint8_t { matches, differs, errs, unsupported };
 
   State state = State::matches;
-  Doubt doubt = Doubt::none;  // Of the fields that the state rests on.
+  Certainty certainty = Certainty::certain;  // Of the fields that the state rests on.
   Location where{};
   std::string key{};     // The innermost, as written.
   std::string detail{};  // "`status.state` is "notReady", not "ready"".
 };
 
 // Called for each field that is read. Empty for a real object.
-using Doubter = std::function<Doubt(const Value& holder, std::string_view key)>;
+using CertaintyOfRead = std::function<Certainty(const Value& holder, std::string_view key)>;
 
 struct Branch;
 
@@ -38,7 +38,7 @@ class Assertion {
   explicit Assertion(const Value& tree);
 
   // Every key is tried, so an error wins over a difference. Among equals, the least doubtful wins.
-  Comparison compare(const Value& object, const Doubter& doubter) const;
+  Comparison compare(const Value& object, const CertaintyOfRead& certainty_of) const;
 
  private:
   std::shared_ptr<const Branch> root_;

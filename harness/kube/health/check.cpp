@@ -178,13 +178,13 @@ class Reader {
                                      {"metadata", metadata},
                                      {"status", status}});
     return operation.assertion.compare(object, [&](const Value& holder, std::string_view key) {
-      if (!holder.same_node(object) && !holder.same_node(metadata)) return doubt_about(object, true, holder, key);
-      return key == "status" || holder[key].exists() ? Doubt::none : Doubt::unknown;
+      if (!holder.same_node(object) && !holder.same_node(metadata)) return certainty_about(object, true, holder, key);
+      return key == "status" || holder[key].exists() ? Certainty::certain : Certainty::unknown;
     });
   }
 
   static bool surely_errs(const Comparison& comparison) {
-    return comparison.state == Comparison::State::errs && comparison.doubt == Doubt::none;
+    return comparison.state == Comparison::State::errs && comparison.certainty == Certainty::certain;
   }
 
   void try_on_ordinary_pods(const Operation& operation) {
@@ -196,7 +196,8 @@ class Reader {
 
   void try_on_new_object(const Operation& operation) {
     if (!operation.reads_status()) return;
-    const Comparison comparison = try_on(operation, is_lasting_workload(operation.resource) ? Value::map({}) : Value());
+    const Comparison comparison =
+        try_on(operation, operation.resource.is_lasting_workload() ? Value::map({}) : Value());
     if (!surely_errs(comparison)) return;
     Finding finding =
         check_.erred(operation, comparison, fmt::format("a new {} with no status yet", operation.resource.kind()));

@@ -15,10 +15,10 @@ class Coverage {
   Coverage(const Check& check, const Snapshot& snapshot)
       : check_(check),
         snapshot_(snapshot),
-        healthy_(snapshot, {.pods = Supposition::Pods::all_run}),
-        dead_(snapshot, {.pods = Supposition::Pods::none_run}) {
+        healthy_(snapshot, {.pods = AssumedPodState::Pods::all_run}),
+        dead_(snapshot, {.pods = AssumedPodState::Pods::none_run}) {
     for (const Member* member : snapshot.of_component(check.component)) {
-      if (!is_lasting_workload(member->object) || wanted_pods(member->object, 1) == 0) continue;
+      if (!member->object.is_lasting_workload() || wanted_pods(member->object, 1) == 0) continue;
       Members& group = member->origin.by_operator ? operands_ : rendered_;
       group.push_back(member);
     }
@@ -54,9 +54,9 @@ class Coverage {
     for (const Member* member : supporters) {
       const kube::Object& object = member->object;
       const bool is_reconciled = operation.reads_status() && !object.is_crd() && object.kind() != "Namespace";
-      if (!is_lasting_workload(object) && !is_reconciled) continue;
+      if (!object.is_lasting_workload() && !is_reconciled) continue;
       covered_.insert(member);
-      if (!is_lasting_workload(object)) {
+      if (!object.is_lasting_workload()) {
         asserts_a_resource_ = true;
       } else if (!dead_.evaluate(operation).may_pass()) {
         proved_running_.insert(member);

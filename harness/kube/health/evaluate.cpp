@@ -2,20 +2,17 @@
 
 #include <algorithm>
 
+#include "harness/kube/object/selector.h"
+
 namespace aicr::health {
 namespace {
 
-// The validator leaves a label that is no string out of its selector.
-bool has_labels(const Value& metadata, const Value& wanted) {
-  return std::all_of(wanted.entries().begin(), wanted.entries().end(), [&](const Entry& label) {
-    const Value& found = metadata["labels"][label.key];
-    return !label.value.is_string() || (found.exists() && found.text() == label.value.text());
-  });
-}
-
 bool is_chosen(const Operation& operation, const Value& metadata) {
-  return operation.name().empty() ? has_labels(metadata, operation.labels())
-                                  : metadata["name"].text() == operation.name();
+  if (!operation.name().empty()) return metadata["name"].text() == operation.name();
+  // The validator leaves a label that is no string out of its selector.
+  Entries wanted = operation.labels().entries();
+  std::erase_if(wanted, [](const Entry& label) { return !label.value.is_string(); });
+  return kube::has_labels(metadata["labels"], Value::map(std::move(wanted)));
 }
 
 // `space` is empty for a cluster-scoped object, for which the validator's client drops the namespace.
@@ -29,16 +26,12 @@ bool is_leaving(const Value& object) {
   return !object["metadata"]["deletionTimestamp"].text().empty() || object["status"]["reason"].text() == "NodeLost";
 }
 
-std::string title_of(const std::string& kind, const std::string& space, const std::string& name) {
-  return fmt::format("{} {}{}{}", kind, space, space.empty() ? "" : "/", name);
-}
-
 // Whether the object matches, as far as that is known.
 Evaluation::State state_of(const Comparison& comparison, bool forbids) {
   using State = Evaluation::State;
   const bool matches = comparison.state == Comparison::State::matches;
-  const Doubt bearable = matches && !forbids ? Doubt::partial : Doubt::none;
-  if (comparison.state == Comparison::State::unsupported || comparison.doubt > bearable) return State::unknown;
+  const Certainty bearable = matches && !forbids ? Certainty::partial : Certainty::certain;
+  if (comparison.state == Comparison::State::unsupported || comparison.certainty > bearable) return State::unknown;
   if (comparison.state == Comparison::State::errs) return State::erred;
   return matches == forbids ? State::failed : State::passed;
 }
@@ -54,9 +47,9 @@ bool decides(Evaluation::State state, Evaluation::State so_far, bool forbids) {
 }  // namespace
 
 PodCounts Evaluator::pods_of(const Member& workload) const {
-  if (supposition_.pods == Supposition::Pods::as_scheduled && workload.pods) return *workload.pods;
-  if (supposition_.pods == Supposition::Pods::none_run) return {.pending = wanted_pods(workload.object, 0)};
-  return {.running = wanted_pods(workload.object, supposition_.nodes)};
+  if (assumed_.pods == AssumedPodState::Pods::as_scheduled && workload.pods) return *workload.pods;
+  if (assumed_.pods == AssumedPodState::Pods::none_run) return {.pending = wanted_pods(workload.object, 0)};
+  return {.running = wanted_pods(workload.object, assumed_.nodes)};
 }
 
 std::vector<Evaluator::Selected> Evaluator::select_objects(const Operation& operation) const {
@@ -77,7 +70,7 @@ std::vector<Evaluator::Selected> Evaluator::select_objects(const Operation& oper
 
 std::vector<Evaluator::Selected> Evaluator::select_pods(const Operation& operation) const {
   std::vector<Selected> selected;
-  for (const char* kind : {"DaemonSet", "Deployment", "Job", "Pod", "StatefulSet"}) {
+  for (const std::string& kind : kube::workload_kinds()) {
     for (const Member* member : snapshot_.of_kind(kind)) {
       const std::string space = member->target_namespace();
       if (!is_in_reach(operation, space) || !makes_pods(member->object)) continue;
@@ -103,17 +96,17 @@ Evaluation Evaluator::evaluate(const Operation& operation) {
     const Value& live = selected.live;
     if (operation.forbids && operation.name().empty() && is_leaving(live)) continue;
     ++evaluation.selected;
-    const Doubter doubter = [&](const Value& holder, std::string_view key) {
-      return doubt_about(live, selected.member->origin.by_operator, holder, key);
+    const CertaintyOfRead certainty_of = [&](const Value& holder, std::string_view key) {
+      return certainty_about(live, selected.member->origin.by_operator, holder, key);
     };
-    Comparison comparison = operation.assertion.compare(live, snapshot_.is_real() ? Doubter() : doubter);
+    Comparison comparison = operation.assertion.compare(live, snapshot_.is_real() ? CertaintyOfRead() : certainty_of);
     const Evaluation::State state = state_of(comparison, operation.forbids);
     if (state <= Evaluation::State::unknown) evaluation.supporters.push_back(selected.member);
     if (!decides(state, evaluation.state, operation.forbids)) continue;
     evaluation.state = state;
     evaluation.comparison = std::move(comparison);
     evaluation.object =
-        title_of(live["kind"].text(), live["metadata"]["namespace"].text(), live["metadata"]["name"].text());
+        kube::id_of(live["kind"].text(), live["metadata"]["namespace"].text(), live["metadata"]["name"].text());
   }
   return evaluation;
 }
@@ -121,7 +114,7 @@ Evaluation Evaluator::evaluate(const Operation& operation) {
 std::string describe(const Member& member, const Snapshot& snapshot) {
   const kube::Object& object = member.object;
   const bool is_cluster_scoped = snapshot.is_cluster_scoped(object).value_or(object.namespace_or("").empty());
-  return title_of(object.kind(), is_cluster_scoped ? "" : member.target_namespace(), object.name());
+  return kube::id_of(object.kind(), is_cluster_scoped ? "" : member.target_namespace(), object.name());
 }
 
 }  // namespace aicr::health

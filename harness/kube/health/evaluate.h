@@ -11,7 +11,7 @@
 namespace aicr::health {
 
 // What to suppose of a simulated cluster's pods.
-struct Supposition {
+struct AssumedPodState {
   enum class Pods : std::uint8_t { as_scheduled, all_run, none_run };
 
   Pods pods = Pods::as_scheduled;
@@ -32,7 +32,7 @@ struct Evaluation {
 
 class Evaluator {
  public:
-  Evaluator(const Snapshot& snapshot, Supposition supposition) : snapshot_(snapshot), supposition_(supposition) {}
+  Evaluator(const Snapshot& snapshot, AssumedPodState assumed) : snapshot_(snapshot), assumed_(assumed) {}
 
   Evaluation evaluate(const Operation& operation);
 
@@ -48,7 +48,7 @@ class Evaluator {
   PodCounts pods_of(const Member& workload) const;
 
   const Snapshot& snapshot_;
-  Supposition supposition_;
+  AssumedPodState assumed_;
   std::map<std::string, std::vector<Selected>> selections_;  // A check asks about the same pods many times.
 };
 

@@ -19,7 +19,7 @@ class Run {
       : check_(check),
         snapshot_(snapshot),
         as_found_(snapshot, {}),
-        healthy_(snapshot, {.pods = Supposition::Pods::all_run}),
+        healthy_(snapshot, {.pods = AssumedPodState::Pods::all_run}),
         outcome_{.faults = check.faults, .limits = check.limits} {}
 
   Outcome finish() {
@@ -105,7 +105,7 @@ class Run {
   bool depends_on_nodes(const Operation& operation) const {
     if (operation.resource.kind() != "DaemonSet") return false;
     for (std::size_t nodes = 1; nodes <= most_nodes_tried; ++nodes) {
-      Evaluator sized(snapshot_, {.pods = Supposition::Pods::all_run, .nodes = nodes});
+      Evaluator sized(snapshot_, {.pods = AssumedPodState::Pods::all_run, .nodes = nodes});
       if (sized.evaluate(operation).may_pass()) return true;
     }
     return false;

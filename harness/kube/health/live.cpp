@@ -39,6 +39,13 @@ Value workload_status(const std::string& kind, PodCounts pods) {
                        {"numberAvailable", unless_zero(pods.running)},
                        {"numberUnavailable", unless_zero(pods.pending)}});
   }
+  if (kind == "ReplicaSet") {
+    return Value::map({generation,
+                       {"replicas", Value::count(all)},
+                       {"fullyLabeledReplicas", unless_zero(all)},
+                       {"readyReplicas", unless_zero(pods.running)},
+                       {"availableReplicas", unless_zero(pods.running)}});
+  }
   if (kind == "StatefulSet") {
     return Value::map({generation,
                        {"replicas", Value::count(all)},
@@ -88,7 +95,7 @@ bool is_within(const Value& root, const Value& node) {
                      [&](const Entry& entry) { return is_within(entry.value, node); });
 }
 
-Doubt doubt_about_absent(const Value& live, bool by_operator, const Value& holder, std::string_view key) {
+Certainty certainty_about_absent(const Value& live, bool by_operator, const Value& holder, std::string_view key) {
   const Value& metadata = live["metadata"];
   bool is_certain = false;
   if (holder.same_node(metadata)) {
@@ -100,19 +107,12 @@ Doubt doubt_about_absent(const Value& live, bool by_operator, const Value& holde
   } else if (is_within(live["status"], holder)) {
     is_certain = has_known_status(kube::Object(live)) && !is_listed("unsimulatedStatus", key);
   }
-  return is_certain ? Doubt::none : Doubt::unknown;
+  return is_certain ? Certainty::certain : Certainty::unknown;
 }
 
 }  // namespace
 
-bool is_lasting_workload(const kube::Object& object) {
-  const std::string& kind = object.kind();
-  return (kind == "Deployment" || kind == "DaemonSet" || kind == "StatefulSet") && object.is_built_in();
-}
-
-bool makes_pods(const kube::Object& object) {
-  return is_lasting_workload(object) || ((object.kind() == "Job" || object.kind() == "Pod") && object.is_built_in());
-}
+bool makes_pods(const kube::Object& object) { return object.is_lasting_workload() || object.runs_to_completion(); }
 
 bool has_known_status(const kube::Object& object) {
   return makes_pods(object) || (facts()["healthyStatus"][object.kind()].exists() && object.is_built_in());
@@ -133,14 +133,14 @@ Value live_object(const kube::Object& object, const std::string& space, PodCount
   if (!has_known_status(object)) return live;
   if (!makes_pods(object)) return live.with("status", facts()["healthyStatus"][object.kind()]);
   if (object.kind() == "Pod") return live.with("status", pod_status(object["spec"], pods.pending == 0, false));
-  if (object.kind() == "Deployment" || object.kind() == "StatefulSet")
+  if (object.is_lasting_workload() && object.kind() != "DaemonSet")
     live = live.with("spec", object["spec"].with("replicas", Value::count(wanted_pods(object, 0))));
   return live.with("status", workload_status(object.kind(), pods));
 }
 
 Values live_pods(const kube::Object& workload, const std::string& space, PodCounts pods) {
   if (workload.kind() == "Pod") return {live_object(workload, space, pods)};
-  const Value& pod = workload["spec"]["template"];
+  const Value& pod = workload.pod_template();
   const bool is_ordinal = workload.kind() == "StatefulSet";
   const std::size_t most = is_ordinal ? most_named_pods : 1;
   const std::size_t running = std::min(pods.running, most);
@@ -156,15 +156,15 @@ Values live_pods(const kube::Object& workload, const std::string& space, PodCoun
   return made;
 }
 
-Doubt doubt_about(const Value& live, bool by_operator, const Value& holder, std::string_view key) {
+Certainty certainty_about(const Value& live, bool by_operator, const Value& holder, std::string_view key) {
   const Value& field = holder[key];
-  if (!field.exists()) return doubt_about_absent(live, by_operator, holder, key);
+  if (!field.exists()) return certainty_about_absent(live, by_operator, holder, key);
   if (holder.same_node(live))
-    return has(facts()["rewritten"][live["kind"].text()].item_texts(), key) ? Doubt::partial : Doubt::none;
+    return has(facts()["rewritten"][live["kind"].text()].item_texts(), key) ? Certainty::partial : Certainty::certain;
   // A model writes only some of the conditions that the real operator does.
   const bool is_modelled_list =
       field.is_list() && !has_known_status(kube::Object(live)) && is_within(live["status"], holder);
-  return is_modelled_list ? Doubt::partial : Doubt::none;
+  return is_modelled_list ? Certainty::partial : Certainty::certain;
 }
 
 }  // namespace aicr::health

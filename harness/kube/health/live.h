@@ -9,9 +9,7 @@
 
 namespace aicr::health {
 
-// Deployment, DaemonSet or StatefulSet.
-bool is_lasting_workload(const kube::Object& object);
-// Those, and a Job or a pod.
+// A workload whose pods an install leaves behind.
 bool makes_pods(const kube::Object& object);
 // Its kind has a status that is simulated in full, and only one API version.
 bool has_known_status(const kube::Object& object);
@@ -24,12 +22,12 @@ Value live_object(const kube::Object& object, const std::string& space, PodCount
 // One pod for each state that the workload's pods are in, or for a StatefulSet, one for each of its first names.
 Values live_pods(const kube::Object& workload, const std::string& space, PodCounts pods);
 
-enum class Doubt : std::uint8_t {
-  none,
+enum class Certainty : std::uint8_t {
+  certain,
   partial,  // The real field may hold more, or something else by now.
   unknown,  // The real object may have the field that this one lacks.
 };
 // How far a read of `key` from `holder`, a part of `live`, tells what the real object holds.
-Doubt doubt_about(const Value& live, bool by_operator, const Value& holder, std::string_view key);
+Certainty certainty_about(const Value& live, bool by_operator, const Value& holder, std::string_view key);
 
 }  // namespace aicr::health

@@ -9,9 +9,8 @@
 namespace aicr::health {
 namespace {
 
-// Whether it is a Job or a pod that an install does not run, or does not leave behind.
+// Whether an install does not run this Job or pod, or does not leave it behind.
 bool is_passing(const kube::Object& object) {
-  if (object.kind() != "Job" && object.kind() != "Pod") return false;
   if (object["spec"]["ttlSecondsAfterFinished"].exists()) return true;
   const Value& annotations = object["metadata"]["annotations"];
   const std::string& phases = annotations["helm.sh/hook"].text();
@@ -26,11 +25,7 @@ const Value& facts() {
   return content;
 }
 
-bool is_listed(std::string_view list, std::string_view word) {
-  const Values& patterns = facts()[list].items();
-  return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const Value& pattern) { return glob_matches(pattern.text(), word); });
-}
+bool is_listed(std::string_view list, std::string_view word) { return matches_any(facts()[list], word); }
 
 Snapshot Snapshot::of_real_cluster(const Values& objects) {
   Snapshot snapshot;
@@ -51,7 +46,7 @@ void Snapshot::add(const Value& workload, const Origin& origin, PodCounts pods) 
 void Snapshot::put(Member member) {
   const kube::Object& object = member.object;
   std::string key = fmt::format("{} {} {}", member.target_namespace(), object.name(), object.group());
-  if (!is_real_ && (object.kind() == "Job" || object.kind() == "Pod")) {
+  if (!is_real_ && object.runs_to_completion()) {
     // What is given to the scheduler has lost its annotations, so the first copy decides.
     if (is_passing(object)) passing_hooks_.insert(key);
     if (passing_hooks_.contains(key)) return;

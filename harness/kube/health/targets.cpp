@@ -99,9 +99,9 @@ class Absence {
     const Value& metadata = operation_.resource["metadata"];
     const Location& where = metadata.exists() ? metadata.where_key("name") : operation_.resource.document().where();
     const Member* twin = find_twin();
-    std::string doubt = unseen_by_any_render();
-    if (doubt.empty() && twin == nullptr) doubt = unseen_in_this_install();
-    if (!doubt.empty()) return check_.limit(where, operation_.target(), doubt);
+    std::string certainty = unseen_by_any_render();
+    if (certainty.empty() && twin == nullptr) certainty = unseen_in_this_install();
+    if (!certainty.empty()) return check_.limit(where, operation_.target(), certainty);
     return check_.own(
         {.code = "health-check-target",
          .where = where,
@@ -140,7 +140,7 @@ class Absence {
       if (member->object.name() == name) return member;
     }
     for (const Member* member : own_) {
-      const bool both_run = is_lasting_workload(member->object) && is_lasting_workload(operation_.resource);
+      const bool both_run = member->object.is_lasting_workload() && operation_.resource.is_lasting_workload();
       if (both_run && member->object.name() == name && !is_named_elsewhere(*member)) return member;
     }
     Members spare;
@@ -189,7 +189,7 @@ class Absence {
       if (needs_crd && !snapshot_.of_kind(installer.text()).empty())
         return fmt::format("a {} may bring its CRD", installer.text());
     }
-    const bool is_modelled = needs_crd || (is_lasting_workload(resource) && !operation_.name().empty());
+    const bool is_modelled = needs_crd || (resource.is_lasting_workload() && !operation_.name().empty());
     if (!is_modelled && has_operands(check_.component, snapshot_)) return "an operator may make more than its model";
     if (snapshot_.incomplete().empty() || !own_of_kind_.empty() || is_in_own_namespace()) return {};
     return fmt::format("{} may make it, and is not rendered", snapshot_.incomplete().begin()->first);
@@ -226,7 +226,7 @@ std::optional<Finding> contradiction_in(const Operation& operation, const Check&
   if (!found) found = wrong_version(resource, crd);
   if (!found) found = wrong_status(operation, crd);
   if (!found) return std::nullopt;
-  return check.own({.code = operation.forbids ? "health-check-never-fails" : "health-check-never-passes",
+  return check.own({.code = operation.forbids ? Code("health-check-never-fails") : Code("health-check-never-passes"),
                     .where = found->where,
                     .message = fmt::format("the health check of {} can never {} on {}, because {}", check.component,
                                            operation.forbids ? "fail" : "pass", operation.target(), found->problem),

@@ -15,9 +15,9 @@ namespace {
 constexpr int most_rounds = 60;
 constexpr std::size_t most_made = 20'000;
 
-Inventory inventory_of(const std::vector<Installed>& installed) {
+Inventory inventory_of(const std::vector<ReleaseObject>& installed) {
   Inventory inventory;
-  for (const Installed& one : installed)
+  for (const ReleaseObject& one : installed)
     add_to(inventory, one.object, {.resource = one.object, .component = one.component});
   return inventory;
 }
@@ -68,69 +68,67 @@ Strings modelled_components(const Models& models, const Inventory& inventory) {
 
 }  // namespace
 
-std::string id_of(const Value& object) {
-  const std::string& space = object["metadata"]["namespace"].text();
-  return object["kind"].text() + " " + (space.empty() ? "" : space + "/") + object["metadata"]["name"].text();
-}
-
 bool Effects::same_as(const Effects& other) const {
   return machines == other.machines && statuses == other.statuses &&
          std::equal(made.begin(), made.end(), other.made.begin(), other.made.end(),
                     [](const Made& a, const Made& b) { return a.object == b.object; });
 }
 
-Effects step(const Models& models, const std::vector<Installed>& installed, const Effects& before,
+Effects step(const Models& models, const std::vector<ReleaseObject>& installed, const Effects& before,
              const Placements& placements) {
   const Inventory inventory = inventory_of(installed);
   return until_settled(before, [&](const Effects& now) { return run_round(models, inventory, now, placements); });
 }
 
-Effects settle(const Models& models, const std::vector<Installed>& installed, const Machines& bare,
+Effects settle(const Models& models, const std::vector<ReleaseObject>& installed, const Machines& bare,
                const Placer& place) {
   const Inventory inventory = inventory_of(installed);
   return until_settled({.machines = bare}, [&](const Effects& now) {
     Placements placements;
-    for (const Installed& one : installed) {
-      if (makes_pods(one.object)) placements[id_of(one.object)] = place(one.object, now.machines);
+    for (const ReleaseObject& one : installed) {
+      if (kube::Object(one.object).is_workload()) placements[kube::id_of(one.object)] = place(one.object, now.machines);
     }
     for (const Made& made : now.made) {
-      if (makes_pods(made.object)) placements[id_of(made.object)] = place(made.object, now.machines);
+      if (kube::Object(made.object).is_workload())
+        placements[kube::id_of(made.object)] = place(made.object, now.machines);
     }
     return run_round(models, inventory, now, placements);
   });
 }
 
-Effects assume_all_run(const Models& models, const std::vector<Installed>& installed) {
+Effects assume_all_run(const Models& models, const std::vector<ReleaseObject>& installed) {
   static const Value imagined = yaml::read_builtin("harness/kube/operators/data/imagined-node.yaml");
   const Machine machine{
       .node = imagined["node"], .hardware = imagined["hardware"], .software = imagined["software"].item_texts()};
   Effects effects =
       settle(models, installed, {machine}, [&](const Value&, const Machines&) { return Strings{machine.name()}; });
   // The others may be about the imagined node.
-  std::erase_if(effects.complaints, [](const Complaint& one) { return one.kind != Complaint::Kind::no_operator; });
+  std::erase_if(effects.findings, [](const kube::ObjectFinding& one) { return one.code != "operator-missing"; });
   return effects;
 }
 
-std::vector<Limit> limits_of(const Models& models, const std::vector<Installed>& installed) {
+kube::ObjectFindings limits_of(const Models& models, const std::vector<ReleaseObject>& installed) {
   Strings operators;
-  for (const Installed& one : installed) {
+  for (const ReleaseObject& one : installed) {
     if (one.object["kind"].text() == "Deployment") add_once(operators, one.component);
   }
   Strings spoken_for = modelled_components(models, inventory_of(installed));
-  std::vector<Limit> limits;
-  for (const Installed& one : installed) {
+  kube::ObjectFindings limits;
+  for (const ReleaseObject& one : installed) {
     const kube::Object object(one.object);
     if (!object.is_built_in() && !is_covered(models, object.group(), object.kind())) {
-      limits.push_back({.component = one.component,
-                        .subject = id_of(one.object),
+      limits.push_back({.code = "not-simulated",
+                        .component = one.component,
+                        .object = kube::id_of(one.object),
                         .what = "has no model, so what its operator makes of it is not simulated"});
     }
     if (!object.is_crd() || has(spoken_for, one.component)) continue;
     const std::string group = object.name().substr(object.name().find('.') + 1);
     if (!has(operators, one.component) && is_modelled_group(models, group)) continue;
     spoken_for.push_back(one.component);
-    limits.push_back({.component = one.component,
-                      .subject = group,
+    limits.push_back({.code = "not-simulated",
+                      .component = one.component,
+                      .object = group,
                       .what = "is served by an operator with no model, so the pods that it makes are not simulated"});
   }
   return limits;

@@ -6,15 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "harness/kube/object/object.h"
+#include "harness/kube/object/object_finding.h"
 #include "harness/kube/operators/models.h"
 
 namespace aicr::operators {
 
-// "DaemonSet monitoring/node-exporter", or "ClusterPolicy cluster-policy" for an object with no namespace.
-std::string id_of(const Value& object);
-
 // An object of a release. A namespaced one has its namespace written in.
-struct Installed {
+struct ReleaseObject {
   Value object;
   std::string component{};
 };
@@ -44,20 +43,11 @@ struct Cause {
   std::string operator_component{};  // The one that installs the operator; empty if the platform does.
 };
 
-// Where a made workload's pods should be, whatever its own selector says.
-enum class Belongs {
-  selected,    // On each node that its selector matches, which may be none.
-  gpu_nodes,   // A DaemonSet on every GPU node; anything else on GPU nodes only.
-  every_node,  // A DaemonSet on every node.
-  system,      // On system nodes only.
-  anywhere,    // It only has to run.
-};
-
 struct Made {
   // Ready to create. What was copied from the resource keeps its location, and the rest has the model's.
   Value object;
   Cause cause{};
-  Belongs belongs = Belongs::anywhere;
+  kube::Belongs belongs = kube::Belongs::anywhere;
   // The paths in the resource that set its placement, such as "spec.daemonsets.tolerations"; empty if none does.
   std::string selector_path{};
   std::string tolerations_path{};
@@ -66,29 +56,6 @@ struct Made {
   Location tolerations_where{};
   // No real cluster has this object. It stands for pods that an operator makes directly, or tries a job's template.
   bool is_probe = false;
-};
-
-// What keeps an operator, or one of its pods, from doing its work.
-struct Complaint {
-  enum class Kind {
-    no_operator,  // Nothing installs the operator of this custom resource.
-    failed,       // The operator refuses the resource.
-    stalled,      // A pod is placed, but waits for software that its node lacks.
-  };
-  Kind kind;
-  Cause cause{};
-  std::string subject{};  // The id of the resource, or of the stalled workload.
-  std::string what{};     // Continues a sentence that begins with the subject.
-  std::string advice{};
-  Location where{};  // In the resource.
-  Strings nodes{};   // Where it stalls.
-};
-
-// A custom resource or an operator that no model covers.
-struct Limit {
-  std::string component{};
-  std::string subject{};  // The resource's id, or the API group of the operator's CRDs.
-  std::string what{};     // Continues a sentence that begins with the subject.
 };
 
 // A link of the chain from a bare node to a GPU pod: a workload whose pods would bring software to their nodes.
@@ -103,7 +70,7 @@ struct Effects {
   Machines machines{};
   std::vector<Made> made{};                 // CRDs, namespaces and classes come before workloads.
   std::map<std::string, Value> statuses{};  // Of installed and made custom resources, by id.
-  std::vector<Complaint> complaints{};      // They mean something only once the effects have settled.
+  kube::ObjectFindings findings{};          // What keeps operators from their work, once the effects have settled.
   std::vector<Supply> supplies{};
 
   // Whether the machines, the made objects and the statuses are the same.
@@ -112,20 +79,20 @@ struct Effects {
 
 // All that operators do while no further pod is placed, given what they have done. Begin with `{.machines = bare}`, and
 // repeat, placing the pods of installed and made workloads, until the result is `same_as` the one before.
-Effects step(const Models& models, const std::vector<Installed>& installed, const Effects& before,
+Effects step(const Models& models, const std::vector<ReleaseObject>& installed, const Effects& before,
              const Placements& placements);
 
 // The nodes on which a workload's pods run.
 using Placer = std::function<Strings(const Value& workload, const Machines& machines)>;
 
 // Repeats `step` until nothing changes. Throws Error if the models never settle.
-Effects settle(const Models& models, const std::vector<Installed>& installed, const Machines& bare,
+Effects settle(const Models& models, const std::vector<ReleaseObject>& installed, const Machines& bare,
                const Placer& place);
 
 // With no cluster: settles on one imagined GPU node that has all software, and on which every pod runs.
-Effects assume_all_run(const Models& models, const std::vector<Installed>& installed);
+Effects assume_all_run(const Models& models, const std::vector<ReleaseObject>& installed);
 
-// Operators are known by their CRDs, of which only `metadata.name` is read.
-std::vector<Limit> limits_of(const Models& models, const std::vector<Installed>& installed);
+// The custom resources and operators that no model covers. An operator is known by the API group of its CRDs.
+kube::ObjectFindings limits_of(const Models& models, const std::vector<ReleaseObject>& installed);
 
 }  // namespace aicr::operators

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/kube/object/selector.h"
 #include "harness/kube/operators/expression.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/version/loose.h"
@@ -7,20 +8,6 @@
 
 namespace aicr::operators {
 namespace {
-
-Value matches_any(const Values& arguments, const Location& /*where*/) {
-  const Values& patterns = arguments[1].items();
-  return Value::boolean(std::any_of(patterns.begin(), patterns.end(), [&](const Value& pattern) {
-    return glob_matches(pattern.text(), arguments[0].text());
-  }));
-}
-
-Value has_labels(const Values& arguments, const Location& /*where*/) {
-  const Entries& wanted = arguments[1].entries();
-  return Value::boolean(std::all_of(wanted.begin(), wanted.end(), [&](const Entry& entry) {
-    return arguments[0][entry.key].exists() && arguments[0][entry.key].text() == entry.value.text();
-  }));
-}
 
 Value joined(const Values& arguments, const Location& where) {
   std::string text;
@@ -103,12 +90,12 @@ const std::vector<Function>& expression_functions() {
       {"count", 1, [](Arguments given, Where) { return Value::count(given[0].size()); }},
       {"default", 2, [](Arguments given, Where) { return given[0].is_nothing() ? given[1] : given[0]; }},
       {"fromYaml", 1, embedded_yaml},
-      {"hasLabels", 2, has_labels},
+      {"hasLabels", 2, [](Arguments given, Where) { return Value::boolean(kube::has_labels(given[0], given[1])); }},
       {"image", 1, image_reference},
       {"join", 2, joined},
       {"keys", 1, [](Arguments given, Where) { return Value::strings(given[0].keys()); }},
       {"lower", 1, [](Arguments given, Where where) { return Value(lower(given[0].text()), where); }},
-      {"matches", 2, matches_any},
+      {"matches", 2, [](Arguments given, Where) { return Value::boolean(matches_any(given[1], given[0].text())); }},
       {"pick", 2, picked},
       {"range", 1, numbers_below},
       {"split", 2, split_text},

@@ -11,8 +11,8 @@ std::string repository_of(const std::string& image) {
 
 Strings names_of(const Value& object) {
   Strings names{object["metadata"]["name"].text()};
-  if (!makes_pods(object)) return names;
-  const Value& pod = object["spec"]["template"];
+  const Value pod = kube::Object(object).pod_template();
+  if (!pod.exists()) return names;
   for (const char* label : {"app", "app.kubernetes.io/name"}) names.push_back(pod["metadata"]["labels"][label].text());
   for (const Value& container : pod["spec"]["containers"].items()) {
     names.push_back(repository_of(container["image"].text()));
@@ -23,11 +23,6 @@ Strings names_of(const Value& object) {
 }
 
 }  // namespace
-
-bool makes_pods(const Value& object) {
-  static const Strings kinds{"DaemonSet", "Deployment", "StatefulSet", "Job"};
-  return has(kinds, object["kind"].text()) && kube::Object(object).is_built_in();
-}
 
 bool is_selected(const Known& known, const ObjectSelector& selector) {
   if (!selector.group.empty() && selector.group != known.group) return false;
@@ -41,7 +36,7 @@ bool is_selected(const Known& known, const ObjectSelector& selector) {
 
 void add_to(Inventory& inventory, const Value& object, Cause origin) {
   inventory[object["kind"].text()].push_back({.object = object,
-                                              .id = id_of(object),
+                                              .id = kube::id_of(object),
                                               .group = kube::Object(object).group(),
                                               .names = names_of(object),
                                               .origin = std::move(origin)});

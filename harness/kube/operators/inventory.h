@@ -9,8 +9,6 @@
 
 namespace aicr::operators {
 
-bool makes_pods(const Value& object);
-
 // An object, installed or made, as models meet it.
 struct Known {
   Value object{};

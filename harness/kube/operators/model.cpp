@@ -84,37 +84,15 @@ Model read_model(const SourcePtr& source) {
   return model;
 }
 
-Belongs belongs_named(const Value& word) {
+kube::Belongs belongs_named(const Value& word) {
   // In the order of the enumeration.
   static const Strings words{"selected", "gpu-nodes", "every-node", "system", "anywhere"};
-  if (!word.exists()) return Belongs::anywhere;
+  if (!word.exists()) return kube::Belongs::anywhere;
   const auto found = std::find(words.begin(), words.end(), word.text());
   if (found == words.end())
     fail("model-invalid", word.where(),
          fmt::format("pods cannot belong '{}'; {}", word.text(), suggest(word.text(), words)));
-  return static_cast<Belongs>(found - words.begin());
-}
-
-Value open_definition(const Value& kind) {
-  const std::string& api_version = kind["apiVersion"].text();
-  const std::string group = api_version.substr(0, api_version.find('/'));
-  const Value yes = Value::boolean(true);
-  const Value anything = Value::map({{"type", "object"}, {"x-kubernetes-preserve-unknown-fields", yes}});
-  const Value version = Value::map({{"name", after_last(api_version, '/')},
-                                    {"served", yes},
-                                    {"storage", yes},
-                                    {"schema", Value::map({{"openAPIV3Schema", anything}})},
-                                    {"subresources", Value::map({{"status", Value::map({})}})}});
-  const Value names =
-      Value::map({{"kind", kind["kind"]}, {"plural", kind["plural"]}, {"shortNames", kind["shortNames"]}});
-  return Value::map({{"apiVersion", "apiextensions.k8s.io/v1"},
-                     {"kind", "CustomResourceDefinition"},
-                     {"metadata", Value::map({{"name", kind["plural"].text() + "." + group}})},
-                     {"spec", Value::map({{"group", group},
-                                          {"names", names},
-                                          {"scope", kind["scope"].or_else("Namespaced")},
-                                          {"versions", Value::list({version})}})}},
-                    kind.where());
+  return static_cast<kube::Belongs>(found - words.begin());
 }
 
 }  // namespace aicr::operators

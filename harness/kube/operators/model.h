@@ -55,8 +55,5 @@ struct Model {
 Model read_model(const SourcePtr& source);
 
 // Throws Error for any other word.
-Belongs belongs_named(const Value& word);
-// A CRD that takes any content, from {apiVersion, kind, plural, scope, shortNames}.
-Value open_definition(const Value& kind);
-
+kube::Belongs belongs_named(const Value& word);
 }  // namespace aicr::operators

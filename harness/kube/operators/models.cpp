@@ -75,7 +75,7 @@ Values platform_definitions(const Models& models, std::string_view service) {
   Values definitions;
   for (const auto& model : models.all()) {
     for (const Value& kind : model->document["platformKinds"][service].items())
-      definitions.push_back(open_definition(kind));
+      definitions.push_back(kube::open_crd(kind));
   }
   return definitions;
 }

@@ -85,14 +85,14 @@ class Round {
     for (const auto& model : models_.all()) apply_model(*model);
     report_stalls();
     std::stable_partition(after_.made.begin(), after_.made.end(),
-                          [](const Made& made) { return !makes_pods(made.object); });
+                          [](const Made& made) { return !kube::Object(made.object).is_workload(); });
     return std::move(after_);
   }
 
  private:
   struct Stall {
     std::string software;
-    Complaint complaint;
+    kube::ObjectFinding finding;
   };
 
   const Strings& nodes_of(const std::string& workload) const {
@@ -110,7 +110,8 @@ class Round {
         Values& of_kind = by_kind[kind];
         for (const Known& known : all) {
           of_kind.push_back(known.object);
-          for (const std::string& node : nodes_of(known.id)) by_node[node].push_back(known.object["spec"]["template"]);
+          for (const std::string& node : nodes_of(known.id))
+            by_node[node].push_back(kube::Object(known.object).pod_template());
         }
       }
     }
@@ -178,13 +179,13 @@ class Round {
       for (const Known* known : select(rule.subject)) {
         if (kube::Object(known->object).is_built_in() || has(reported, known->id)) continue;
         reported.push_back(known->id);
-        after_.complaints.push_back(
-            {.kind = Complaint::Kind::no_operator,
-             .cause = {.model = model.name, .resource = known->origin.resource, .component = known->origin.component},
-             .subject = known->id,
+        after_.findings.push_back(
+            {.code = "operator-missing",
+             .component = known->origin.component,
+             .object = known->id,
              .what = fmt::format("has no effect, because nothing installs its operator ({})", model.name),
              .advice = "add the component that installs the operator, or take this resource out",
-             .where = known->object["kind"].where()});
+             .stranded = {known->id}});
       }
     }
   }
@@ -211,7 +212,7 @@ class Round {
     if (complain(rule)) return;
     ready_ = true;
     for (const MakeClause& entry : rule.make) within(entry.clause.scope, [&] { make(entry); });
-    const bool acts_by_pods = !rule.subject.kind.empty() && makes_pods(subject_->object);
+    const bool acts_by_pods = !rule.subject.kind.empty() && kube::Object(subject_->object).is_workload();
     if (acts_by_pods) {
       change_nodes_of(subject_->id, rule.nodes);
     } else {
@@ -230,12 +231,15 @@ class Round {
     for (const Clause& clause : rule.complaints) {
       within(clause.scope, [&] {
         const Value form = evaluate(clause.form, variables_);
-        after_.complaints.push_back({.kind = Complaint::Kind::failed,
-                                     .cause = cause_,
-                                     .subject = subject_->id,
-                                     .what = form["what"].text(),
-                                     .advice = form["advice"].text(),
-                                     .where = place_of(subject_->object, form["at"])});
+        after_.findings.push_back(
+            {.code = "operator-failed",
+             .component = cause_.component,
+             .object = subject_->id,
+             .what = form["what"].text(),
+             .written =
+                 form["at"].exists() ? yaml::get_path(subject_->object, yaml::parse_path(form["at"].text())) : Value(),
+             .advice = form["advice"].text(),
+             .stranded = {subject_->id, kube::id_of(cause_.resource)}});
         stops = stops || form["stops"].is_true();
       });
     }
@@ -246,12 +250,12 @@ class Round {
     const Value form = evaluate(entry.clause.form, variables_);
     Value object = form["object"];
     if (form["workload"].exists()) object = workload_from(form["workload"], namespace_);
-    if (form["definition"].exists()) object = open_definition(form["definition"]);
+    if (form["definition"].exists()) object = kube::open_crd(form["definition"]);
     if (!object.exists()) return;
     if (!is_set(object["kind"]) || !is_set(object["metadata"]["name"]))
       fail("model-invalid", form.where(),
            "this makes an object with no kind or no name; give it both, or add a 'when'");
-    const std::string id = id_of(object);
+    const std::string id = kube::id_of(object);
     if (has(made_ids_, id)) return;
     made_ids_.push_back(id);
     if (object["status"].exists()) after_.statuses[id] = object["status"];
@@ -263,7 +267,7 @@ class Round {
                            .selector_where = place_of(subject_->object, form["selectorPath"]),
                            .tolerations_where = place_of(subject_->object, form["tolerationsPath"]),
                            .is_probe = form["probe"].is_true()});
-    if (!makes_pods(object)) return;
+    if (!kube::Object(object).is_workload()) return;
     const bool must_have_pods = object["kind"].text() != "DaemonSet" && object["spec"]["replicas"] != Value::integer(0);
     if (must_have_pods && nodes_of(id).empty()) ready_ = false;
     change_nodes_of(id, entry.nodes);
@@ -296,7 +300,7 @@ class Round {
       within(clause.scope, [&] {
         const Value change = evaluate(clause.form, variables_);
         for (const Value& need : change["needs"].items()) {
-          if (!has(machine.software, need.text())) return stall(actor, need.text(), machine.name());
+          if (!has(machine.software, need.text())) return stall(actor, need.text());
         }
         change_machine(machine, change);
       });
@@ -305,20 +309,17 @@ class Round {
   }
 
   // All that wait for one thing have one cause, so the first of them speaks for the rest.
-  void stall(const std::string& actor, const std::string& software, const std::string& node) {
+  void stall(const std::string& actor, const std::string& software) {
     ready_ = false;
-    for (Stall& known : stalls_) {
-      if (known.software == software) return add_once(known.complaint.nodes, node);
-    }
+    if (std::ranges::any_of(stalls_, [&](const Stall& known) { return known.software == software; })) return;
     stalls_.push_back(
         {software,
-         {.kind = Complaint::Kind::stalled,
-          .cause = cause_,
-          .subject = actor,
+         {.code = "pod-stalled",
+          .component = cause_.component,
+          .object = actor,
           .what = fmt::format("waits for the {}, which neither the provider nor a component supplies", software),
           .advice = advice_for(models_, software),
-          .where = place_of(subject_->object, "spec." + software + ".enabled"),
-          .nodes = {node}}});
+          .stranded = {kube::id_of(cause_.resource)}}});
   }
 
   // If a workload would supply what they wait for, the fault is that workload's.
@@ -326,7 +327,7 @@ class Round {
     for (Stall& known : stalls_) {
       const bool has_supplier = std::any_of(after_.supplies.begin(), after_.supplies.end(),
                                             [&](const Supply& supply) { return supply.software == known.software; });
-      if (!has_supplier) after_.complaints.push_back(std::move(known.complaint));
+      if (!has_supplier) after_.findings.push_back(std::move(known.finding));
     }
   }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "harness/kube/object/selector.h"
 #include "harness/kube/order/hooks.h"
 #include "harness/kube/order/references.h"
 #include "harness/kube/order/rollout.h"
@@ -24,8 +25,7 @@ std::string quota_id(std::string_view space, std::string_view priority_class) {
 // None for a hook that a first install does not run.
 std::optional<Moment> moment_of(const kube::Object& object, HookRules rules, bool from_chart) {
   // Helm names the source of only the first document in a file of crds/.
-  if (from_chart && object.is_crd() && !contains(object.document().where().file(), "/templates/"))
-    return Moment{Phase::crds_folder};
+  if (from_chart && object.is_in_crds_folder()) return Moment{Phase::crds_folder};
   const Value& annotations = object["metadata"]["annotations"];
   const std::int64_t weight = parse_integer(trim(annotations["helm.sh/hook-weight"].text())).value_or(0);
   if (const std::string& own = annotations["argocd.argoproj.io/hook"].text();
@@ -34,7 +34,7 @@ std::optional<Moment> moment_of(const kube::Object& object, HookRules rules, boo
     if (contains(own, "PostSync")) return Moment{Phase::post_hooks, weight};
     return own == "Sync" ? std::optional(Moment{}) : std::nullopt;
   }
-  Strings events = hook_events(object);
+  Strings events = object.hook_words();
   if (rules == HookRules::stripped)
     std::erase_if(events, [](const std::string& event) { return !event.ends_with("-delete"); });
   if (events.empty()) return Moment{};
@@ -48,7 +48,7 @@ std::optional<Moment> moment_of(const kube::Object& object, HookRules rules, boo
 
 Awaited awaited_of(const Item& item) {
   const std::string& kind = item.object.kind();
-  if (item.is_hook()) return kind == "Job" || kind == "Pod" ? Awaited::always : Awaited::never;
+  if (item.is_hook()) return item.object.runs_to_completion() ? Awaited::always : Awaited::never;
   if (item.is_custom)
     return has(facts()["awaitedKinds"].item_texts(), item.group + "/" + kind) ? Awaited::with_wait : Awaited::never;
   if (kind == "CronJob") return Awaited::never;
@@ -58,20 +58,6 @@ Awaited awaited_of(const Item& item) {
 bool makes_no_pods(const kube::Object& object) {
   const Value& spec = object["spec"];
   return spec["suspend"].is_true() || (spec["replicas"].is_number() && spec["replicas"].as_real() == 0);
-}
-
-bool selector_matches(const Value& selector, const Value& labels) {
-  const Entries& wanted = selector["matchLabels"].entries();
-  const Values& expressions = selector["matchExpressions"].items();
-  const auto has_label = [&](const Entry& label) { return labels[label.key].text() == label.value.text(); };
-  const auto holds = [&](const Value& expression) {
-    const Value& label = labels[expression["key"].text()];
-    const std::string& test = expression["operator"].text();
-    if (test == "Exists" || test == "DoesNotExist") return label.exists() == (test == "Exists");
-    return (label.exists() && has(expression["values"].item_texts(), label.text())) == (test == "In");
-  };
-  return std::all_of(wanted.begin(), wanted.end(), has_label) &&
-         std::all_of(expressions.begin(), expressions.end(), holds);
 }
 
 class Collector {
@@ -93,7 +79,8 @@ class Collector {
     for (const Value& webhook : object["webhooks"].items()) {
       const Value& service = webhook["clientConfig"]["service"];
       if (service.exists() && webhook["failurePolicy"].text() != "Ignore")
-        contents_.webhooks.push_back({webhook, id_of("Service", service["namespace"].text(), service["name"].text())});
+        contents_.webhooks.push_back(
+            {webhook, kube::id_of("Service", service["namespace"].text(), service["name"].text())});
     }
   }
 
@@ -108,10 +95,10 @@ class Collector {
     const kube::Object& object = item.object;
     const Value& spec = object["spec"];
     if (object.is_crd()) return provide(kind_id(spec["group"].text(), spec["names"]["kind"].text()));
-    if (!item.is_custom) provide(id_of(object.kind(), item.space, object.name()));
+    if (!item.is_custom) provide(kube::id_of(object.kind(), item.space, object.name()));
     if (const Value& maker = facts()["makers"][item.group + "/" + object.kind()]; maker.exists()) {
       const Value& name = yaml::get_path(object.document(), yaml::parse_path(maker["path"].text()));
-      provide(id_of(maker["kind"].text(), item.space, name.or_else(object.name()).text()));
+      provide(kube::id_of(maker["kind"].text(), item.space, name.or_else(object.name()).text()));
     }
     if (object.kind() != "ResourceQuota") return;
     for (const Value& scope : spec["scopeSelector"]["matchExpressions"].items()) {
@@ -139,14 +126,14 @@ class Collector {
       need(
           {.id = item.definition_id(), .kind = "CustomResourceDefinition", .holder = object.document(), .key = "kind"});
     if (!item.space.empty()) {
-      need({.id = id_of("Namespace", "", item.space),
+      need({.id = kube::id_of("Namespace", "", item.space),
             .kind = "Namespace",
             .holder = object["metadata"],
             .key = "namespace"});
     }
     if (makes_no_pods(object) || facts()["makers"][item.group + "/" + object.kind()].exists()) return;
     for (const Reference& reference : item.is_custom ? likely_references_of(object) : references_of(object)) {
-      Need named{.id = id_of(reference.kind, item.space, reference.name()),
+      Need named{.id = kube::id_of(reference.kind, item.space, reference.name()),
                  .kind = reference.kind,
                  .of = item.is_custom ? Need::Of::operands : Need::Of::pods,
                  .awaited = awaited_of(item),
@@ -168,10 +155,6 @@ class Collector {
 };
 
 }  // namespace
-
-std::string id_of(std::string_view kind, std::string_view space, std::string_view name) {
-  return kube::is_cluster_kind(kind) ? fmt::format("{} {}", kind, name) : fmt::format("{} {}/{}", kind, space, name);
-}
 
 std::string Item::definition_id() const { return kind_id(group, object.kind()); }
 
@@ -209,8 +192,8 @@ bool intercepts(const Webhook& webhook, const Item& item, std::string_view resou
       item.group == "admissionregistration.k8s.io")
     return false;
   const Value namespace_labels = Value::map({{"kubernetes.io/metadata.name", item.space}});
-  return selector_matches(definition["objectSelector"], item.object["metadata"]["labels"]) &&
-         (item.space.empty() || selector_matches(definition["namespaceSelector"], namespace_labels));
+  return kube::matches(definition["objectSelector"], item.object["metadata"]["labels"]) &&
+         (item.space.empty() || kube::matches(definition["namespaceSelector"], namespace_labels));
 }
 
 }  // namespace aicr::order

@@ -41,9 +41,6 @@ struct Item {
   std::string definition_id() const;
 };
 
-// What can be needed has an id that reads well in a message, such as "Secret demo/token".
-std::string id_of(std::string_view kind, std::string_view space, std::string_view name);
-
 struct Need {
   enum class Of {
     object,    // The API server refuses the object without it.

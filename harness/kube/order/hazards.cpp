@@ -27,11 +27,6 @@ std::string plural_of_built_in(const std::string& kind) {
   return name.ends_with('s') ? name : name + "s";
 }
 
-bool is_listed(const Value& patterns, std::string_view name) {
-  return std::any_of(patterns.items().begin(), patterns.items().end(),
-                     [&](const Value& pattern) { return glob_matches(pattern.text(), name); });
-}
-
 bool is_data(const Need& need) { return need.kind == "Secret" || need.kind == "ConfigMap"; }
 
 bool has_hook_job(const Contents& contents) {
@@ -48,7 +43,7 @@ class Proof {
         surroundings_(surroundings),
         is_argo_(rollout.deployer() == Deployer::argocd),
         knows_all_(std::find(contents.begin(), contents.end(), nullptr) == contents.end()) {
-    for (const Step& step : steps_) namespace_ids_.push_back(id_of("Namespace", "", step.target_namespace));
+    for (const Step& step : steps_) namespace_ids_.push_back(kube::id_of("Namespace", "", step.target_namespace));
   }
 
   std::vector<Hazard> run() {
@@ -94,8 +89,8 @@ class Proof {
   }
 
   bool is_standing_namespace(std::string_view name) const {
-    return is_listed(facts()["standingNamespaces"], name) ||
-           is_listed(facts()["serviceNamespaces"][surroundings_.service], name);
+    return matches_any(facts()["standingNamespaces"], name) ||
+           matches_any(facts()["serviceNamespaces"][surroundings_.service], name);
   }
 
   bool is_met_by_cluster(const Need& need, const Item& item) {
@@ -176,7 +171,7 @@ class Proof {
   void check_missing(std::size_t step, const Need& need, const Item& item) {
     if (need.of == Need::Of::operands || has(facts()["providersKinds"].item_texts(), need.kind)) return;
     const bool is_definition = need.kind == "CustomResourceDefinition";
-    if (is_definition && is_listed(facts()["serviceGroups"][surroundings_.service], item.group)) return;
+    if (is_definition && matches_any(facts()["serviceGroups"][surroundings_.service], item.group)) return;
     // An operator of OLM that has no model may bring any CRD, and a hook Job any Secret or ConfigMap.
     const bool may_come_unseen = is_definition ? has_subscription() : is_data(need) && has_hook_job(*contents_[step]);
     if (!knows_all_ || may_come_unseen)

@@ -14,16 +14,12 @@ bool is_listed_kind(const kube::Object& object, std::string_view list) {
   return has(facts()[list].item_texts(), object.kind());
 }
 
-Strings words_of(const kube::Object& object, std::string_view annotation) {
-  return split_words(replace_all(lower(object["metadata"]["annotations"][annotation].text()), ",", " "));
-}
-
 bool runs_on(const Strings& events, std::string_view action) {
   return std::any_of(events.begin(), events.end(), [&](const std::string& event) { return event.ends_with(action); });
 }
 
 Fate fate_of(const kube::Object& object, const Strings& events) {
-  const Strings policies = words_of(object, "helm.sh/hook-delete-policy");
+  const Strings policies = object.hook_words("helm.sh/hook-delete-policy");
   // Helm deletes no CRD, whatever the policy.
   if (object.is_crd()) return Fate::never_upgraded;
   if (has(policies, "hook-succeeded")) return Fate::deleted_at_once;
@@ -33,7 +29,7 @@ Fate fate_of(const kube::Object& object, const Strings& events) {
 
 bool is_used_by_lasting_pod(const kube::Object& hook, const std::vector<kube::Object>& objects) {
   return std::any_of(objects.begin(), objects.end(), [&](const kube::Object& user) {
-    if (!pod_spec_of(user).exists() || is_listed_kind(user, "runToCompletionKinds")) return false;
+    if (!user.is_workload() || user.runs_to_completion()) return false;
     const std::vector<Reference> references = references_of(user);
     return std::any_of(references.begin(), references.end(), [&](const Reference& reference) {
       return reference.kind == hook.kind() && reference.name() == hook.name();
@@ -42,8 +38,6 @@ bool is_used_by_lasting_pod(const kube::Object& hook, const std::vector<kube::Ob
 }
 
 }  // namespace
-
-Strings hook_events(const kube::Object& object) { return words_of(object, "helm.sh/hook"); }
 
 const char* LastingHook::annotation() const {
   return fate == Fate::deleted_at_once ? "helm.sh/hook-delete-policy" : "helm.sh/hook";
@@ -65,13 +59,13 @@ bool LastingHook::is_mild() const {
 
 std::vector<LastingHook> lasting_hooks(const std::vector<kube::Object>& objects) {
   const bool has_hook_job = std::any_of(objects.begin(), objects.end(), [](const kube::Object& object) {
-    return !hook_events(object).empty() && is_listed_kind(object, "runToCompletionKinds");
+    return !object.hook_words().empty() && object.runs_to_completion();
   });
   std::vector<LastingHook> found;
   for (const kube::Object& object : objects) {
-    const Strings events = hook_events(object);
+    const Strings events = object.hook_words();
     if (!runs_on(events, "-install") && !runs_on(events, "-upgrade")) continue;
-    if (is_listed_kind(object, "runToCompletionKinds")) continue;
+    if (object.runs_to_completion()) continue;
     if (has_hook_job && is_listed_kind(object, "hookSupportKinds") && !is_used_by_lasting_pod(object, objects))
       continue;
     found.push_back({object, fate_of(object, events)});

@@ -8,9 +8,6 @@
 
 namespace aicr::order {
 
-// The events in its `helm.sh/hook`.
-Strings hook_events(const kube::Object& object);
-
 struct LastingHook {
   enum class Fate { deleted_at_once, remade_on_upgrade, blocks_upgrade, never_upgraded };
 

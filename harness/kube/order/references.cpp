@@ -51,18 +51,11 @@ void add_likely(std::vector<Reference>& references, const Value& value, const st
 
 }  // namespace
 
-const Value& pod_spec_of(const kube::Object& object) {
-  static const Value none;
-  const Value& path = facts()["podSpecs"][object.kind()];
-  return path.exists() && object.is_built_in() ? yaml::get_path(object.document(), yaml::parse_path(path.text()))
-                                               : none;
-}
-
 std::vector<Reference> references_of(const kube::Object& object) {
   std::vector<Reference> references;
   if (object.kind() == "PersistentVolumeClaim")
     add_reference(references, "StorageClass", object["spec"], "storageClassName");
-  const Value& spec = pod_spec_of(object);
+  const Value& spec = object.pod_template()["spec"];
   if (!spec.exists()) return references;
   add_reference(references, "ServiceAccount", spec,
                 spec["serviceAccountName"].exists() ? "serviceAccountName" : "serviceAccount");

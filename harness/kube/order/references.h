@@ -16,9 +16,6 @@ struct Reference {
   const std::string& name() const { return holder[key].text(); }
 };
 
-// Absent unless the object is a workload.
-const Value& pod_spec_of(const kube::Object& object);
-
 // What a workload's pods, or a claim, wait for. Optional ones are left out.
 std::vector<Reference> references_of(const kube::Object& object);
 

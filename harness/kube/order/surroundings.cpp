@@ -33,7 +33,7 @@ Strings ids_provided_by(const Value& object) {
 // A list of {step, id, clusterScoped}.
 Value made_by_operators(const operators::Models& models, const Rollout& rollout,
                         const std::vector<const Contents*>& contents) {
-  std::vector<operators::Installed> installed;
+  std::vector<operators::ReleaseObject> installed;
   for (std::size_t step = 0; step < contents.size(); ++step) {
     if (contents[step] == nullptr) continue;
     for (const Item& item : contents[step]->items) {
@@ -43,7 +43,7 @@ Value made_by_operators(const operators::Models& models, const Rollout& rollout,
   }
   Values provisions;
   for (const operators::Made& made : operators::assume_all_run(models, installed).made) {
-    if (made.is_probe || facts()["podSpecs"][made.object["kind"].text()].exists()) continue;
+    if (made.is_probe || kube::Object(made.object).is_workload()) continue;
     const std::optional<std::size_t> step = step_with(made.cause.resource, contents);
     if (!step) continue;
     const Value is_cluster_scoped = Value::boolean(made.object["spec"]["scope"].text() == "Cluster");

@@ -24,7 +24,7 @@ struct File {
 using Files = std::vector<File>;
 
 // The code of the Error for a recipe or flag that only some deployers can take.
-constexpr std::string_view unsupported_by_deployer = "unsupported-by-deployer";
+constexpr Code unsupported_by_deployer = "unsupported-by-deployer";
 
 // The deployer's own files, in aicr's order of generation.
 Files lay_out(const Plan& plan, const Options& options, const Deployer& deployer);

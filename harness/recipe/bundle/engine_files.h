@@ -6,7 +6,7 @@
 namespace aicr::bundle {
 
 // The code of the Error (could not run) for a bundle that something unknown in the tree may change.
-constexpr std::string_view unknown_rule = "unknown-rule";
+constexpr Code unknown_rule = "unknown-rule";
 
 // All the flags as aicr takes them, in any working directory.
 Strings to_arguments(const Options& options);

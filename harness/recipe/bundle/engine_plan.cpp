@@ -28,7 +28,7 @@ void require_known(const tree::Catalog& catalog, const resolve::Recipe& recipe) 
     if (!unknown.changes_bundles) continue;
     if (!unknown.component.empty() && !recipe.component(unknown.component).exists()) continue;
     if (!unknown.layer.empty() && !applies_layer(catalog, recipe, unknown.layer)) continue;
-    findings.push_back({std::string(unknown_rule), Severity::error, unknown.where,
+    findings.push_back({unknown_rule, Severity::error, unknown.where,
                         fmt::format("the harness has no rule for {}, which may change what is bundled; set AICR_BIN to "
                                     "your aicr, which then bundles instead",
                                     unknown.subject)});

@@ -50,7 +50,7 @@ class FluxLayout {
     for (const Component* component : plan.components) {
       const Value& ref = component->ref;
       if (resolve::is_kustomize(ref)) {
-        fail(std::string(unsupported_by_deployer), ref["name"].where(),
+        fail(unsupported_by_deployer, ref["name"].where(),
              fmt::format("flux cannot take the Kustomize component {}; use another deployer", component->name));
       }
       if (resolve::has_upstream_chart(ref)) sources.emplace(ref["source"].text(), ref["source"]);

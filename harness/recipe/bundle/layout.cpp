@@ -48,7 +48,7 @@ void add_templates(Files& files, const std::string& folder, const Release& relea
 
 void require_flags_fit(const Options& options, const Deployer& deployer) {
   const auto refuse = [&](const Value& argument, std::string_view flag) {
-    fail(std::string(unsupported_by_deployer), argument.where(),
+    fail(unsupported_by_deployer, argument.where(),
          fmt::format("{} does not apply to the deployer {}; drop it", flag, name_of(deployer)));
   };
   if (deployer != Deployer::flux && options.flux_namespace.exists()) refuse(options.flux_namespace, "--flux-namespace");
@@ -64,7 +64,7 @@ void require_flags_fit(const Options& options, const Deployer& deployer) {
 void require_no_direct(const Plan& plan, const Deployer& deployer) {
   for (const Release* release : plan.releases) {
     if (deployer == Deployer::helm || !release->is_direct()) continue;
-    fail(std::string(unsupported_by_deployer), release->component->ref["sourceFile"].where(),
+    fail(unsupported_by_deployer, release->component->ref["sourceFile"].where(),
          fmt::format("{} cannot take the Direct component {}, which kubectl applies; use --deployer helm, or describe "
                      "it as a chart of manifestFiles",
                      name_of(deployer), release->name));

@@ -182,7 +182,7 @@ void require_secrets_fit(const Plan& plan, const Deployer& deployer) {
       if (!has(entry["requiredValues"].item_texts(), path.text()) &&
           touching(component->dynamic_settings, path.text()) == nullptr)
         continue;
-      fail(std::string(unsupported_by_deployer), path.where(),
+      fail(unsupported_by_deployer, path.where(),
            fmt::format("{} cannot take the install-time secret {} of {}; use --deployer helm", name_of(deployer),
                        path.text(), component->name));
     }

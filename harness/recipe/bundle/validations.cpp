@@ -176,8 +176,8 @@ class Checker {
     if (validation["message"].exists()) message += ". " + validation["message"].text();
     const bool blocks = rule["blocks"].is_true() || lower(validation["severity"].text()) == "error";
     if (!where.known()) where = validation.or_else(component_.ref["name"]).where();
-    return {rule["code"].or_else("validation-failed").text(), blocks ? Severity::error : Severity::warning, where,
-            std::move(message)};
+    return {Code::named(rule["code"].or_else("validation-failed").text()).value(),
+            blocks ? Severity::error : Severity::warning, where, std::move(message)};
   }
 
   const resolve::Recipe& recipe_;

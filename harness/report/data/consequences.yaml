@@ -13,7 +13,6 @@
     - gpu-node-full
     - gpu-stack-contradiction
     - object-made-twice
-    - object-refused
     - operator-failed
     - operator-missing
     - pod-refused

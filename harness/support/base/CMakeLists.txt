@@ -16,3 +16,23 @@ add_custom_command(OUTPUT builtin_files.cpp
   VERBATIM)
 target_sources(aicr_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtin_files.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/builtin_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The table of codes as a header, which is touched only if a code is added or removed.
+file(GLOB code_tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/harness/verdict/codes/data/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${code_tables})
+set(codes "")
+foreach(path IN LISTS code_tables)
+  file(STRINGS ${path} keys REGEX "^[a-z0-9-]+:$")
+  list(APPEND codes ${keys})
+endforeach()
+list(TRANSFORM codes REPLACE ":" "")
+list(SORT codes)
+list(JOIN codes "\",\n    \"" items)
+file(CONFIGURE OUTPUT include/known_codes.h CONTENT "#pragma once
+#include <string_view>
+namespace aicr {
+inline constexpr std::string_view known_codes[] = {
+    \"${items}\"};
+}
+")
+target_include_directories(aicr_base SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)

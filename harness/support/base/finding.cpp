@@ -31,6 +31,8 @@ void sort_and_merge(Findings& findings) {
       append(merged.back().recipes, finding.recipes);
       append(merged.back().other_places, finding.other_places);
       append(merged.back().other_components, finding.other_components);
+      append(merged.back().former_names, finding.former_names);
+      merged.back().gap = std::max(merged.back().gap, finding.gap);
     }
   }
   for (Finding& finding : merged) sort_unique(finding.recipes);
@@ -41,8 +43,13 @@ bool has_errors(const Findings& findings) {
   return std::any_of(findings.begin(), findings.end(), [](const Finding& f) { return f.severity == Severity::error; });
 }
 
-void fail(std::string code, Location where, std::string message) {
-  throw Error(Error::Kind::bad_input, {{std::move(code), Severity::error, std::move(where), std::move(message)}});
+Findings as_gaps(Findings findings, Gap gap) {
+  for (Finding& finding : findings) finding.gap = std::max(finding.gap, gap);
+  return findings;
+}
+
+void fail(Code code, Location where, std::string message) {
+  throw Error(Error::Kind::bad_input, {{code, Severity::error, std::move(where), std::move(message)}});
 }
 
 void fail_on_errors(Findings findings) {
@@ -52,8 +59,8 @@ void fail_on_errors(Findings findings) {
   throw Error(Error::Kind::bad_input, std::move(findings));
 }
 
-void cannot_run(std::string code, std::string message, Location where) {
-  throw Error(Error::Kind::could_not_run, {{std::move(code), Severity::error, std::move(where), std::move(message)}});
+void cannot_run(Code code, std::string message, Location where) {
+  throw Error(Error::Kind::could_not_run, {{code, Severity::error, std::move(where), std::move(message)}});
 }
 
 }  // namespace aicr

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/support/base/code.h"
 #include "harness/support/base/location.h"
 
 namespace aicr {
@@ -15,8 +16,17 @@ namespace aicr {
 enum class Severity { error, warning, note };
 std::string_view name_of(Severity severity);
 
+// Whether a finding also keeps something from being examined, whatever its code says.
+enum class Gap { none, left, from_outside_the_tree };
+
+// What a finding was called when a waiver or a baseline entry for it may have been written.
+struct FormerName {
+  Code code;
+  std::string subject{};
+};
+
 struct Finding {
-  std::string code;  // Stable: scripts, waivers and baselines refer to it. harness/verdict/codes explains each.
+  Code code;  // Stable: scripts, waivers and baselines refer to it. harness/verdict/codes explains each.
   Severity severity = Severity::error;
   Location where{};
   std::string message{};               // What is wrong, with the subject and the values.
@@ -28,6 +38,9 @@ struct Finding {
   std::vector<Location> other_places{};
   std::vector<std::string> other_components{};  // Of a fault between components.
 
+  Gap gap = Gap::none;
+  std::vector<FormerName> former_names{};
+
   // The message, then the advice.
   std::string text() const { return advice.empty() ? message : message + "; " + advice; }
 };
@@ -36,6 +49,7 @@ using Findings = std::vector<Finding>;
 // Orders by severity, then place, and merges repeats of one finding, uniting their recipes.
 void sort_and_merge(Findings& findings);
 bool has_errors(const Findings& findings);
+Findings as_gaps(Findings findings, Gap gap = Gap::left);
 
 class Error : public std::exception {
  public:
@@ -47,6 +61,10 @@ class Error : public std::exception {
   Kind kind() const { return kind_; }
   const Findings& findings() const { return findings_; }
   const Finding& finding() const { return findings_.front(); }
+  // Its findings, for a check that goes on without what it has stopped.
+  Findings gaps() const {
+    return as_gaps(findings_, kind_ == Kind::bad_input ? Gap::left : Gap::from_outside_the_tree);
+  }
 
  private:
   Kind kind_;
@@ -58,10 +76,10 @@ class Error : public std::exception {
 struct Interrupted {};
 
 // The user's input is unusable.
-[[noreturn]] void fail(std::string code, Location where, std::string message);
+[[noreturn]] void fail(Code code, Location where, std::string message);
 // Throws the errors among `findings`, if there are any.
 void fail_on_errors(Findings findings);
 // Something outside the input stands in the way: a tool, a chart, the network, the disk.
-[[noreturn]] void cannot_run(std::string code, std::string message, Location where = {});
+[[noreturn]] void cannot_run(Code code, std::string message, Location where = {});
 
 }  // namespace aicr

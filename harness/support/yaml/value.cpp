@@ -220,6 +220,11 @@ bool Value::operator==(const Value& other) const {
          std::equal(entries().begin(), entries().end(), other.entries().begin(), other.entries().end(), same_entry);
 }
 
+bool matches_any(const Value& patterns, std::string_view text) {
+  return std::any_of(patterns.items().begin(), patterns.items().end(),
+                     [&](const Value& pattern) { return glob_matches(pattern.text(), text); });
+}
+
 const Value& find_named(const Value& list, std::string_view name) {
   for (const Value& item : list.items()) {
     if (item["name"].text() == name) return item;

@@ -121,6 +121,9 @@ struct SameOrigin {
   bool operator()(const Value& a, const Value& b) const { return a.origin_hash() == b.origin_hash() && a == b; }
 };
 
+// Whether some item of the list, as a glob, matches `text`.
+bool matches_any(const Value& patterns, std::string_view text);
+
 // The first item whose `name` is the given one.
 const Value& find_named(const Value& list, std::string_view name);
 

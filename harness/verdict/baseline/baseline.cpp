@@ -51,7 +51,7 @@ std::string Identity::str() const {
 }
 
 Identity identity_of(const Finding& finding, const tree::TreePaths& paths) {
-  return {finding.code, finding.component, finding.subject,
+  return {finding.code.str(), finding.component, finding.subject,
           finding.subject.empty() ? paths.portable_name(finding.where.file()) : ""};
 }
 

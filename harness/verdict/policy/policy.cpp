@@ -75,7 +75,7 @@ Waiver waiver_from(const Value& waiver) {
 
 bool Waiver::covers(const Finding& finding) const {
   const std::string_view path = finding.where.file();
-  if (finding.code != code || (!component.empty() && component != finding.component)) return false;
+  if (finding.code.str() != code || (!component.empty() && component != finding.component)) return false;
   if (!subject.empty() && !glob_matches(subject, finding.subject)) return false;
   if (!mentions.empty() && !holds_word(finding.text(), mentions)) return false;
   return file.empty() || glob_matches(file, path) || glob_matches("*/" + file, path);

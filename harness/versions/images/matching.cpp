@@ -95,7 +95,7 @@ Finding unlisted_variant(const Mention& mention, const ListedName& listed) {
 
 void check_mention(const Mention& mention, const Wanted& wanted, const Reference& target, Findings& problems) {
   const Reference& old = mention.reference;
-  const auto add = [&](const char* code, std::string message) {
+  const auto add = [&](Code code, std::string message) {
     problems.push_back({code, Severity::error, mention.where(), std::move(message)});
   };
   if (wanted.reference.tag.empty() && wanted.reference.digest.empty()) {

@@ -114,7 +114,7 @@ Findings judge_standing(const Survey& survey, const Pin& pin, const Version& ver
   const std::string source =
       version.chart.empty() ? version.source : fmt::format("{} at {}", version.chart, version.source);
   Findings findings;
-  const auto add = [&](const char* code, Severity severity, std::string message, std::string advice) {
+  const auto add = [&](Code code, Severity severity, std::string message, std::string advice) {
     findings.push_back(
         at_version(survey, pin, version,
                    {.code = code, .severity = severity, .message = std::move(message), .advice = std::move(advice)}));
@@ -160,7 +160,7 @@ Findings look_up_version(const Survey& survey, const Pin& pin, Version& version,
     version.lookup_failed = true;
     return {at_version(
         survey, pin, version,
-        {.code = std::string(lookup_code),
+        {.code = lookup_code,
          .message = fmt::format("{} was not looked up: {}", pin.name(), error.what()),
          .advice = fmt::format("to go on without it, list the source {} under `pins.skipLookup` in the policy",
                                address_of(version))})};
@@ -215,7 +215,7 @@ verdict::Result audit_result(const Survey& survey, const Pins& pins, Findings fi
         {.code = "nothing-examined", .message = "no pin was found", .advice = "check --recipes and any filter"});
   }
   if (!are_all_pins) return result;
-  result.codes_run = {std::string(drift_code), "pin-floating"};
+  result.codes_run = {drift_code.str(), "pin-floating"};
   if (survey.gaps.empty()) check_skipped_lookups(survey, pins, result.findings);
   return result;
 }

@@ -8,7 +8,7 @@
 namespace aicr::pins {
 
 // The code of a pin whose releases could not be read.
-constexpr std::string_view lookup_code = "lookup-failed";
+constexpr Code lookup_code = "lookup-failed";
 
 // Versions that disagree or float, and mistakes in the policy's `pins`.
 Findings audit_pins(const Survey& survey, const Pins& pins);

@@ -146,7 +146,7 @@ Finding Pin::drift(const std::string& version, const Location& where, const tree
   const std::string file = paths.portable_name(where.file());
   // Lint gives a shadowing pin the same subject, so one entry of the baseline serves both.
   return codes::rated(
-      {.code = std::string(in_registry ? shadow_code : drift_code),
+      {.code = in_registry ? shadow_code : drift_code,
        .where = where,
        .message = fmt::format("{} is pinned to {} here, but {} has {}", name(), version,
                               in_registry ? "the registry" : standard.where().str(), standard.spelling()),

@@ -17,8 +17,8 @@ const Strings& kind_names();
 const std::string& name_of(Kind kind);
 
 // The codes whose waivers hold a pin back: where the registry has a version, and elsewhere.
-constexpr std::string_view shadow_code = "pin-shadows-registry";
-constexpr std::string_view drift_code = "pin-drift";
+constexpr Code shadow_code = "pin-shadows-registry";
+constexpr Code drift_code = "pin-drift";
 
 struct Place {
   Value scalar;

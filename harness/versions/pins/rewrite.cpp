@@ -155,7 +155,7 @@ Pin pin_named(const Survey& survey, const std::string& target) {
 
 void warn_about(const Pin& pin, const std::string& version, Findings& warnings) {
   const Version& widest = pin.versions.front();
-  const auto warn = [&](const char* code, const Version& about, std::string message) {
+  const auto warn = [&](Code code, const Version& about, std::string message) {
     warnings.push_back({code, Severity::warning, about.places.front().where(), std::move(message)});
   };
   if (is_digit(without_prefix(version, "v")[0]) && widest.text.starts_with('v') != version.starts_with('v'))

@@ -10,7 +10,7 @@ namespace {
 Strings smi_findings(std::string_view text, const gpu_host::Expected& expected = {}) {
   Strings lines;
   for (const Finding& finding : gpu_host::check_smi(gpu_host::read_node_reports(text), expected, "file").findings)
-    lines.push_back(finding.code + ": " + finding.message);
+    lines.push_back(finding.code.str() + ": " + finding.message);
   return lines;
 }
 

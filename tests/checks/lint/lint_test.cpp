@@ -61,7 +61,7 @@ class Linted : public Project {
 
   Strings codes() const {
     Strings found;
-    for (const Finding& finding : findings()) found.push_back(finding.code);
+    for (const Finding& finding : findings()) found.push_back(finding.code.str());
     return found;
   }
 

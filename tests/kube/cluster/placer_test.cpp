@@ -18,14 +18,14 @@ cluster::Workload system_deployment(const std::string& name, const std::string& 
   return cluster::Workload::from(data(text), "default", "app");
 }
 
-class SharedAnswers : public testing::Test {
+class PlacementCache : public testing::Test {
  protected:
   cluster::Observation place(const std::string& service, std::vector<cluster::Workload> workloads,
                              Values support = {}) {
-    const cluster::Question question{.nodes = kwok::Profiles().nodes_for(service, "h100"),
-                                     .set = {std::move(workloads), std::move(support)},
-                                     .limits_critical_pods = service == "gke"};
-    return answers_.place(question, fake.placer(), turn_);
+    const cluster::SchedulingRequest request{.nodes = kwok::Profiles().nodes_for(service, "h100"),
+                                             .set = {std::move(workloads), std::move(support)},
+                                             .limits_critical_pods = service == "gke"};
+    return answers_.place(request, fake.placer(), turn_);
   }
 
   // How many workloads the last question held, after `first` alone has been asked about.
@@ -39,18 +39,18 @@ class SharedAnswers : public testing::Test {
   FakeCluster fake;
 
  private:
-  cluster::SharedAnswers answers_;
+  cluster::PlacementCache answers_;
   std::mutex turn_;
 };
 
-TEST_F(SharedAnswers, ServeOtherNodesUnderTheirOwnNames) {
+TEST_F(PlacementCache, ServeOtherNodesUnderTheirOwnNames) {
   place("eks", {system_deployment("a", "")});
   EXPECT_THAT(place("aks", {system_deployment("a", "")}).at("Deployment default/a").nodes(),
               ElementsAre("aks-system-0"));
   EXPECT_EQ(fake.asked.size(), 1);
 }
 
-TEST_F(SharedAnswers, DoNotServeWhereAdmissionDiffers) {
+TEST_F(PlacementCache, DoNotServeWhereAdmissionDiffers) {
   const cluster::Workload critical = system_deployment("a", "", "priorityClassName: system-node-critical");
   place("eks", {critical});
   place("gke", {critical});
@@ -61,7 +61,7 @@ TEST_F(SharedAnswers, DoNotServeWhereAdmissionDiffers) {
   EXPECT_EQ(fake.asked.size(), 4);
 }
 
-TEST_F(SharedAnswers, GiveWayToTheWholeSetWherePodsMayMeet) {
+TEST_F(PlacementCache, GiveWayToTheWholeSetWherePodsMayMeet) {
   const auto cpus = [](const char* name, int count) {
     return system_deployment(name, fmt::format("resources: {{requests: {{cpu: {}}}}}", count));
   };
@@ -108,7 +108,7 @@ initContainers:
 containers:
   - {resources: {requests: {cpu: 1, memory: 1e3}, limits: {cpu: 4}}})"));
   EXPECT_EQ(requests, (cluster::Requests{{"cpu", 2.5}, {"memory", 2024}, {"pods", 1}}));
-  EXPECT_EQ(cluster::parse_quantity("1GB"), std::nullopt);
+  EXPECT_EQ(kube::parse_quantity("1GB"), std::nullopt);
 }
 
 }  // namespace

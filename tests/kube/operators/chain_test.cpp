@@ -8,8 +8,6 @@
 namespace aicr::test {
 namespace {
 
-using operators::Complaint;
-
 class OperatorChain : public testing::Test {
  protected:
   void add(const std::string& text) {
@@ -72,7 +70,7 @@ class OperatorChain : public testing::Test {
 
   operators::Made made(std::string_view name) const {
     for (const operators::Made& one : effects.made) {
-      if (operators::id_of(one.object).ends_with(name) && one.object["spec"]["template"].exists()) return one;
+      if (kube::id_of(one.object).ends_with(name) && one.object["spec"]["template"].exists()) return one;
     }
     ADD_FAILURE() << "nothing made " << name;
     return {};
@@ -80,7 +78,7 @@ class OperatorChain : public testing::Test {
 
   Strings complaints() const {
     Strings texts;
-    for (const Complaint& one : effects.complaints) texts.push_back(one.subject + " " + one.what);
+    for (const kube::ObjectFinding& one : effects.findings) texts.push_back(one.object + " " + one.what);
     return texts;
   }
 
@@ -89,7 +87,7 @@ class OperatorChain : public testing::Test {
     return effects.machines[1].node["status"]["allocatable"][resource].text();
   }
 
-  std::vector<operators::Installed> installed;
+  std::vector<operators::ReleaseObject> installed;
   operators::Effects effects;
 };
 
@@ -114,7 +112,7 @@ TEST_F(OperatorChain, AWrongTolerationLeavesNoGpusWhileThePolicySaysReady) {
   EXPECT_EQ(offered(), "");
   EXPECT_EQ(effects.statuses["ClusterPolicy ns/policy"]["state"].text(), "ready");
   const operators::Made driver = made("nvidia-driver-daemonset");
-  EXPECT_EQ(driver.belongs, operators::Belongs::gpu_nodes);
+  EXPECT_EQ(driver.belongs, kube::Belongs::gpu_nodes);
   EXPECT_EQ(driver.tolerations_where.str(), "release.yaml:6");
   EXPECT_EQ(driver.cause.component, "clusterpolicy");
   EXPECT_EQ(driver.cause.operator_component, "deployment");

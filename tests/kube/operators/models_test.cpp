@@ -60,7 +60,7 @@ TEST(OperatorModels, TheManualsExampleDoesWhatItSays) {
                {.object = data("{apiVersion: apps/v1, kind: Deployment, metadata: {name: renamed, namespace: ns},"
                                " spec: {template: {spec: {containers: [{image: 'r:5000/fabric-operator:v1'}]}}}}")}});
   ASSERT_EQ(effects.made.size(), 1U);
-  EXPECT_EQ(operators::id_of(effects.made[0].object), "DaemonSet ns/main-agent");
+  EXPECT_EQ(kube::id_of(effects.made[0].object), "DaemonSet ns/main-agent");
   EXPECT_EQ(effects.machines[0].node["status"]["allocatable"], data("example.com/fabric: '1'"));
   EXPECT_EQ(effects.statuses.at("Fabric main"), data("state: ready"));
 }
@@ -76,10 +76,10 @@ TEST(OperatorModels, ReportAPinOutsideTheCheckedMinorReleases) {
 TEST(OperatorModels, StateWhatTheyDoNotCover) {
   const auto object = [](const char* component, const char* api_version, const char* kind, const char* name) {
     const Value metadata = Value::map({{"name", name}});
-    return operators::Installed{Value::map({{"apiVersion", api_version}, {"kind", kind}, {"metadata", metadata}}),
-                                component};
+    return operators::ReleaseObject{Value::map({{"apiVersion", api_version}, {"kind", kind}, {"metadata", metadata}}),
+                                    component};
   };
-  const std::vector<operators::Installed> installed{
+  const std::vector<operators::ReleaseObject> installed{
       object("gpu", "apps/v1", "Deployment", "gpu-operator"),
       object("gpu", "apiextensions.k8s.io/v1", "CustomResourceDefinition", "clusterpolicies.nvidia.com"),
       object("gpu", "nvidia.com/v1", "ClusterPolicy", "policy"),
@@ -88,8 +88,8 @@ TEST(OperatorModels, StateWhatTheyDoNotCover) {
       object("serving", "apiextensions.k8s.io/v1", "CustomResourceDefinition", "graphs.nvidia.com"),
       object("serving", "nvidia.com/v1", "Graph", "chat")};
   Strings subjects;
-  for (const operators::Limit& limit : operators::limits_of(Models::built_in(), installed))
-    subjects.push_back(limit.component + ": " + limit.subject);
+  for (const kube::ObjectFinding& limit : operators::limits_of(Models::built_in(), installed))
+    subjects.push_back(limit.component + ": " + limit.object);
   EXPECT_THAT(subjects, ElementsAre("serving: nvidia.com", "serving: Graph chat"));
 }
 

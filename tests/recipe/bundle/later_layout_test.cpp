@@ -164,7 +164,7 @@ TEST_F(LaterLayout, RetriesSyncs) {
                             "{argocd-sync-retry-limit: 1, argocd-sync-retry-backoff-factor: 0}",
                             "{argocd-sync-retry-limit: 1, argocd-sync-retry-backoff-duration: 0s}"})
     EXPECT_EQ(refusal_code(flags, Deployer::argocd), "bad-flag") << flags;
-  EXPECT_EQ(refusal_code("argocd-sync-retry-limit: 1"), bundle::unsupported_by_deployer);
+  EXPECT_EQ(refusal_code("argocd-sync-retry-limit: 1"), "unsupported-by-deployer");
   add("web", "argocd: {syncRetry: {limit: 5, backoff: {duration: soon}}}");
   EXPECT_THAT(refusal("{}", Deployer::argocd), HasSubstr("soon"));
 }

@@ -60,7 +60,7 @@ TEST_F(LaterValues, RequiresValuesAndKeepsSecretsOut) {
   EXPECT_THAT(refusal("set: 'web:url=a'"), HasSubstr("give --dynamic web:auth.token"));
   EXPECT_EQ(refusal_code("{set: ['web:url=a', 'web:auth.token=b'], dynamic: 'web:auth.token'}"), "validation-failed");
   EXPECT_EQ(refusal_code("dynamic: ['web:url', 'web:auth']"), "none");
-  EXPECT_EQ(refusal_code("dynamic: ['web:url', 'web:auth']", Deployer::flux), bundle::unsupported_by_deployer);
+  EXPECT_EQ(refusal_code("dynamic: ['web:url', 'web:auth']", Deployer::flux), "unsupported-by-deployer");
   add("web", "installTimeSecretPaths: [auth.token]");
   EXPECT_EQ(refusal_code("{}", Deployer::flux), "none");
 }

@@ -36,7 +36,8 @@ class Placement : public testing::Test {
 
   Strings codes_for(const std::string& kind, const std::string& pod_spec) {
     Strings codes;
-    for (const cluster::Problem& problem : simulate(stack_of(kind, pod_spec)).problems) codes.push_back(problem.code);
+    for (const kube::ObjectFinding& problem : simulate(stack_of(kind, pod_spec)).problems)
+      codes.push_back(problem.code.str());
     return codes;
   }
 

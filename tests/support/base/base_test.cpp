@@ -46,16 +46,16 @@ TEST(FileTransaction, ChangesNothingUntilItCommits) {
 
 TEST(Parallel, RethrowsTheLowestFailure) {
   const auto failing = [](std::size_t i) {
-    if (i % 7 == 3) fail("code", {}, std::to_string(i));
+    if (i % 7 == 3) fail("usage", {}, std::to_string(i));
   };
-  EXPECT_EQ(error_of([&] { parallel_for(1000, failing); }), "code : 3");
+  EXPECT_EQ(error_of([&] { parallel_for(1000, failing); }), "usage : 3");
 }
 
 TEST(Parallel, AnInterruptWinsOverOtherFailuresThroughNestedLoopsAndMemos) {
   Memo<int, int> memo;
   const auto interrupting = [&](std::size_t) { memo.get(0, []() -> int { throw Interrupted(); }); };
   const auto failing = [&](std::size_t i) {
-    if (i < 9) fail("code", {}, "earlier");
+    if (i < 9) fail("usage", {}, "earlier");
     parallel_for(4, interrupting);
   };
   EXPECT_THROW(parallel_for(10, failing), Interrupted);

@@ -1,11 +1,11 @@
 #include "harness/verdict/codes/codes.h"
 
-#include <re2/re2.h>
-
 #include <array>
 #include <map>
+#include <set>
 
 #include "harness/support/base/builtin.h"
+#include "harness/support/yaml/merge.h"
 #include "harness/support/yaml/reader.h"
 #include "tests/helpers/matchers.h"
 #include "tests/helpers/project.h"
@@ -13,41 +13,41 @@
 namespace aicr::test {
 namespace {
 
-// The ways in which sources and their data spell a code. One that is put together at run time is not seen.
-Strings codes_spelt_in(const std::string& text) {
-  static const std::array<RE2, 5> ways{
-      RE2(R"re(\b(?:fail|cannot_run|fail_stage|report|report_once|reported)\(\s*"([a-z][a-z0-9-]*)",)re"),
-      RE2(R"re(\b(?:add|warn|error|lacks|wait_until)\((?:[^";]*, )?\s*"([a-z]+-[a-z0-9-]+)",)re"),
-      RE2(R"re((?:\bcode|_code|unknown_rule) = "([a-z][a-z0-9-]*)"[^ ])re"),
-      RE2(R"re("([a-z][a-z0-9-]*)",\s*Severity::)re"), RE2(R"re((?m)^[^#/\n]*[ {]code: ([a-z]+-[a-z0-9-]+))re")};
-  Strings found;
-  for (const RE2& way : ways) {
-    re2::StringPiece rest(text);
-    for (std::string code; RE2::FindAndConsume(&rest, way, &code);) found.push_back(code);
-  }
-  return found;
-}
-
-TEST(Codes, AreSeenInEachSpelling) {
-  EXPECT_THAT(codes_spelt_in(R"(fail("a", {}); add("b-b", x); {.code = "c"}; {"d", Severity::note}; {code: e-e})"),
-              ElementsAre("a", "b-b", "c", "d", "e-e"));
-}
-
-TEST(Codes, OfEverySourceAreInTheTable) {
-  std::map<std::string, std::string> unlisted;
-  std::size_t seen = 0;
-  for (const char* folder : {"harness", "simulators"}) {
+// The words of the sources and data below these folders, but for the table of codes and the ranking of them.
+std::set<std::string> words_below(const Strings& folders) {
+  std::set<std::string> words;
+  for (const std::string& folder : folders) {
     for (const std::string& name : list_files(source_root() / folder)) {
-      if (!has({".cpp", ".h", ".yaml"}, fs::path(name).extension().native())) continue;
-      for (const std::string& code : codes_spelt_in(read_file(source_root() / folder / name))) {
-        ++seen;
-        if (!codes::table()[code].exists()) unlisted.emplace(code, name);
-      }
+      if (contains(name, "verdict/codes/") || name.ends_with("consequences.yaml")) continue;
+      std::string text = read_file(source_root() / folder / name);
+      std::ranges::replace_if(
+          text, [](char c) { return !is_alnum(c) && c != '-'; }, ' ');
+      for (std::string& word : split_words(text)) words.insert(std::move(word));
     }
   }
-  EXPECT_GT(seen, 300);
-  for (const auto& [code, file] : unlisted)
-    ADD_FAILURE() << code << " of " << file << " is not in harness/verdict/codes/data";
+  return words;
+}
+
+Strings codes_not_among(const std::set<std::string>& words) {
+  Strings codes = codes::table().keys();
+  std::erase_if(codes, [&](const std::string& code) { return words.contains(code); });
+  return codes;
+}
+
+TEST(Codes, AreEachRaisedSomewhere) { EXPECT_THAT(codes_not_among(words_below({"harness", "simulators"})), IsEmpty()); }
+
+TEST(Codes, AreThoseThatTheCompilerKnows) {
+  EXPECT_EQ(Strings(std::begin(known_codes), std::end(known_codes)), codes::table().keys());
+  EXPECT_FALSE(Code::named("wrong-nod"));
+}
+
+TEST(Codes, InDataFilesAreInTheTable) {
+  for (const SourcePtr& source : builtin_sources_under("harness/")) {
+    if (!source->path.ends_with(".yaml") || source->path.ends_with("schema.yaml")) continue;
+    yaml::walk(yaml::read_document(source), [&](const yaml::Path&, const Value& value) {
+      EXPECT_TRUE(!value["code"].exists() || Code::named(value["code"].text())) << value["code"].where().str();
+    });
+  }
 }
 
 TEST(Codes, StandOnceAndAreExplained) {

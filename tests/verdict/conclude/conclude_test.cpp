@@ -18,7 +18,7 @@ Location line_of(std::string file, std::uint32_t line) {
 }
 
 Finding found(const std::string& code, const std::string& subject = "a.b", const std::string& component = "gpu") {
-  return {.code = code,
+  return {.code = Code::named(code).value(),
           .where = line_of("recipes/overlays/a.yaml", 3),
           .message = component + " has " + subject,
           .component = component,
@@ -100,7 +100,7 @@ TEST(Conclude, AWaiverGoesByTheFieldsAndNotByTheWords) {
 }
 
 TEST(Conclude, JudgesWaiversAndEntriesOnlyAfterAWholeRun) {
-  EXPECT_EQ(conclude(examined({}), terms_waiving("floor-lowered")).findings.at(0).code, "stale-waiver");
+  EXPECT_EQ(conclude(examined({}), terms_waiving("floor-lowered")).findings.at(0).code.str(), "stale-waiver");
   const verdict::Verdict mended = conclude(examined({}), knowing({found("floor-lowered")}));
   EXPECT_EQ(mended.status, Status::passed);
   EXPECT_THAT(brief(mended.findings), ElementsAre(StartsWith("baseline-mended baseline.yaml:7")));

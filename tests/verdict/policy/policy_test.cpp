@@ -12,12 +12,13 @@ policy::Policy policy_of(std::string_view spec) {
 }
 
 policy::Policy waiving(std::string_view scope) {
-  return policy_of(fmt::format("waivers: [{{code: held, {}, reason: It hangs., removeWhen: It is fixed.}}]", scope));
+  return policy_of(
+      fmt::format("waivers: [{{code: pin-drift, {}, reason: It hangs., removeWhen: It is fixed.}}]", scope));
 }
 
 Finding held() {
-  return {"held", Severity::error, place_named("recipes/overlays/aks.yaml"), "'gpu-operator' is pinned to 1.2.3.",
-          {},     "gpu-operator"};
+  return {"pin-drift", Severity::error, place_named("recipes/overlays/aks.yaml"), "'gpu-operator' is pinned to 1.2.3.",
+          {},          "gpu-operator"};
 }
 
 TEST(Policy, ReadsEverySection) {
@@ -32,9 +33,11 @@ TEST(Policy, RefusesMistakesAtTheirLine) {
   EXPECT_THAT(error_in("waiver: []"), AllOf(StartsWith("unknown-field policy.yaml:4"), HasSubstr("'waivers'?")));
   EXPECT_THAT(error_in("kubernetesFloor: '>= 1.30'"), HasSubstr("is not a version"));
   EXPECT_THAT(error_in("severities: {held: warnin}"), HasSubstr("did you mean 'warning'?"));
-  EXPECT_THAT(error_in("waivers: [{code: held, file: a, reason: b}]"), HasSubstr("lacks 'removeWhen'"));
-  EXPECT_THAT(error_in("waivers: [{code: held, file: a, reason: ' ', removeWhen: c}]"), HasSubstr("'reason' is blank"));
-  EXPECT_THAT(error_in("waivers: [{code: held, reason: b, removeWhen: c}]"), HasSubstr("would hide every 'held'"));
+  EXPECT_THAT(error_in("waivers: [{code: pin-drift, file: a, reason: b}]"), HasSubstr("lacks 'removeWhen'"));
+  EXPECT_THAT(error_in("waivers: [{code: pin-drift, file: a, reason: ' ', removeWhen: c}]"),
+              HasSubstr("'reason' is blank"));
+  EXPECT_THAT(error_in("waivers: [{code: pin-drift, reason: b, removeWhen: c}]"),
+              HasSubstr("would hide every 'pin-drift'"));
   EXPECT_THAT(error_of([] { policy::read_policy(make_source("policy.yaml", "")); }),
               StartsWith("wrong-kind policy.yaml"));
   EXPECT_THAT(

@@ -58,7 +58,7 @@ class RepositorySync : public testing::Test, protected Project {
     write("a.yaml", text);
     const images::Sync sync = images::plan_sync(images::read_version_list(make_source("list", list), mappings),
                                                 {read_source(path("a.yaml"))});
-    if (!sync.problems.empty()) return sync.problems.front().code;
+    if (!sync.problems.empty()) return sync.problems.front().code.str();
     std::string outcome = sync.edits.empty() ? text : sync.edits.front().after;
     for (const Finding& doubt : sync.doubts) outcome += doubt.code;
     return outcome;

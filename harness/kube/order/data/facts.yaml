@@ -18,17 +18,6 @@ standingObjects:
 # The provider or the node image may bring these, so it is no finding that no release makes one.
 providersKinds: [RuntimeClass, StorageClass]
 
-# Where each kind of workload has its pod's spec.
-podSpecs:
-  CronJob: spec.jobTemplate.spec.template.spec
-  DaemonSet: spec.template.spec
-  Deployment: spec.template.spec
-  Job: spec.template.spec
-  Pod: spec
-  ReplicaSet: spec.template.spec
-  StatefulSet: spec.template.spec
-
-runToCompletionKinds: [Job, Pod]
 # These may come and go with the hook Job that they serve.
 hookSupportKinds:
   [ServiceAccount, Role, RoleBinding, ClusterRole, ClusterRoleBinding, ConfigMap, Secret, NetworkPolicy,

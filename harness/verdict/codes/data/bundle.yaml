@@ -79,3 +79,11 @@ unknown-criterion:
   summary: A query has a value that the tree does not know
   why: aicr refuses it.
   fix: Take one of the values that the message lists.
+unsupported-by-deployer:
+  kind: blocker
+  severity: error
+  summary: The deployer cannot install this recipe, or take this flag
+  why: >-
+    aicr refuses it too, so there is no bundle for this deployer.
+  fix: >-
+    Choose another deployer, or expect the refusal in the scenario with `refused`.

@@ -122,13 +122,6 @@ gpu-stack-assumed:
     The node profile does not say what it supplies, or the registry has no component that could.
   fix: >-
     List what the provider supplies under `provides` in the node profile.
-object-refused:
-  severity: error
-  summary: The API server refuses an object for OLM or an operator
-  why: >-
-    The install would stop at it.
-  fix: >-
-    Correct the manifest. The message has the server's reason.
 expectation:
   severity: error
   summary: A scenario's expectation is not met

@@ -20,10 +20,20 @@ builtIn:
   - storage.k8s.io
   - storagemigration.k8s.io
 
-# The built-in kinds that have no namespace. A custom kind's scope comes from its CRD.
+# The built-in kinds that have no namespace, sorted. A custom kind's scope comes from its CRD.
 clusterScoped:
   [APIService, CSIDriver, CSINode, CertificateSigningRequest, ClusterRole, ClusterRoleBinding, CustomResourceDefinition,
    DeviceClass, FlowSchema, IngressClass, MutatingAdmissionPolicy, MutatingAdmissionPolicyBinding,
    MutatingWebhookConfiguration, Namespace, Node, PersistentVolume, PriorityClass, PriorityLevelConfiguration,
    ResourceSlice, RuntimeClass, StorageClass, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding,
    ValidatingWebhookConfiguration, VolumeAttachment, VolumeAttributesClass]
+
+# The built-in kinds that make pods, with the path of the pod's template. The pods of one that `lasts` keep running.
+workloads:
+  CronJob: {template: [spec, jobTemplate, spec, template]}
+  DaemonSet: {template: [spec, template], lasts: true}
+  Deployment: {template: [spec, template], lasts: true}
+  Job: {template: [spec, template]}
+  Pod: {template: []}
+  ReplicaSet: {template: [spec, template], lasts: true}
+  StatefulSet: {template: [spec, template], lasts: true}
