@@ -3,7 +3,7 @@
 # uses one of a later group.
 set -euo pipefail
 cd "${1:-$(dirname "$0")/..}"
-groups=(support recipe kube verdict change versions checks simulators report cli)
+groups=(support recipe kube verdict install change versions checks simulators report cli)
 
 declare -A uses folder rank
 while read -r list; do
@@ -38,5 +38,14 @@ for module in "${!uses[@]}"; do
     echo "$file:$line: $module includes $included, which is not below it; move the code, or add it to USES" >&2
     status=1
   done < <(grep -rnosP '^#include "(harness|simulators)/(\w+/)?\K\w+(?=/[\w.]+")' "${folder[$module]}")
+done
+for module in "${!folder[@]}"; do
+  while IFS=: read -r file line data; do
+    for i in "${!groups[@]}"; do
+      [[ /$data == */"${groups[i]}"/* ]] && ((i > ${rank[$module]:-0})) || continue
+      echo "$file:$line: $module reads $data, which is of a later group; move the file" >&2
+      status=1
+    done
+  done < <(grep -rnosP '(read_builtin|builtin_source|builtin_sources_under)\("\K(harness|simulators)/[^"]+' "${folder[$module]}")
 done
 exit "$status"

@@ -3,9 +3,9 @@
 
 #include "harness/change/diff/runs.h"
 #include "harness/cli/command.h"
+#include "harness/install/workspace.h"
 #include "harness/report/check.h"
 #include "harness/support/edit/edit.h"
-#include "harness/verdict/conclude/workspace.h"
 #include "harness/versions/pins/pins.h"
 
 namespace aicr::cli {
@@ -13,7 +13,7 @@ namespace aicr::cli {
 // For a command that needs the whole tree. Throws Error if a recipe is broken.
 pins::Survey survey_of(const Invocation& invocation);
 // For a check: broken recipes are its gaps.
-pins::Survey survey_of(const verdict::Workspace& workspace);
+pins::Survey survey_of(const install::Workspace& workspace);
 // The project's GPU scenarios, or the built-in ones.
 std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const tree::TreePaths& tree);
 

@@ -15,7 +15,7 @@ pins::Page standard_page(const Invocation& invocation) {
           named["region"].or_else(pins::standard_region).text()};
 }
 
-verdict::Result check_page(const Invocation& invocation, const verdict::Workspace& workspace, const pins::Page& page) {
+verdict::Result check_page(const Invocation& invocation, const install::Workspace& workspace, const pins::Page& page) {
   const pins::Page standard = standard_page(invocation);
   std::string command = invocation.next_step("catalog --write");
   if (page.path != standard.path) command += " " + shell_quote(page.path.string());
@@ -47,7 +47,7 @@ Exit run_catalog(const Invocation& invocation) {
     return print_checks({verdict::conclude(pins::write_page(survey, page, report::catalog_to_markdown(survey)))},
                         invocation.format());
   }
-  const auto check = [&](const Invocation&, const verdict::Workspace& workspace) {
+  const auto check = [&](const Invocation&, const install::Workspace& workspace) {
     return check_page(invocation, workspace, page);
   };
   return print_checks({Checker(invocation).run(check)}, invocation.format());
@@ -55,7 +55,7 @@ Exit run_catalog(const Invocation& invocation) {
 
 }  // namespace
 
-verdict::Result check_catalog(const Invocation& invocation, const verdict::Workspace& workspace) {
+verdict::Result check_catalog(const Invocation& invocation, const install::Workspace& workspace) {
   const pins::Page page = standard_page(invocation);
   const auto skipped = [](std::string why) {
     return verdict::Result{.check = "catalog", .summary = std::move(why), .is_optional = true};

@@ -16,21 +16,6 @@
 namespace aicr::cli {
 namespace {
 
-std::string kubernetes_version(const Invocation& invocation) {
-  std::string version = invocation.text("kube-version", tools::kubernetes_version());
-  if (const auto parsed = version::parse_loose(version); !parsed || parsed->precision < 2)
-    fail("bad-flag", invocation.value("kube-version").where(),
-         fmt::format("'{}' is not a version; give one such as 1.34", version));
-  return version;
-}
-
-charts::HelmSetup helm_setup(const Invocation& invocation, const tree::TreePaths& paths, const fs::path& helm,
-                             bool may_pull = true) {
-  return {.library = helm::Library(invocation.text("charts"), stand_ins_home(paths), helm),
-          .renderer = helm::Renderer(helm, kubernetes_version(invocation)),
-          .may_pull = may_pull};
-}
-
 charts::Options chart_options(const Invocation& invocation) {
   charts::Options options{.log = log_info};
   if (invocation.has("api-server") || invocation.has("simulate")) options.clusters = kwok::simulated_clusters(log_info);
@@ -47,11 +32,11 @@ verdict::Result with_waived_field(verdict::Result result, const policy::Policy& 
   return result;
 }
 
-verdict::Result check_charts_with(const Invocation& invocation, const verdict::Workspace& workspace,
-                                  const fs::path& helm, bool may_pull) {
-  const charts::HelmSetup setup = helm_setup(invocation, invocation.tree(), helm, may_pull);
-  const charts::Scope scope{.components = invocation.values("component").item_texts()};
-  const charts::RenderedTree rendered(workspace.catalog(), workspace.matrix(), setup, scope);
+verdict::Result check_installed_charts(const Invocation& invocation, const install::Workspace& workspace) {
+  const Strings components = invocation.values("component").item_texts();
+  std::optional<install::InstalledTree> narrowed;
+  if (!components.empty()) narrowed.emplace(workspace, install::Scope{.components = components});
+  const install::InstalledTree& rendered = narrowed ? *narrowed : workspace.installed();
   charts::Options options = chart_options(invocation);
   options.pull_command = invocation.next_step("charts pull");
   return with_waived_field(charts::check_rendered(rendered, workspace.policy(), options), workspace.policy());
@@ -65,16 +50,13 @@ Exit print_chart_verdict(const Invocation& invocation, verdict::Verdict conclude
 }
 
 Exit run_charts_check(const Invocation& invocation) {
-  const auto check = [](const Invocation& flags, const verdict::Workspace& workspace) {
-    return check_charts_with(flags, workspace, tools::require("helm", log_info), true);
-  };
-  return print_chart_verdict(invocation, Checker(invocation).run(check));
+  return print_chart_verdict(invocation, Checker(invocation).run(check_installed_charts));
 }
 
-verdict::Result check_chart_upgrade(const Invocation& invocation, const verdict::Workspace& workspace) {
+verdict::Result check_chart_upgrade(const Invocation& invocation, const install::Workspace& workspace) {
   // What the move breaks is the layer's concern even if it would break without the layer.
   if (workspace.paths().data.empty() && !invocation.tree().data.empty()) return {};
-  const charts::HelmSetup setup = helm_setup(invocation, invocation.tree(), tools::require("helm", log_info));
+
   const charts::Move move{.component = invocation.operands().at(0),
                           .version = invocation.operands().at(1),
                           .from = invocation.text("from"),
@@ -82,7 +64,7 @@ verdict::Result check_chart_upgrade(const Invocation& invocation, const verdict:
                           .repository = invocation.text("repository"),
                           .from_chart = invocation.text("from-chart"),
                           .from_repository = invocation.text("from-repository")};
-  const charts::Upgrade upgrade(workspace.catalog(), workspace.matrix(), setup, move);
+  const charts::Upgrade upgrade(workspace, move);
   return with_waived_field(charts::check_upgrade(upgrade, workspace.policy(), chart_options(invocation)),
                            workspace.policy());
 }
@@ -97,7 +79,7 @@ Exit run_pull(const Invocation& invocation) {
     fail("bad-flag", invocation.value("charts").where(),
          "stand-ins are not pulled; give 'upstream', or a folder to fill");
   const fs::path folder = choice == "upstream" ? "" : choice;
-  const auto pull = [&](const Invocation&, const verdict::Workspace& workspace) {
+  const auto pull = [&](const Invocation&, const install::Workspace& workspace) {
     return charts::pull_charts(workspace, tools::require("helm", log_info), folder, log_info);
   };
   return print_checks({Checker(invocation).run(pull)}, invocation.format());
@@ -110,40 +92,32 @@ Flag charts_flag() {
           "Where charts come from (default: the project's stand-ins if it has any, else upstream)"};
 }
 
-fs::path stand_ins_home(const tree::TreePaths& paths) {
-  return is_folder(paths.project() / "fixtures/charts") ? paths.project() : paths.checkout();
-}
-
-verdict::Result check_charts(const Invocation& invocation, const verdict::Workspace& workspace) {
+verdict::Result check_charts(const Invocation& invocation, const install::Workspace& workspace) {
   verdict::Result result{.check = "charts"};
-  if (const std::optional<fs::path> helm = tools::find("helm")) {
-    result = check_charts_with(invocation, workspace, *helm, false);
-  } else {
-    result.gaps = {{.code = "tool-missing",
-                    .message = "helm is missing",
-                    .advice = "run `aicr-harness charts check`, or " + tools::install_advice("helm")}};
-    result.summary = result.gaps.front().text();
+  try {
+    result = check_installed_charts(invocation, workspace);
+  } catch (const Error& error) {
+    if (error.finding().code != "tool-missing") throw;
+    result.findings = error.gaps();
+    result.summary = error.what();
   }
   result.is_optional = true;
   return result;
 }
 
 std::string upgrades_to_markdown(const Invocation& invocation, const resolve::Matrix& before,
-                                 const tree::Catalog& catalog, const resolve::Matrix& after) {
-  const std::vector<charts::Move> moves = charts::moves_between(before, after);
+                                 const install::Workspace& after) {
+  const std::vector<charts::Move> moves = charts::moves_between(before, after.matrix());
   if (moves.empty()) return "";
   const bool asked = invocation.has("charts");
-  const std::optional<fs::path> helm = asked ? tools::require("helm", log_info) : tools::find("helm");
-  const tree::TreePaths& paths = catalog.tree->paths();
-  const charts::HelmSetup setup = helm_setup(invocation, paths, helm.value_or(""), asked);
-  const verdict::Terms terms{.paths = paths, .policy = policy::load_policy(paths, invocation.text("policy"))};
+  const verdict::Terms terms{.paths = after.paths(),
+                             .policy = policy::load_policy(after.paths(), invocation.text("policy"))};
   Strings blocks;
   Strings left_out;
   for (const charts::Move& move : moves) {
     const std::string name = move.title();
     try {
-      if (!helm) cannot_run("tool-missing", "helm is missing");
-      const verdict::Result result = charts::check_upgrade(charts::Upgrade(catalog, after, setup, move), terms.policy);
+      const verdict::Result result = charts::check_upgrade(charts::Upgrade(after, move), terms.policy);
       blocks.push_back(report::chart_check_to_markdown(verdict::conclude(result, terms), invocation.has("all")));
     } catch (const Error& error) {
       left_out.push_back(asked || error.kind() == Error::Kind::bad_input ? fmt::format("{} ({})", name, error.what())
@@ -157,14 +131,12 @@ std::string upgrades_to_markdown(const Invocation& invocation, const resolve::Ma
   return join(blocks, "\n");
 }
 
-ChartImages chart_images(const Invocation& invocation, const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                         const Strings& recipes) {
+ChartImages chart_images(const install::Workspace& workspace, const Strings& recipes) {
   const auto is_wanted = [&](const resolve::Route& route) {
     return recipes.empty() ||
            std::find_first_of(recipes.begin(), recipes.end(), route.named.begin(), route.named.end()) != recipes.end();
   };
-  const charts::HelmSetup setup = helm_setup(invocation, catalog.tree->paths(), tools::require("helm", log_info));
-  return charts::images_of(charts::RenderedTree(catalog, matrix, setup, {.takes_route = is_wanted}));
+  return charts::images_of(install::InstalledTree(workspace, {.takes_route = is_wanted}));
 }
 
 Commands charts_commands() {

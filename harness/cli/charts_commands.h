@@ -8,17 +8,13 @@ namespace aicr::cli {
 
 // --charts.
 Flag charts_flag();
-// The folder whose fixtures/charts holds the stand-ins: the project's if it has any, else the tree's checkout.
-fs::path stand_ins_home(const tree::TreePaths& paths);
-
 // `charts upgrade` for each pin that differs, or why it could not be run; empty if none differs.
 // Charts are pulled only if --charts is given.
 std::string upgrades_to_markdown(const Invocation& invocation, const resolve::Matrix& before,
-                                 const tree::Catalog& catalog, const resolve::Matrix& after);
+                                 const install::Workspace& after);
 
 using charts::ChartImages;
 // Of the named `recipes`, or of all. Throws Error if one of their charts cannot be had or does not render.
-ChartImages chart_images(const Invocation& invocation, const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                         const Strings& recipes = {});
+ChartImages chart_images(const install::Workspace& workspace, const Strings& recipes = {});
 
 }  // namespace aicr::cli

@@ -2,6 +2,7 @@
 
 #include "harness/cli/output.h"
 #include "harness/report/formats.h"
+#include "harness/support/version/loose.h"
 
 namespace aicr::cli {
 namespace {
@@ -13,7 +14,24 @@ verdict::Terms terms_of(const Invocation& invocation, const tree::TreePaths& pat
           .strict = invocation.has("strict")};
 }
 
+std::string kubernetes_version(const Invocation& invocation) {
+  std::string version = invocation.text("kube-version", tools::kubernetes_version());
+  if (const auto parsed = version::parse_loose(version); !parsed || parsed->precision < 2)
+    fail("bad-flag", invocation.value("kube-version").where(),
+         fmt::format("'{}' is not a version; give one such as 1.34", version));
+  return version;
+}
+
 }  // namespace
+
+install::ChartSettings chart_settings(const Invocation& invocation, const tree::TreePaths& paths,
+                                      install::Downloads downloads) {
+  return {.charts = invocation.text("charts"),
+          .stand_in_root = paths.root_holding(helm::stand_ins_folder),
+          .kubernetes_version = kubernetes_version(invocation),
+          .downloads = downloads,
+          .log = log_info};
+}
 
 Flags verdict_flags() {
   return {{"policy", "FILE", fmt::format("The policy file (default: {} in the project)", policy::file_name)},
@@ -32,13 +50,14 @@ verdict::Terms terms_without_tree(const Invocation& invocation) {
   return terms_of(invocation, has_tree ? invocation.tree() : tree::TreePaths{"."});
 }
 
-Checker::Checker(const Invocation& invocation)
+Checker::Checker(const Invocation& invocation, install::Downloads downloads)
     : invocation_(invocation),
       terms_(terms_of(invocation, invocation.tree())),
-      workspace_(terms_.paths, terms_.policy) {
+      workspace_(terms_.paths, terms_.policy, chart_settings(invocation, terms_.paths, downloads)) {
   const auto compare_with = [&](tree::TreePaths paths) {
     paths.on_load = nullptr;
-    earlier_.push_back(std::make_unique<verdict::Workspace>(std::move(paths), terms_.policy));
+    earlier_.push_back(
+        std::make_unique<install::Workspace>(std::move(paths), terms_.policy, workspace_.chart_settings()));
   };
   if (invocation.has("baseline")) {
     revision_ = revision::open_revision(invocation.text("baseline"), terms_.paths);

@@ -5,28 +5,32 @@
 #include <utility>
 
 #include "harness/cli/command.h"
+#include "harness/install/workspace.h"
 #include "harness/recipe/revision/revision.h"
 #include "harness/verdict/conclude/conclude.h"
-#include "harness/verdict/conclude/workspace.h"
 
 namespace aicr::cli {
 
 // It reads its tree from the workspace alone, since it is also run on the trees that the user's is compared with.
 // Goldens, charts, profiles and scenarios are those of the invocation.
-using CheckFunction = std::function<verdict::Result(const Invocation&, const verdict::Workspace&)>;
+using CheckFunction = std::function<verdict::Result(const Invocation&, const install::Workspace&)>;
 
 // --policy, --baseline and --strict.
 Flags verdict_flags();
 // Text first.
 Strings checking_formats();
 
+// From --charts and --kube-version. The stand-ins are those of the project at `paths`.
+install::ChartSettings chart_settings(const Invocation& invocation, const tree::TreePaths& paths,
+                                      install::Downloads downloads);
+
 // The user's tree, and the terms on which checks of it are concluded.
 class Checker {
  public:
   // Throws Error for a bad policy, baseline or revision.
-  explicit Checker(const Invocation& invocation);
+  explicit Checker(const Invocation& invocation, install::Downloads downloads = install::Downloads::allowed);
 
-  const verdict::Workspace& workspace() const { return workspace_; }
+  const install::Workspace& workspace() const { return workspace_; }
   const verdict::Terms& terms() const { return terms_; }
   // The entries of the file, which from then on excuse nothing.
   baseline::Baseline take_baseline() { return std::exchange(terms_.baseline, {}); }
@@ -39,9 +43,9 @@ class Checker {
  private:
   const Invocation& invocation_;
   verdict::Terms terms_;
-  verdict::Workspace workspace_;
+  install::Workspace workspace_;
   revision::Revision revision_;
-  std::vector<std::unique_ptr<verdict::Workspace>> earlier_;
+  std::vector<std::unique_ptr<install::Workspace>> earlier_;
 };
 
 fs::path baseline_file(const tree::TreePaths& paths);

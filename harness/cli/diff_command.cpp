@@ -3,7 +3,6 @@
 #include "harness/cli/campaign.h"
 #include "harness/cli/charts_commands.h"
 #include "harness/cli/checking.h"
-#include "harness/cli/component_images.h"
 #include "harness/cli/output.h"
 #include "harness/recipe/bundle/engine_files.h"
 #include "harness/recipe/revision/revision.h"
@@ -21,8 +20,7 @@ namespace {
 struct Side {
   process::CleanupOnInterrupt cleanup;  // Of a revision's temporary folder.
   revision::Revision revision;
-  tree::Catalog catalog{};
-  resolve::Matrix matrix{};
+  std::unique_ptr<install::Workspace> workspace{};
   diff::Capture capture{};
 };
 
@@ -49,9 +47,12 @@ std::vector<Side> open_sides(const Invocation& invocation, const std::string& ol
     Side& side = sides[i];
     const std::optional<std::string> name = i == 0 ? old_name : new_name;
     side.revision = name ? revision::open_revision(*name, current) : revision::Revision{current};
-    side.catalog = tree::load_catalog(side.revision.paths);
-    side.matrix = resolve::resolve_matrix(side.catalog);
-    side.capture = diff::capture_tree(side.catalog, side.matrix, scenarios);
+    const tree::TreePaths& project = side.revision.storage ? current : side.revision.paths;
+    const install::Downloads downloads =
+        invocation.has("charts") ? install::Downloads::allowed : install::Downloads::none;
+    side.workspace = std::make_unique<install::Workspace>(side.revision.paths, policy::Policy(),
+                                                          chart_settings(invocation, project, downloads));
+    side.capture = diff::capture_tree(side.workspace->catalog(), side.workspace->matrix(), scenarios);
   });
   process::throw_if_interrupted();
   return sides;
@@ -85,18 +86,18 @@ verdict::Result diff_result(const Side& after, const diff::Diff& changes, const 
                                  count_of(after.capture.recipe_count, "recipe"));
   }
   result.needs_sound_tree = true;
-  result.counts = {{"queries", Value::count(after.matrix.query_count())},
+  result.counts = {{"queries", Value::count(after.workspace->matrix().query_count())},
                    {"bundles", Value::count(after.capture.bundle_count)}};
   result.findings =
       report::diff_to_findings(changes, "recipe-changed", must_be_same ? Severity::error : Severity::note);
-  for (const Finding& fault : faults) {
-    if (fault.severity == Severity::error) result.gaps.push_back(fault);
-    if (fault.severity != Severity::error) result.findings.push_back(fault);
+  for (Finding fault : faults) {
+    if (fault.severity == Severity::error) fault.gap = Gap::left;
+    result.findings.push_back(std::move(fault));
   }
   if (must_be_same && !faults.empty()) {
-    result.gaps.push_back({.code = "not-examined",
-                           .message = "some bundles could not be compared, so the two cannot be called the same",
-                           .advice = "mend what keeps them from rendering"});
+    result.findings.push_back({.code = "not-examined",
+                               .message = "some bundles could not be compared, so the two cannot be called the same",
+                               .advice = "mend what keeps them from rendering"});
   }
   return result;
 }
@@ -106,12 +107,13 @@ Exit run_diff(const Invocation& invocation) {
   const std::vector<Side> sides =
       open_sides(invocation, names[0], names.size() > 1 ? std::optional(names[1]) : std::nullopt);
   const Side& after = sides[1];
-  diff::Diff changes = diff::compare(sides[0].capture, after.capture, sides[0].catalog, after.catalog);
+  diff::Diff changes =
+      diff::compare(sides[0].capture, after.capture, sides[0].workspace->catalog(), after.workspace->catalog());
   const tree::TreePaths project = after.revision.storage ? invocation.tree() : after.revision.paths;
-  for (diff::ComponentMove& move : changes.components) add_images(invocation, project, move);
+  for (diff::ComponentMove& move : changes.components) charts::add_images(*after.workspace, move);
   const Findings faults = judge_faults(sides[0].capture, after.capture);
-  const diff::Runs runs =
-      diff::fewest_runs(after.catalog, after.matrix, diff::touches_of(changes), gpu_runs_of(invocation, project));
+  const diff::Runs runs = diff::fewest_runs(after.workspace->catalog(), after.workspace->matrix(),
+                                            diff::touches_of(changes), gpu_runs_of(invocation, project));
   verdict::Result result = diff_result(after, changes, faults, invocation.has("exit-code"));
   result.extra = report::diff_to_fields(changes);
   append(result.extra, {{"namedRecipes", Value::strings(diff::reached_recipes(changes, after.capture))},
@@ -120,10 +122,11 @@ Exit run_diff(const Invocation& invocation) {
   const bool whole = invocation.has("all");
   if (!has({"text", "markdown"}, invocation.format())) return print_checks({verdict}, invocation.format());
   if (invocation.format() == "markdown") {
-    const report::Sections sections{.opening = {{"Why", report::reasons_to_markdown(sides[0].catalog, after.catalog)},
-                                                {"Recipes that do not render", report::findings_to_markdown(faults)}},
-                                    .closing = {{"Chart upgrades", upgrades_to_markdown(invocation, sides[0].matrix,
-                                                                                        after.catalog, after.matrix)}}};
+    const report::Sections sections{
+        .opening = {{"Why", report::reasons_to_markdown(sides[0].workspace->catalog(), after.workspace->catalog())},
+                    {"Recipes that do not render", report::findings_to_markdown(faults)}},
+        .closing = {
+            {"Chart upgrades", upgrades_to_markdown(invocation, sides[0].workspace->matrix(), *after.workspace)}}};
     print_text(report::diff_to_markdown(changes, runs, sections, whole));
     print_text("\n" + markdown_text(report::rules_to_line(take_rules_used())) + "\n");
   } else {

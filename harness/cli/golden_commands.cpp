@@ -10,6 +10,7 @@
 #include "harness/report/golden_report.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::cli {
 namespace {
@@ -29,7 +30,7 @@ Exit print_goldens(const Invocation& invocation, const verdict::Result& result) 
   verdict::Verdict verdict = verdict::conclude(result);
   if (invocation.format() == "text" || invocation.format() == "json")
     print_to_stderr(report::findings_to_text(verdict.gaps));
-  if (invocation.format() == "text") verdict.findings = result.findings;
+  if (invocation.format() == "text") std::erase_if(verdict.findings, codes::is_gap);
   return print_checks({verdict}, invocation.format());
 }
 
@@ -43,7 +44,7 @@ Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, c
 
 Exit run_golden_check(const Invocation& invocation) {
   const Checker checker(invocation);
-  const verdict::Workspace& workspace = checker.workspace();
+  const install::Workspace& workspace = checker.workspace();
   const diff::Capture capture = capture_with_scenarios(invocation, workspace.catalog(), workspace.matrix());
   return print_goldens(invocation, check_goldens(invocation, capture));
 }

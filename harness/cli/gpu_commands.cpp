@@ -12,6 +12,7 @@
 #include "harness/cli/output.h"
 #include "harness/cli/policy_flags.h"
 #include "harness/cli/steps.h"
+#include "harness/install/workspace.h"
 #include "harness/kube/helm/library.h"
 #include "harness/recipe/engine/staging.h"
 #include "harness/report/gpu_report.h"
@@ -67,14 +68,13 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, cons
                     gpu_host::Record& record) {
   const tree::Catalog catalog = tree::load_catalog(invocation.tree());
   const nvkind::ScenarioBundle bundle(catalog, scenario);
-  const helm::Library library(invocation.text("charts", "upstream"), stand_ins_home(invocation.tree()), "helm");
+  const helm::Library library(invocation.text("charts", "upstream"),
+                              invocation.tree().root_holding(helm::stand_ins_folder), "helm");
   plan.recipe = bundle.plan().recipe;
   plan.stand_in_charts = library.kind() == helm::Library::Kind::stand_ins;
   for (const bundle::Release* release : bundle.plan().releases)
     plan.releases.push_back({release->name, release->component->target_namespace(), release->component->name});
-  const tree::TreePaths& paths = catalog.tree->paths();
-  plan.models =
-      operators::Models::load(paths.data.empty() ? std::vector{paths.recipes} : std::vector{paths.recipes, paths.data});
+  plan.models = install::Workspace(catalog.tree->paths()).models();
   if (catalog.authority.aicr) {
     const std::shared_ptr<const engine::Program> aicr = named_aicr(invocation);
     plan.aicr = aicr->name();

@@ -25,7 +25,7 @@ Strings figures_of(const gpu_host::Record& record, const gpu_host::History& hist
 
 }  // namespace
 
-verdict::Result check_gpu_runs(const Invocation& invocation, const verdict::Workspace& workspace) {
+verdict::Result check_gpu_runs(const Invocation& invocation, const install::Workspace& workspace) {
   const gpu_host::History history = gpu_history(invocation);
   if (history.empty()) {
     return {.check = "gpu",

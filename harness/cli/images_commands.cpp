@@ -3,6 +3,7 @@
 
 #include "harness/cli/campaign.h"
 #include "harness/cli/charts_commands.h"
+#include "harness/cli/checking.h"
 #include "harness/cli/output.h"
 #include "harness/cli/policy_flags.h"
 #include "harness/report/findings.h"
@@ -81,9 +82,12 @@ Exit run_images_list(const Invocation& invocation) {
   report::Rows rows{{"component", "recipes", "image"}};
   Values items;
   std::map<std::string, Strings> by_recipe;
-  const ChartImages rendered = invocation.has("charts")
-                                   ? chart_images(invocation, survey.catalog, survey.matrix, invocation.operands())
-                                   : ChartImages{};
+  const ChartImages rendered =
+      invocation.has("charts")
+          ? chart_images(install::Workspace(invocation.tree(), {},
+                                            chart_settings(invocation, invocation.tree(), install::Downloads::allowed)),
+                         invocation.operands())
+          : ChartImages{};
   for (pins::ListedImage& image : pins::united(pins::list_images(survey.uses), rendered.images)) {
     std::erase_if(image.named, [&](const std::string& name) { return !has(recipes, name); });
     if (filtered && image.named.empty()) continue;

@@ -7,7 +7,6 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
-#include "simulators/kwok/digests.h"
 #include "simulators/kwok/recorded.h"
 #include "simulators/kwok/results.h"
 #include "simulators/kwok/run.h"
@@ -21,7 +20,7 @@ constexpr std::size_t most_clusters = 8;  // Each takes about 500 MB.
 
 kwok::Sources kwok_sources(const Invocation& invocation, const tree::TreePaths& paths) {
   kwok::Sources sources = kwok::Sources::beside(paths);
-  sources.charts = invocation.text("charts");
+
   sources.scenarios = invocation.text("scenarios", sources.scenarios.native());
   sources.profiles = invocation.text("profiles", sources.profiles.native());
   if (invocation.has("profiles") && !is_folder(sources.profiles))
@@ -97,9 +96,17 @@ std::vector<Stack> chosen_stacks(const Invocation& invocation, const kwok::Suite
     return suite.stacks_of_bundle(invocation.text("bundle"));
   }
   if (invocation.has("all") || (invocation.has("changed") && names.empty()))
-    return suite.stacks_of(kwok::recipes_with_service(suite.catalog()));
+    return suite.stacks_of(kwok::recipes_with_service(suite.workspace()));
   sort_unique(names);
   return names.empty() ? suite.stacks_of_scenarios() : suite.stacks_of(names);
+}
+
+install::ChartSettings charts_at(const Invocation& invocation, const revision::Revision& revision) {
+  install::ChartSettings settings = chart_settings(invocation, invocation.tree(), install::Downloads::none);
+  const auto then = [&](const fs::path& folder) { return revision::counterpart(revision, invocation.tree(), folder); };
+  settings.stand_in_root = then(settings.stand_in_root / helm::stand_ins_folder).parent_path().parent_path();
+  if (!has({"", "upstream", "stand-ins"}, settings.charts)) settings.charts = then(settings.charts);
+  return settings;
 }
 
 void keep_changed_since(const Invocation& invocation, const kwok::Sources& sources, const kwok::RunOptions& options,
@@ -109,11 +116,8 @@ void keep_changed_since(const Invocation& invocation, const kwok::Sources& sourc
   revision::Revision revision = revision::open_revision(invocation.text("changed"), invocation.tree());
   revision.paths.on_load = nullptr;
   try {
-    const tree::Catalog catalog = tree::load_catalog(revision.paths);
-    kwok::keep_changed(
-        stacks,
-        kwok::Suite(catalog, sources.at(revision, invocation.tree()), options.lanes.programs, kwok::Downloads::none),
-        installing);
+    const install::Workspace earlier(revision.paths, {}, charts_at(invocation, revision));
+    kwok::keep_changed(stacks, kwok::Suite(earlier, sources.at(revision, invocation.tree())), installing);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;
     log_info(fmt::format("every recipe counts as changed, since {} cannot be compared: {}", invocation.text("changed"),
@@ -131,30 +135,33 @@ Exit run_kwok_test(const Invocation& invocation) {
   std::optional<Checker> checker;
   if (!invocation.has("bundle") || invocation.has("recipes") || revision::holds_tree(".")) checker.emplace(invocation);
   const verdict::Terms terms = checker ? checker->terms() : terms_without_tree(invocation);
-  const tree::Catalog no_catalog;
-  const tree::Catalog& catalog = checker ? checker->workspace().catalog() : no_catalog;
+  const install::Workspace no_tree({}, {}, chart_settings(invocation, terms.paths, install::Downloads::allowed));
+  const install::Workspace& workspace = checker ? checker->workspace() : no_tree;
+  workspace.catalog();  // A tree that does not load is told before any tool is installed.
   kwok::Sources sources = kwok_sources(invocation, terms.paths);
   sources.scenario_names = invocation.values("scenario").item_texts();
   const kwok::RunOptions options = kwok_options(invocation);
-  const kwok::Programs& programs = options.lanes.programs;
+
   const bool is_of_tree = !invocation.has("bundle");
-  const kwok::Suite suite(catalog, sources, programs, kwok::Downloads::allowed);
+  const kwok::Suite suite(workspace, sources);
   std::vector<Stack> stacks = chosen_stacks(invocation, suite);
+  const std::size_t chosen = stacks.size();
   if (invocation.has("changed")) keep_changed_since(invocation, sources, options, stacks);
   if (options.keep && (options.lane == "fast" || stacks.size() != 1))
     fail("usage", place_named("--keep"), "this keeps the full lane's cluster, so name one recipe");
   verdict::Result result = kwok::run_stacks(suite, stacks, options);
 
   if (runs_everything(invocation, options)) result.codes_run = kwok::codes_of_a_whole_run();
-  // A run without work is skipped, which is a failure unless the keys show that nothing has changed.
   result.is_optional = result.recipes.empty();
-  const bool is_unchanged = invocation.has("changed") && stacks.empty();
-  if (is_unchanged)
+  if (invocation.has("changed") && stacks.empty()) {
     result.summary = fmt::format("no change since {} reaches a recipe with a service", invocation.text("changed"));
+    result.examined = chosen;
+    result.not_covered = {"the recipes themselves, of which only the keys were compared"};
+  }
 
   Strings other_basis;
-  const auto on_other_tree = [&](const Invocation&, const verdict::Workspace& other) {
-    const kwok::Suite earlier(other.catalog(), sources, programs, kwok::Downloads::allowed);
+  const auto on_other_tree = [&](const Invocation&, const install::Workspace& other) {
+    const kwok::Suite earlier(other, sources);
     verdict::Result again = kwok::run_again(earlier, stacks, result, options);
     other_basis.push_back(fmt::format("On the tree to compare with: {}", again.summary));
     return again;
@@ -163,12 +170,11 @@ Exit run_kwok_test(const Invocation& invocation) {
   append(verdict.basis, other_basis);
   report::describe_kwok_run(verdict, result, invocation.has("show-all"));
   if (invocation.has("junit")) save_report(invocation.text("junit"), report::kwok_junit(verdict));
-  const Exit status = print_checks({verdict}, invocation.format());
-  return is_unchanged ? Exit::passed : status;
+  return print_checks({verdict}, invocation.format());
 }
 
 Exit run_list(const Invocation& invocation) {
-  const Strings recipes = kwok::recipes_with_service(tree::load_catalog(invocation.tree()));
+  const Strings recipes = kwok::recipes_with_service(install::Workspace(invocation.tree()));
   Strings scenarios;
   for (const scenario::Scenario& each : kwok::known_scenarios(kwok_sources(invocation, invocation.tree()).scenarios))
     scenarios.push_back(each.name);
@@ -189,21 +195,20 @@ Exit run_down(const Invocation&) {
 
 }  // namespace
 
-verdict::Result check_kwok_results(const Invocation& invocation, const verdict::Workspace& workspace) {
+verdict::Result check_kwok_results(const Invocation& invocation, const install::Workspace& workspace) {
   const Strings reports = invocation.values("kwok-results").item_texts();
   std::string command = invocation.next_step("kwok test --all");
   if (invocation.has("charts")) command += " --charts " + shell_quote(invocation.text("charts"));
-  return kwok::recorded_result(workspace.catalog(), kwok_sources(invocation, invocation.tree()),
+  return kwok::recorded_result(workspace, kwok_sources(invocation, invocation.tree()),
                                {.reports = {reports.begin(), reports.end()}, .command = command});
 }
 
-verdict::Result run_kwok_on_all(const Invocation& invocation, const verdict::Workspace& workspace) {
-  const Strings recipes = kwok::recipes_with_service(workspace.catalog());
+verdict::Result run_kwok_on_all(const Invocation& invocation, const install::Workspace& workspace) {
+  const Strings recipes = kwok::recipes_with_service(workspace);
   if (recipes.empty())
     return {.check = std::string(kwok::check_name), .summary = "no recipe has a service", .is_optional = true};
   const kwok::RunOptions options = kwok_options(invocation);
-  const kwok::Suite suite(workspace.catalog(), kwok_sources(invocation, invocation.tree()), options.lanes.programs,
-                          kwok::Downloads::allowed);
+  const kwok::Suite suite(workspace, kwok_sources(invocation, invocation.tree()));
   verdict::Result result = kwok::run_stacks(suite, suite.stacks_of(recipes), options);
   result.codes_run = kwok::codes_of_a_whole_run();
   return result;

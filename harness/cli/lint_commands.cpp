@@ -67,7 +67,7 @@ Exit run_lint(const Invocation& invocation) {
 
 }  // namespace
 
-verdict::Result check_lint(const Invocation& /*invocation*/, const verdict::Workspace& workspace) {
+verdict::Result check_lint(const Invocation& /*invocation*/, const install::Workspace& workspace) {
   return lint::lint_tree(workspace.paths(), workspace.policy());
 }
 

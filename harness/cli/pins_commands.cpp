@@ -38,7 +38,7 @@ Strings chosen_names(const Invocation& invocation, const char* flag, const Strin
 // Pulls a chart only if --charts asks for it. A stand-in's defaults are made up, so they too must be asked for.
 Value chart_defaults(const Invocation& invocation, const helm::Chart& chart) {
   const std::string choice = invocation.text("charts", "upstream");
-  const fs::path home = stand_ins_home(invocation.tree());
+  const fs::path home = invocation.tree().root_holding(helm::stand_ins_folder);
   fs::path found = helm::Library(choice, home, "").find(chart);
   if (found.empty() && invocation.has("charts")) {
     const fs::path helm = choice == "upstream" ? tools::require("helm", log_info) : fs::path();
@@ -80,7 +80,7 @@ std::string remarks_on(const pins::Pins& pins) {
   return remarks;
 }
 
-verdict::Result audit(const Invocation& invocation, const verdict::Workspace& workspace) {
+verdict::Result audit(const Invocation& invocation, const install::Workspace& workspace) {
   const pins::Survey survey = survey_of(workspace);
   pins::Pins pins = chosen_pins(invocation, survey);
   Findings findings = pins::audit_pins(survey, pins);
@@ -127,7 +127,7 @@ Exit run_bump(const Invocation& invocation) {
       blocks[1] +=
           wrap(fmt::format("Kept {} at {}: {}", old.text, old.places.front().where().str(), old.hold->reason), "");
   }
-  result.findings = bump.warnings;
+  append(result.findings, bump.warnings);
   if (!bump.comments.empty()) blocks[2] = "Comments that still name an old version:\n";
   for (const Location& comment : bump.comments) {
     blocks[2] += fmt::format("    {}: {}\n", comment.str(), shorten(trim(comment.line_text()), 90));
@@ -193,11 +193,11 @@ pins::Survey survey_of(const Invocation& invocation) {
   return {tree::load_catalog(invocation.tree()), policy::load_policy(invocation.tree(), invocation.text("policy"))};
 }
 
-pins::Survey survey_of(const verdict::Workspace& workspace) {
+pins::Survey survey_of(const install::Workspace& workspace) {
   return {workspace.catalog(), workspace.policy(), pins::Survey::Faults::become_gaps};
 }
 
-verdict::Result check_pins(const Invocation& /*invocation*/, const verdict::Workspace& workspace) {
+verdict::Result check_pins(const Invocation& /*invocation*/, const install::Workspace& workspace) {
   return pins::check_pins(survey_of(workspace));
 }
 

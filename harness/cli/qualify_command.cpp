@@ -72,13 +72,13 @@ verdict::Result resolve_result(const resolve::Matrix& matrix) {
           .summary = report::matrix_summary(matrix),
           .examined = matrix.recipes.size(),
           .counts = {{"queries", Value::count(matrix.query_count())}},
-          .gaps = matrix.faults(),
+          .findings = as_gaps(matrix.faults()),
           .needs_sound_tree = true};
 }
 
 report::Qualification qualify(const Invocation& invocation) {
-  const Checker checker(invocation);
-  const verdict::Workspace& workspace = checker.workspace();
+  const Checker checker(invocation, install::Downloads::none);
+  const install::Workspace& workspace = checker.workspace();
   const Strings required = required_checks(invocation, workspace.policy());
   std::vector<verdict::Verdict> verdicts;
   const auto add_if = [&](bool can_run, const std::string& name, const std::function<verdict::Verdict()>& check) {
@@ -104,7 +104,7 @@ report::Qualification qualify(const Invocation& invocation) {
   Strings proved;
   for (auto check = listed_checks().rbegin(); check != listed_checks().rend(); ++check) {
     const bool is_required = has(required, check->name) || (check->needs_bundles && lacks_bundles);
-    const auto run = [&](const Invocation& flags, const verdict::Workspace& tree) {
+    const auto run = [&](const Invocation& flags, const install::Workspace& tree) {
       return lint::without_disproved_guesses(check->to_qualify(flags, tree), proved);
     };
     add_if(matrix != nullptr || !check->needs_catalog, check->name, [&] { return checker.run(run, is_required); });
@@ -167,22 +167,20 @@ Exit run_baseline_update(const Invocation& invocation) {
   checker.workspace().catalog();  // A tree that does not load has nothing to record.
   baseline::Baseline after = before;
   std::vector<verdict::Verdict> verdicts;
-  // Last first: the simulated clusters install helm and pull the charts, which the chart check does not.
-  for (auto check = listed_checks().rbegin(); check != listed_checks().rend(); ++check) {
-    if (!check->to_record) continue;
-    verdicts.insert(verdicts.begin(), attempt_check(check->name, [&] {
-                      const verdict::Result result = check->to_record(invocation, checker.workspace());
-                      const verdict::Verdict found = checker.conclude(result, check->to_record, true);
-                      const bool is_whole = found.gaps.empty() && result.examined > 0;
-                      baseline::record(after, check->name,
-                                       baseline::entries_for(check->name, found.findings, checker.terms().paths),
-                                       is_whole);
-                      verdict::Terms terms = checker.terms();
-                      terms.required = true;
-                      terms.baseline = baseline::entries_for(check->name, found.known, terms.paths);
-                      append(terms.baseline, after);
-                      return verdict::conclude(result, terms);
-                    }));
+  for (const ListedCheck& check : listed_checks()) {
+    if (!check.to_record) continue;
+    verdicts.push_back(attempt_check(check.name, [&] {
+      const verdict::Result result = check.to_record(invocation, checker.workspace());
+      const verdict::Verdict found = checker.conclude(result, check.to_record, true);
+      const bool is_whole = found.gaps.empty() && result.examined > 0;
+      baseline::record(after, check.name, baseline::entries_for(check.name, found.findings, checker.terms().paths),
+                       is_whole);
+      verdict::Terms terms = checker.terms();
+      terms.required = true;
+      terms.baseline = baseline::entries_for(check.name, found.known, terms.paths);
+      append(terms.baseline, after);
+      return verdict::conclude(result, terms);
+    }));
   }
   write_output(file, baseline::to_text(after, yaml::stored_preamble(file)));
   for (verdict::Verdict& verdict : verdicts) {

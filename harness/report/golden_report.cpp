@@ -1,7 +1,10 @@
 #include "harness/report/golden_report.h"
 
+#include <algorithm>
+
 #include "harness/report/diff_report.h"
 #include "harness/support/base/wording.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::report {
 namespace {
@@ -28,7 +31,7 @@ void add_files(verdict::Result& result, const golden::Store& store, const String
 }
 
 void mention_gaps(verdict::Result& result, std::string_view fate) {
-  if (result.gaps.empty()) return;
+  if (std::ranges::none_of(result.findings, codes::is_gap)) return;
   result.summary += fmt::format("; the goldens of recipes that do not render {}", fate);
 }
 
@@ -40,7 +43,7 @@ verdict::Result render_result(const diff::Capture& capture) {
                                  some_of(capture.scenarios)),
           .examined = capture.bundle_count,
           .counts = {{"bundles", Value::count(capture.bundle_count)}},
-          .gaps = capture.faults,
+          .findings = as_gaps(capture.faults),
           .needs_sound_tree = true};
 }
 
@@ -59,13 +62,13 @@ verdict::Result comparison_result(const golden::Store& store, const diff::Captur
                                  count_of(capture.bundle_count, "bundle"), count_of(capture.recipe_count, "recipe"));
   } else if (!comparison.has_goldens()) {
     result.summary = "nothing to compare with";
-    result.findings = {
+    result.findings.push_back(
         {.code = "golden-missing",
          .where = place_named(store.folder() / golden::queries_file),
          .message = "there are no goldens yet",
-         .advice = fmt::format("write them with `{}`, or name their folder with --golden", steps.update)}};
+         .advice = fmt::format("write them with `{}`, or name their folder with --golden", steps.update)});
   } else {
-    result.findings = diff_to_findings(comparison.diff, "golden-changed", Severity::error);
+    append(result.findings, diff_to_findings(comparison.diff, "golden-changed", Severity::error));
     result.details = diff_to_text(comparison.diff, whole);
     add_files(result, store, comparison.missing, "golden-missing");
     add_files(result, store, comparison.orphaned, "golden-orphaned");

@@ -16,7 +16,7 @@ std::string outcome_of(const verdict::RecipeVerdict& recipe) {
 // One line for each of its own errors that stand.
 void explain_outcome(verdict::RecipeVerdict& recipe, const verdict::RecipeResult& result, const Findings& standing) {
   Findings own = result.findings;
-  append(own, result.gaps);
+
   sort_and_merge(own);
   Strings lines;
   for (const Finding& finding : own) {

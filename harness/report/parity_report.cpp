@@ -92,9 +92,10 @@ verdict::Result parity_result(const engine::Fit& fit, const ParityView& view) {
               "again or add --pass-tree.\n";
   } else if (parity.files == 0) {
     result.summary = "no bundle was compared";
-    result.gaps.push_back({.code = "bad-scenario",
-                           .message = "no recipe can be bundled under these scenarios",
-                           .advice = "give one whose deployers and flags the recipes can take"});
+    result.findings.push_back({.code = "bad-scenario",
+                               .message = "no recipe can be bundled under these scenarios",
+                               .advice = "give one whose deployers and flags the recipes can take",
+                               .gap = Gap::left});
   }
   result.extra.push_back({"ruleChoices", fit.rule_choices});
   if (fit.rule_choices.size() > 0) {

@@ -93,7 +93,7 @@ operators::Effects settle_with(const Stack& stack, const operators::Machines& ba
     std::erase_if(placed, [&](const std::string& name) { return !open.contains(name); });
     return placed;
   };
-  return operators::settle(*stack.models, stack.installed, bare, place);
+  return operators::settle(*stack.models, stack.content.objects, bare, place);
 }
 
 SettledCluster bring_up(const Stack& stack, const std::vector<Workload>& bundled, const operators::Machines& bare,

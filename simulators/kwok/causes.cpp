@@ -54,7 +54,7 @@ ObjectFindings resources_before_their_kinds(const Stack& stack, const SettledClu
   ObjectFindings problems;
   for (const operators::Made& made : settled.effects.made) {
     if (!kube::Object(made.object).is_crd()) continue;
-    for (const operators::ReleaseObject& each : stack.installed) {
+    for (const operators::ReleaseObject& each : stack.content.objects) {
       if (each.component == made.cause.component) break;
       if (!kube::Object(made.object).defines(kube::Object(each.object))) continue;
       problems.push_back({.code = "operator-missing",
@@ -117,7 +117,7 @@ struct Mended {
 };
 
 Mended mend(const Stack& stack, Machines bare, const operators::Placer& place) {
-  std::vector<operators::ReleaseObject> installed = stack.installed;
+  std::vector<operators::ReleaseObject> installed = stack.content.objects;
   Value missing;
   while (true) {
     operators::Effects effects = operators::settle(*stack.models, installed, bare, place);

@@ -109,7 +109,7 @@ kube::ObjectFinding missing_link(const Stack& stack, const Value& link) {
     return problem;
   }
   const std::string& path = link["switch"]["path"].text();
-  for (const operators::ReleaseObject& each : stack.installed) {
+  for (const operators::ReleaseObject& each : stack.content.objects) {
     if (!path.empty() && each.object["kind"] == link["switch"]["kind"]) {
       problem.component = each.component;
       if (!yaml::get_path(each.object["spec"], yaml::parse_path(path)).is_false()) continue;

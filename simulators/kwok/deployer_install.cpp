@@ -4,7 +4,6 @@
 #include <set>
 
 #include "harness/kube/order/hazards.h"
-#include "harness/kube/order/shipment.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/writer.h"
@@ -43,7 +42,7 @@ class DeployerRun {
     for (order::Step& step : steps_) {
       step.helm_name = step.name();
       charts_.push_back(step.release->is_upstream()
-                            ? fs::absolute(install.library.require(helm::Chart::of(step.component().ref)))
+                            ? fs::absolute(install.renderer.library().require(helm::Chart::of(step.component().ref)))
                             : install.folder / step.folder);
     }
   }
@@ -75,10 +74,10 @@ class DeployerRun {
 
   // No one order is the worst for every pair of releases, so those that need something from an unordered one go first.
   std::vector<std::size_t> steps_at_risk() const {
-    const order::Shipper shipper(install_.renderer);
     std::vector<order::Contents> contents(steps_.size());
     parallel_for(steps_.size(), [&](std::size_t i) {
-      contents[i] = order::contents_of(steps_[i], install_.deployer, shipper.ship(steps_[i], charts_[i]).objects);
+      contents[i] =
+          order::contents_of(steps_[i], install_.deployer, install_.renderer.install(steps_[i], charts_[i]).objects);
     });
     std::vector<const order::Contents*> known;
     known.reserve(contents.size());
@@ -131,8 +130,9 @@ class DeployerRun {
   process::Command helm_command(std::size_t index, Strings arguments) const {
     const order::Step& step = steps_[index];
     append(arguments, {"--namespace", step.target_namespace, "--values", "-", "--", step.helm_name, charts_[index]});
-    return {
-        .program = install_.renderer.helm(), .arguments = std::move(arguments), .input = yaml::to_yaml(step.values)};
+    return {.program = install_.renderer.helm().program(),
+            .arguments = std::move(arguments),
+            .input = yaml::to_yaml(step.values)};
   }
 
   process::Result run_program(process::Command command) const {

@@ -4,9 +4,8 @@
 
 #include <functional>
 
+#include "harness/install/release_renderer.h"
 #include "harness/kube/cluster/cluster.h"
-#include "harness/kube/helm/library.h"
-#include "harness/kube/helm/renderer.h"
 #include "harness/recipe/bundle/options.h"
 #include "harness/support/tools/tools.h"
 
@@ -16,8 +15,7 @@ struct DeployerInstall {
   const bundle::Plan& plan;
   const bundle::Options& options;
   bundle::Deployer deployer;
-  const helm::Library& library;
-  const helm::Renderer& renderer;
+  const install::ReleaseRenderer& renderer;
   fs::path folder;  // The bundle is written there.
   process::Clock::time_point deadline = process::Clock::time_point::max();
   // For each release. Simulated pods are ready within a second or two.

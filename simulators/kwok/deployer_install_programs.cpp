@@ -92,7 +92,9 @@ void require_flux_agrees(cluster::Cluster& cluster, const DeployerInstall& insta
 
 Helmfile::Helmfile(cluster::Cluster& cluster, const DeployerInstall& install, const bundle::Files& files,
                    const order::Rollout& rollout, const std::vector<fs::path>& charts)
-    : program_(tools::require("helmfile", install.log)), helm_(install.renderer.helm()), folder_(install.folder) {
+    : program_(tools::require("helmfile", install.log)),
+      helm_(install.renderer.helm().program()),
+      folder_(install.folder) {
   for (const bundle::File& file : files) {
     if (contains(file.path, "/") || !file.wiring["releases"].is_list()) continue;
     write_file(folder_ / file.path, yaml::to_yaml(with_local_charts(file.wiring, rollout, charts, install.patience)));

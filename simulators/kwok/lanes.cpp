@@ -130,7 +130,7 @@ kube::ObjectFindings run_deploy_script(SimulatedCluster& cluster, const Stack& s
   // Helm does not wait for an operator that OLM installs, so its custom resource may need a second try.
   process::Command deploy{
       "bash",
-      {folder / "deploy.sh", "--no-wait", "--retries", stack.platform_definitions.empty() ? "0" : "1"},
+      {folder / "deploy.sh", "--no-wait", "--retries", stack.content.platform_definitions.empty() ? "0" : "1"},
       {{"AICR_OLM_CSV_INTERVAL", "1"}}};
   deploy.timeout = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::min<process::Clock::duration>(std::chrono::minutes(20), deadline - process::Clock::now()));
@@ -151,7 +151,7 @@ void prepare_for_helm(SimulatedCluster& cluster, const Stack& stack) {
 DeployerOutcome install_bundle(SimulatedCluster& cluster, const Stack& stack, const FullLane& lane,
                                const LaneSettings& settings) {
   const fs::path folder = cluster.plane().folder() / "bundle";
-  PlatformOperators platform(cluster.plane(), *stack.models, stack.platform_definitions);
+  PlatformOperators platform(cluster.plane(), *stack.models, stack.content.platform_definitions);
   if (!lane.deployer) {
     lane.write_bundle(folder);
     return {.problems = run_deploy_script(cluster, stack, folder, settings.deadline)};
@@ -159,7 +159,7 @@ DeployerOutcome install_bundle(SimulatedCluster& cluster, const Stack& stack, co
   return install_as_deployer(cluster, {.plan = stack.plan.value(),
                                        .options = *stack.options,
                                        .deployer = *lane.deployer,
-                                       .library = lane.library,
+
                                        .renderer = lane.renderer,
                                        .folder = folder,
                                        .deadline = settings.deadline,

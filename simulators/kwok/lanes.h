@@ -30,8 +30,7 @@ cluster::PlacementCache::Counts run_fast_lane(const std::vector<Work>& work, con
                                               const std::function<void(const Work&, const Simulation&)>& on_done);
 
 struct FullLane {
-  const helm::Library& library;
-  const helm::Renderer& renderer;
+  const install::ReleaseRenderer& renderer;
   std::optional<bundle::Deployer> deployer{};           // With none, the helm bundle's own deploy.sh is run.
   std::function<void(const fs::path&)> write_bundle{};  // Puts that bundle in a folder.
   bool keep = false;

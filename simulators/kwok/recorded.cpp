@@ -29,8 +29,8 @@ struct ReportedTrial {
 
 class Collector {
  public:
-  Collector(const tree::Catalog& catalog, const Sources& sources, const Recorded& recorded)
-      : catalog_(catalog), sources_(sources), recorded_(recorded), recipes_(recipes_with_service(catalog)) {}
+  Collector(const install::Workspace& workspace, const Sources& sources, const Recorded& recorded)
+      : workspace_(workspace), sources_(sources), recorded_(recorded), recipes_(recipes_with_service(workspace)) {}
 
   verdict::Result run() {
     for (const fs::path& path : recorded_.reports) read_report(path);
@@ -97,8 +97,8 @@ class Collector {
       if (tried.empty()) continue;
       Sources sources = sources_;
       sources.scenario_names = {scenario.name};
-      const Suite suite(catalog_, sources, *programs, Downloads::none);
-      charts_ = suite.library().describe();
+      const Suite suite(workspace_, sources);
+      charts_ = workspace_.renderer().library().describe();
       for (const Stack& stack : suite.stacks_of(tried)) match_trials_of(stack);
     }
   }
@@ -111,8 +111,7 @@ class Collector {
         found_[trial] = recipe_result(stack, observed, {.trial = trial, .key = key, .charts = charts_});
     }
     Findings& gaps = gaps_[stack.name];
-    std::copy_if(stack.gaps.begin(), stack.gaps.end(), std::back_inserter(gaps),
-                 [](const Finding& gap) { return codes::kind_of(gap.code) == codes::Kind::gap; });
+    std::copy_if(stack.gaps.begin(), stack.gaps.end(), std::back_inserter(gaps), codes::is_outside_gap);
   }
 
   // Of several reports that hold, the worst counts.
@@ -159,7 +158,7 @@ class Collector {
                         .message = fmt::format("this report has {} as {}, and does not match the tree as it stands",
                                                trial.str(), failure->recipe["result"].text()),
                         .advice = "run that again, or leave the report out"};
-      results.push_back({.name = trial.recipe, .gaps = {gap}});
+      results.push_back({.name = trial.recipe, .findings = {gap}});
     }
     return results;
   }
@@ -174,7 +173,7 @@ class Collector {
     append(results, unmatched_failures(missing));
     for (const std::string& name : missing)
       results.push_back({.name = name,
-                         .gaps = gaps_[name].empty() ? Findings{no_evidence(name)} : gaps_[name],
+                         .findings = gaps_[name].empty() ? Findings{no_evidence(name)} : gaps_[name],
                          .basis = {"not run for this recipe"}});
     verdict::Result result = combine(std::move(results), charts_);
 
@@ -193,7 +192,7 @@ class Collector {
     return result;
   }
 
-  const tree::Catalog& catalog_;
+  const install::Workspace& workspace_;
   const Sources& sources_;
   const Recorded& recorded_;
   Strings recipes_;
@@ -207,8 +206,8 @@ class Collector {
 
 }  // namespace
 
-verdict::Result recorded_result(const tree::Catalog& catalog, const Sources& sources, const Recorded& recorded) {
-  return Collector(catalog, sources, recorded).run();
+verdict::Result recorded_result(const install::Workspace& workspace, const Sources& sources, const Recorded& recorded) {
+  return Collector(workspace, sources, recorded).run();
 }
 
 }  // namespace aicr::kwok

@@ -13,6 +13,6 @@ struct Recorded {
 
 // Each recipe with a service, and whatever else the reports have tried. One without evidence is a gap.
 // Throws Error for a file that is no such report.
-verdict::Result recorded_result(const tree::Catalog& catalog, const Sources& sources, const Recorded& recorded);
+verdict::Result recorded_result(const install::Workspace& workspace, const Sources& sources, const Recorded& recorded);
 
 }  // namespace aicr::kwok

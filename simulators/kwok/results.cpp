@@ -11,7 +11,6 @@
 #include "simulators/kwok/blame.h"
 #include "simulators/kwok/causes.h"
 #include "simulators/kwok/chain.h"
-#include "simulators/kwok/health_checks.h"
 
 namespace aicr::kwok {
 namespace {
@@ -33,7 +32,7 @@ Values possible_culprits(const Stack& stack, const SettledCluster& settled, cons
     }
   }
   for (const Value& object : stack.extra_objects) flatten(object, all);
-  for (const operators::ReleaseObject& each : stack.installed) {
+  for (const operators::ReleaseObject& each : stack.content.objects) {
     if (kube::id_of(each.object) == id && !kube::Object(each.object).is_workload()) flatten(each.object, all);
   }
   return all;
@@ -84,18 +83,28 @@ bool has_code(const Findings& findings, Code code) {
   return std::any_of(findings.begin(), findings.end(), [&](const Finding& each) { return each.code == code; });
 }
 
+health::Outcome run_health_checks(const Stack& stack, const SettledCluster& settled,
+                                  const operators::Placements& placements) {
+  health::Outcome all;
+  if (!stack.plan || stack.checks == nullptr) return all;
+  const health::Snapshot snapshot =
+      install::snapshot_of(stack.content, settled.effects, install::Scheduled{settled.request.nodes, placements});
+  for (const bundle::Component* component : stack.plan->components) {
+    const health::Outcome outcome = stack.checks->run(component->ref, snapshot);
+    append(all.faults, outcome.faults);
+    append(all.failures, outcome.failures);
+    append(all.limits, outcome.limits);
+    all.evaluated += outcome.evaluated;
+  }
+  return all;
+}
+
 // Those that stay once the causes are mended. The rest follow from a cause, which is reported in their place.
 Findings failures_of_their_own(const Stack& stack, const SettledCluster& settled, const kube::ObjectFindings& causes,
                                Findings failures) {
   if (failures.empty()) return failures;
-  Stack doubted = stack;
-  SettledCluster mended = with_causes_mended(stack, with_gpu_taint(stack.bare.machines), settled, causes);
-  // What an operator would have made of a resource that it complains of is not known.
-  for (const ObjectFinding& complaint : settled.effects.findings) {
-    append(doubted.unmodelled, complaint.stranded);
-    for (const std::string& id : complaint.stranded) mended.effects.statuses.erase(id);
-  }
-  const Findings staying = run_health_checks(doubted, mended, placements_in(mended.observation)).failures;
+  const SettledCluster mended = with_causes_mended(stack, with_gpu_taint(stack.bare.machines), settled, causes);
+  const Findings staying = run_health_checks(stack, mended, placements_in(mended.observation)).failures;
   std::erase_if(failures, [&](const Finding& failure) {
     return std::ranges::none_of(staying, [&](const Finding& each) {
       return each.component == failure.component && each.subject == failure.subject;
@@ -125,7 +134,7 @@ Value limits_among(const Findings& findings) {
 
 Finding no_pods(const Stack& stack) {
   const bool has_components = stack.plan && !stack.plan->components.empty();
-  const bool makes_none = stack.set.workloads.empty() && stack.platform_definitions.empty();
+  const bool makes_none = stack.set.workloads.empty() && stack.content.platform_definitions.empty();
   return {.code = "no-pods",
           .where = has_components ? stack.plan->components.front()->ref["name"].where() : Location(),
           .message =
@@ -186,17 +195,15 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
   kube::ObjectFindings problems = stack.not_simulated;
   for (const Value& stored : evidence["problems"].items()) problems.push_back(problem_from(stack, settled, stored));
 
-  verdict::RecipeResult result{
-      .name = stack.name, .examined = simulation.pods(), .findings = stack.remarks, .gaps = stack.gaps};
-  append(result.gaps, provenance.cluster_faults);
-  for (const ObjectFinding& problem : problems) {
-    Findings& list = codes::kind_of(problem.code) == codes::Kind::blocker ? result.gaps : result.findings;
-    list.push_back(blame(stack, settled, problem));
-  }
-  if (result.gaps.empty() && result.examined == 0) result.gaps.push_back(no_pods(stack));
+  verdict::RecipeResult result{.name = stack.name, .examined = simulation.pods(), .findings = stack.remarks};
+  append(result.findings, as_gaps(stack.gaps));
+  append(result.findings, provenance.cluster_faults);
+  for (const ObjectFinding& problem : problems) result.findings.push_back(blame(stack, settled, problem));
+  if (result.examined == 0 && std::ranges::none_of(result.findings, codes::is_gap))
+    result.findings.push_back(no_pods(stack));
   const std::size_t health_steps = came_up ? add_health(stack, settled, simulation, problems, result.findings) : 0;
 
-  const bool simulated_olm = std::any_of(stack.installed.begin(), stack.installed.end(),
+  const bool simulated_olm = std::any_of(stack.content.objects.begin(), stack.content.objects.end(),
                                          [](const auto& each) { return bundle::is_subscription(each.object); });
   result.basis = {fmt::format("{} on simulated nodes, with {}{}", count_of(simulation.pods(), "pod"), provenance.charts,
                               simulated_olm ? " and simulated OLM" : "")};

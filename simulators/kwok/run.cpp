@@ -32,6 +32,12 @@ std::vector<const Stack*> for_full_lane(const std::vector<Work>& work, const std
   return {*std::max_element(all.begin(), all.end(), [&](const Stack* a, const Stack* b) { return rank(a) < rank(b); })};
 }
 
+std::size_t count_renders(const std::vector<Stack>& stacks) {
+  install::InstalledComponents all;
+  for (const Stack& stack : stacks) append(all, stack.components);
+  return install::count_renderings(all);
+}
+
 class Runner {
  public:
   Runner(const Suite& suite, const RunOptions& options)
@@ -41,10 +47,11 @@ class Runner {
   }
 
   verdict::Result run(const std::vector<Stack>& stacks) {
+    render_count_ = count_renders(stacks);
     const std::vector<Work> all = distinct_work(stacks);
     const std::vector<Work> work = shard_of(all, options_.shard, options_.shards);
     options_.log(fmt::format("{}: {}, {}", count_of(stacks.size(), "recipe"),
-                             count_of(suite_.render_count(), "distinct render"),
+                             count_of(render_count_, "distinct render"),
                              count_of(all.size(), "distinct workload set")));
     for (const Stack& stack : stacks) {
       if (!stack.can_run() && options_.shard == 0) record({&stack}, options_.lane == "full" ? "full" : "fast", {});
@@ -70,7 +77,7 @@ class Runner {
   }
 
   verdict::Result result_of(std::size_t workload_sets) {
-    const std::string charts = suite_.library().describe();
+    const std::string charts = renderer_.library().describe();
     verdict::Result result = combine(parallel_map(tried_, [&](const Tried& each) { return result_of(each); }), charts);
     const std::size_t pods = count_pods(result);
     result.summary = result.recipes.empty()
@@ -84,7 +91,7 @@ class Runner {
     }
     result.counts = {{"recipes", Value::count(result.recipes.size())},
                      {"pods", Value::count(pods)},
-                     {"renders", Value::count(suite_.render_count())},
+                     {"renders", Value::count(render_count_)},
                      {"workloadSets", Value::count(workload_sets)},
                      {"reused", Value::count(reused_)},
                      {"workloadsScheduled", Value::count(asked_.workloads)},
@@ -102,7 +109,7 @@ class Runner {
     // A ready bundle's results are no evidence of a tree.
     return {.trial = trial,
             .key = options_.bundle.empty() ? evidence_key(stack, trial, tools_) : "",
-            .charts = suite_.library().describe()};
+            .charts = renderer_.library().describe()};
   }
 
   // Each stack gets the lines of its own files, though only the first was on the cluster.
@@ -153,7 +160,7 @@ class Runner {
       return bundle::without_folder_number(file.path) != file.path;
     };
     if (std::none_of(files.begin(), files.end(), is_numbered)) plan.ready_files = nullptr;
-    bundle::write_bundle(suite_.catalog(), plan, *stack.options, bundle::Deployer::helm, folder);
+    bundle::write_bundle(suite_.workspace().catalog(), plan, *stack.options, bundle::Deployer::helm, folder);
   }
 
   void run_full(const Stack& stack) {
@@ -169,11 +176,10 @@ class Runner {
       } else {
         fs::copy(options_.bundle, folder, fs::copy_options::recursive);
       }
-      helm::use_local_charts(suite_.library(), *stack.plan, folder);
+      helm::use_local_charts(renderer_.library(), *stack.plan, folder);
     };
     const FullRun full = run_full_lane(stack,
-                                       {.library = suite_.library(),
-                                        .renderer = suite_.renderer(),
+                                       {.renderer = renderer_,
                                         .deployer = options_.deployer,
                                         .write_bundle = write,
                                         .keep = options_.keep,
@@ -185,6 +191,8 @@ class Runner {
 
   const Suite& suite_;
   const RunOptions& options_;
+  const install::ReleaseRenderer& renderer_ = suite_.workspace().renderer();
+  std::size_t render_count_ = 0;
   Value tools_;
   evidence::Store store_{check_name};
   std::vector<Tried> tried_;

@@ -24,7 +24,7 @@ ObjectFinding scenario_problem(const Workload& workload, Code code, std::string 
 
 // With a chart missing, what nothing seems to supply may come from that chart.
 void doubt_absences(const Stack& stack, kube::ObjectFindings& problems) {
-  if (stack.unrendered.empty()) return;
+  if (stack.content.incomplete.empty()) return;
   for (ObjectFinding& problem : problems) {
     const bool is_absence =
         problem.code.is_any_of({"gpu-chain-broken", "daemonset-no-nodes", "claim-unprovisioned", "operator-missing"});
@@ -156,7 +156,7 @@ void try_scenario(SimulatedCluster& cluster, const Stack& stack, const std::vect
   SettledCluster settled = cluster_of(stack, bundled, cluster_seen_by(stack, simulation).effects);
   settled.request.trial_pods.clear();
   session.place(settled.request);
-  const Gangs gangs = with_implied_gangs({stack.extra, stack.extra_objects}, stack.installed);
+  const Gangs gangs = with_implied_gangs({stack.extra, stack.extra_objects}, stack.content.objects);
   simulation.add(check_gangs(gangs.workloads, gangs.objects));
   std::vector<Workload> running;
   for (const Workload& workload : gangs.workloads) {

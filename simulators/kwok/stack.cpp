@@ -9,7 +9,6 @@
 #include "harness/verdict/evidence/evidence.h"
 #include "simulators/kwok/chain.h"
 #include "simulators/kwok/control_plane.h"
-#include "simulators/kwok/digests.h"
 
 namespace aicr::kwok {
 namespace {
@@ -64,32 +63,49 @@ void add_workload(Stack& made, cluster::Workload workload) {
   made.set.workloads.push_back(std::move(workload));
 }
 
-// The bundler strips them from manifests.
-Value without_hooks(const Value& object) {
-  const yaml::Path path{"metadata", "annotations", "helm.sh/hook"};
-  return yaml::get_path(object, path).exists() ? yaml::set_path(object, path, {}) : object;
+void add_to_set(Stack& made, const operators::ReleaseObject& each) {
+  const kube::Object object(each.object);
+  if (cluster::is_support_kind(object.kind()) && object.is_built_in())
+    made.set.support.push_back(cluster::support_object(each.object, "default"));
+  if (object.is_workload()) add_workload(made, cluster::Workload::from(each.object, "default", each.component));
 }
 
-Values in_namespace(Values objects, const std::string& name) {
-  for (Value& object : objects) object = kube::Object(object).in_namespace(name);
-  return objects;
+Finding render_failure(const install::InstalledComponent& installed) {
+  const Value& ref = installed.component->ref;
+  return installed.report({.code = "render-failed",
+                           .where = ref["valuesFile"].or_else(ref["name"]).where(),
+                           .message = fmt::format("{} does not render with these values: {}", installed.label(),
+                                                  installed.rendering->brief_complaint()),
+                           .advice = "mend the values"});
 }
 
-void settle_scopes(Stack& made) {
-  Values definitions = made.platform_definitions;
-  // Only OLM brings CRDs that no release holds.
-  if (!definitions.empty()) {
-    for (const operators::Made& each : operators::assume_all_run(*made.models, made.installed).made)
-      definitions.push_back(each.object);
+bool has_gpu_paths_only(const bundle::Component& component) {
+  const Value& paths = component.registry_entry["nodeScheduling"];
+  return paths["accelerated"]["nodeSelectorPaths"].size() > 0 && paths["system"]["nodeSelectorPaths"].size() == 0;
+}
+
+void add_to_key(evidence::Key& key, const install::InstalledComponent& installed, const install::Workspace& workspace) {
+  const bundle::Component& component = *installed.component;
+  key.add("component", Value::strings({component.name, component.target_namespace()}));
+  key.add("health check", component.ref["healthCheckAsserts"]).add("expected", component.ref["expectedResources"]);
+  for (const install::InstalledRelease& release : installed.releases) {
+    key.add("release", release.release->name);
+    if (release.rendering != nullptr) continue;
+    for (const kube::Object& object : release.objects) key.add("manifest", object.document());
   }
-  clear_cluster_namespaces(made.installed, definitions);
+  if (!installed.chart) return;
+  key.add("pin", installed.chart->str());
+  // The digest of a render leaves out what Secrets hold, and with no render any value may be the one that counts.
+  if (!installed.rendered() || workspace.models().may_read("Secret")) key.add("values", component.values.all);
+  if (installed.rendering == nullptr) return;
+  const install::ReleaseRenderer& renderer = workspace.renderer();
+  const bool is_stand_in = renderer.library().kind() == helm::Library::Kind::stand_ins;
+  key.add(is_stand_in ? "stand-in" : "chart", renderer.helm().chart_digest(installed.rendering->request.chart));
+  key.add("objects", installed.rendering->digest);
 }
 
 void note_limits_of_models(Stack& made) {
-  for (const kube::ObjectFinding& limit : operators::limits_of(*made.models, made.installed)) {
-    made.unmodelled.push_back(limit.object);
-    made.not_simulated.push_back(limit);
-  }
+  append(made.not_simulated, made.content.unmodelled);
   for (const bundle::Component* component : made.plan->components) {
     const helm::Chart chart = helm::Chart::of(component->ref);
     const std::optional<operators::UncheckedPin> pin =
@@ -106,18 +122,9 @@ void note_limits_of_models(Stack& made) {
   }
 }
 
-// The labels that a scenario's own workloads could count on before nodes started bare.
-void label_gpu_nodes(operators::Machines& machines) {
-  for (operators::Machine& machine : machines) {
-    if (!has_gpus(machine)) continue;
-    set_label(machine, "nvidia.com/gpu.present", "true");
-    for (const std::string field : {"product", "count", "memory"})
-      set_label(machine, "nvidia.com/gpu." + field, Value(machine.hardware["gpu"][field].text()).or_absent());
-  }
-}
-
 // From the overlays rather than the matrix, which leaves out one that its own criteria do not apply.
-std::map<std::string, NamedQuery> named_queries(const tree::Catalog& catalog) {
+std::map<std::string, NamedQuery> named_queries(const install::Workspace& workspace) {
+  const tree::Catalog& catalog = workspace.catalog();
   std::map<std::string, NamedQuery> queries;
   bool has_profiles = false;
   for (const tree::Layer& overlay : catalog.overlays) {
@@ -130,7 +137,7 @@ std::map<std::string, NamedQuery> named_queries(const tree::Catalog& catalog) {
     queries[overlay.name] = {&overlay, query};
   }
   if (!has_profiles) return queries;
-  const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
+  const resolve::Matrix& matrix = workspace.matrix();
   for (const auto& [name, number] : matrix.named) {
     const tree::Criteria query = matrix.axes.query(number);
     if (query.profile.empty() || !query.sets(tree::service)) continue;
@@ -141,14 +148,6 @@ std::map<std::string, NamedQuery> named_queries(const tree::Catalog& catalog) {
 }
 
 }  // namespace
-
-void Stack::add_object(const Value& object, const std::string& component) {
-  installed.push_back({object, component});
-  const std::string& kind = object["kind"].text();
-  if (cluster::is_support_kind(kind) && kube::Object(object).is_built_in())
-    set.support.push_back(cluster::support_object(object, "default"));
-  if (kube::Object(object).is_workload()) add_workload(*this, cluster::Workload::from(object, "default", component));
-}
 
 std::string Stack::install_digest(const bundle::Deployer& deployer) const {
   evidence::Key key;
@@ -165,29 +164,20 @@ std::string Stack::install_digest(const bundle::Deployer& deployer) const {
   return key.str();
 }
 
-Strings recipes_with_service(const tree::Catalog& catalog) {
+Strings recipes_with_service(const install::Workspace& workspace) {
   Strings names;
-  for (const auto& named : named_queries(catalog)) names.push_back(named.first);
+  for (const auto& named : named_queries(workspace)) names.push_back(named.first);
   return names;
 }
 
-StackMaker::StackMaker(const tree::Catalog& catalog, const Profiles& profiles, operators::Models models,
-                       const helm::Library& library, const helm::Renderer& renderer,
-                       bundle::KustomizeBuilder build_kustomize, Downloads downloads)
-    : catalog_(catalog),
-      profiles_(profiles),
-      models_(std::move(models)),
-      library_(library),
-      renderer_(renderer),
-      build_kustomize_(std::move(build_kustomize)),
-      downloads_(downloads),
-      queries_(named_queries(catalog)) {}
+StackMaker::StackMaker(const install::Workspace& workspace, const Profiles& profiles)
+    : workspace_(workspace), catalog_(workspace.catalog()), profiles_(profiles), queries_(named_queries(workspace)) {}
 
 Stack StackMaker::make(const std::string& recipe, const scenario::Scenario& scenario) const {
   if (!queries_.contains(recipe)) {
     fail("unknown-recipe", scenario.spec["recipe"].text() == recipe ? scenario.spec["recipe"].where() : Location(),
          fmt::format("there is no recipe '{}' with a service; {}", recipe,
-                     suggest(recipe, recipes_with_service(catalog_), "`aicr-harness kwok list` names them")));
+                     suggest(recipe, recipes_with_service(workspace_), "`aicr-harness kwok list` names them")));
   }
   Stack made;
   made.name = recipe;
@@ -195,8 +185,7 @@ Stack StackMaker::make(const std::string& recipe, const scenario::Scenario& scen
   made.criteria = queries_.at(recipe).query;
   const tree::Layer* overlay = queries_.at(recipe).overlay;
   made.overlay = overlay->where();
-  const scenario::Bundler& bundler = *bundlers_.get(
-      scenario.name, [&] { return std::make_unique<const scenario::Bundler>(catalog_, scenario, build_kustomize_); });
+  const scenario::Bundler& bundler = workspace_.bundler(scenario, install::Kustomize::built);
   try {
     const resolve::Recipe resolved = resolve::resolve_for_whole_tree(catalog_, made.criteria);
     if (!has(resolved.metadata["appliedOverlays"].item_texts(), overlay->name)) {
@@ -245,15 +234,13 @@ void StackMaker::complete(Stack& made) const {
                          .advice = "add one under kwok/profiles/, or give --profiles"});
   }
 
-  made.models = &models_;
+  made.models = &workspace_.models();
   made.checks = &checks_;
   evidence::Key key;
-  key.add("scenario", made.scenario->spec).add("name", made.scenario->name).add("models", models_.digest());
+  key.add("scenario", made.scenario->spec).add("name", made.scenario->name).add("models", made.models->digest());
   if (made.can_run()) {
     made.bare = profiles_.cluster_for(service, accelerator, wanted);
-    made.platform_definitions = operators::platform_definitions(models_, service);
-    for (const bundle::Release* release : made.plan->releases) key.add("release", add_release(made, *release));
-    settle_scopes(made);
+    install_components(made, key);
     add_provider_software(made);
     note_limits_of_models(made);
     key.add("service", service).add("nodes", made.bare.to_value());
@@ -271,17 +258,14 @@ void StackMaker::add_provider_software(Stack& made) const {
 
   Strings known;
   for (const auto& [name, entry] : catalog_.registry) append(known, {name, entry["helm"]["defaultChart"].text()});
-  for (const operators::ReleaseObject& each : made.installed) {
+  for (const operators::ReleaseObject& each : made.content.objects) {
     add_once(known, each.component);
     if (each.object["kind"].text() == "ClusterPolicy") known.push_back(each.object["apiVersion"].text());
   }
   const bool wants_gpus = std::any_of(made.set.workloads.begin(), made.set.workloads.end(),
                                       [](const cluster::Workload& workload) { return workload.gpus() > 0; });
   const bool is_left_to_provider = !wants_gpus && std::none_of(known.begin(), known.end(), is_gpu_stack_component);
-  if (is_left_to_provider) {
-    made.bare.supply_gpu_nodes(all_software());
-    if (!made.extra.empty()) label_gpu_nodes(made.bare.machines);
-  }
+  if (is_left_to_provider) made.bare.supply_gpu_nodes(all_software());
   if (!is_left_to_provider && made.bare.states_software) return;
   made.remarks.push_back(codes::rated(
       {.code = "gpu-stack-assumed",
@@ -296,66 +280,24 @@ void StackMaker::add_provider_software(Stack& made) const {
        .advice = is_left_to_provider ? "" : "list that under `provides`"}));
 }
 
-const fs::path& StackMaker::chart_of(const bundle::Component& component) const {
-  const helm::Chart chart = helm::Chart::of(component.ref);
-  if (downloads_ == Downloads::none && library_.kind() == helm::Library::Kind::upstream && library_.find(chart).empty())
-    cannot_run("chart-unavailable", chart.str() + " has not been pulled; run `aicr-harness charts pull`", chart.where);
-  return library_.require(chart);
-}
-
-const StackMaker::Rendered& StackMaker::render(const bundle::Release& release) const {
-  const bundle::Component& component = *release.component;
-  const helm::RenderRequest request{chart_of(component), release.name, component.target_namespace(),
-                                    component.values.all};
-  const Value asked = Value::list({request.chart.native(), request.release, request.target_namespace, request.values});
-  return renders_.get(render_keys_.get(asked, [&] { return renderer_.key_of(request); }), [&] {
-    ++render_count_;
-    const helm::Render output = renderer_.render(request);
-    if (output.failure().empty())
-      return Rendered{in_namespace(reader_.read(output), request.target_namespace), render_digest(output)};
-    throw Error(Error::Kind::bad_input,
-                {{.code = "render-failed",
-                  .where = component.ref["valuesFile"].or_else(component.ref["name"]).where(),
-                  .message = fmt::format("{}: with these values of {}, helm {}", component.name,
-                                         helm::Chart::of(component.ref).str(), output.failure()),
-                  .component = component.name,
-                  .advice = "mend the values"}});
-  });
-}
-
-std::string StackMaker::add_release(Stack& made, const bundle::Release& release) const {
-  const bundle::Component& component = *release.component;
-  const Value& paths = component.registry_entry["nodeScheduling"];
-  if (paths["accelerated"]["nodeSelectorPaths"].size() > 0 && paths["system"]["nodeSelectorPaths"].size() == 0)
-    add_once(made.accelerated_components, component.name);
-  evidence::Key key;
-  key.add("name", Value::strings({component.name, release.name, component.target_namespace()}));
-  key.add("health check", component.ref["healthCheckAsserts"]).add("expected", component.ref["expectedResources"]);
-  Values objects;
-  try {
-    for (const bundle::Manifest& manifest : release.manifests)
-      append(objects, kube::with_lists_opened(manifest.rendered().documents));
-    key.add("manifests", Value::list(objects));
-    objects = in_namespace(std::move(objects), component.target_namespace());
-    std::transform(objects.begin(), objects.end(), objects.begin(), without_hooks);
-    if (release.is_upstream()) {
-      key.add("pin", helm::Chart::of(component.ref).str());
-      const fs::path& chart = chart_of(component);
-      key.add(library_.kind() == helm::Library::Kind::stand_ins ? "stand-in" : "chart",
-              chart_digests_.get(chart, [&] { return helm::digest_of_chart(chart); }));
-      const Rendered& rendered = render(release);
-      key.add("objects", rendered.digest);
-      if (models_.may_read("Secret")) key.add("values", component.values.all);
-      objects = rendered.objects;
+void StackMaker::install_components(Stack& made, evidence::Key& key) const {
+  Strings broken;
+  for (const bundle::Component* component : made.plan->components) {
+    if (has_gpu_paths_only(*component)) made.accelerated_components.push_back(component->name);
+    try {
+      const install::InstalledComponent& installed = *made.components.emplace_back(&workspace_.installed(*component));
+      append(made.gaps, installed.chart_gaps);
+      if (installed.rendering != nullptr && !installed.rendered()) made.gaps.push_back(render_failure(installed));
+      add_to_key(key, installed, workspace_);
+    } catch (const Error& error) {
+      append(made.gaps, error.gaps());
+      broken.push_back(component->name);
+      key.add(component->name, component->values.all);
     }
-  } catch (const Error& error) {
-    append(made.gaps, error.gaps());
-    add_once(made.unrendered, component.name);
-    // With nothing rendered, any change of the values may be the one that counts.
-    return key.add("values", component.values.all).str();
   }
-  for (const Value& object : objects) made.add_object(object, component.name);
-  return key.str();
+  made.content = install::content_of(made.components, made.criteria[tree::service], *made.models);
+  for (const std::string& name : broken) made.content.incomplete[name] = "it was not rendered";
+  for (const operators::ReleaseObject& each : made.content.objects) add_to_set(made, each);
 }
 
 }  // namespace aicr::kwok

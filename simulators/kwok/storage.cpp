@@ -34,7 +34,7 @@ std::vector<Claim> claims_of(const Stack& stack, const SettledCluster& settled) 
     if (object["kind"].text() == "PersistentVolumeClaim")
       claims.push_back({kube::id_of(object), component, object["spec"]});
   };
-  for (const operators::ReleaseObject& each : stack.installed) add_if_claim(each.object, each.component);
+  for (const operators::ReleaseObject& each : stack.content.objects) add_if_claim(each.object, each.component);
   for (const operators::Made& each : settled.effects.made) add_if_claim(each.object, each.cause.component);
   for (const cluster::Workload& workload : settled.workloads()) {
     if (cluster::expected_pods(workload, settled.request.nodes) == 0) continue;
@@ -54,7 +54,7 @@ class ClaimCheck {
     for (const Value& given : stack.bare.storage_classes.items())
       classes_.push_back({given["name"].text(), given["provisioner"].text(), given["default"].is_true()});
     const Values& marks = storage_facts()["defaultClassAnnotations"].items();
-    for (const operators::ReleaseObject& each : stack.installed) {
+    for (const operators::ReleaseObject& each : stack.content.objects) {
       if (each.object["kind"].text() != "StorageClass") continue;
       const Value& metadata = each.object["metadata"];
       const auto is_set = [&](const Value& key) { return metadata["annotations"][key.text()].text() == "true"; };
@@ -135,12 +135,14 @@ class ClaimCheck {
   }
 
   bool has_volume_for(const Claim& claim) const {
-    return std::any_of(stack_.installed.begin(), stack_.installed.end(), [&](const operators::ReleaseObject& each) {
-      if (each.object["kind"].text() != "PersistentVolume") return false;
-      const Value& wanted = claim.spec["volumeName"];
-      return wanted.exists() ? each.object["metadata"]["name"] == wanted
-                             : each.object["spec"]["storageClassName"].text() == claim.spec["storageClassName"].text();
-    });
+    return std::any_of(
+        stack_.content.objects.begin(), stack_.content.objects.end(), [&](const operators::ReleaseObject& each) {
+          if (each.object["kind"].text() != "PersistentVolume") return false;
+          const Value& wanted = claim.spec["volumeName"];
+          return wanted.exists()
+                     ? each.object["metadata"]["name"] == wanted
+                     : each.object["spec"]["storageClassName"].text() == claim.spec["storageClassName"].text();
+        });
   }
 
   // Whether its pods were placed is judged with every other workload.
@@ -154,7 +156,7 @@ class ClaimCheck {
   bool has_provisioner(const StorageClass& storage_class) const {
     const std::string driver = driver_of(storage_class);
     if (has(stack_.bare.provisioners, driver)) return true;
-    for (const operators::ReleaseObject& each : stack_.installed) {
+    for (const operators::ReleaseObject& each : stack_.content.objects) {
       if (each.object["kind"].text() == "CSIDriver" && each.object["metadata"]["name"].text() == driver)
         return has_controller(each.component);
     }

@@ -5,7 +5,6 @@
 #include "harness/recipe/bundle/read.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
-#include "harness/support/cache/disk_cache.h"
 
 namespace aicr::kwok {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 using scenario::Scenario;
 
 constexpr std::string_view scenario_kind = "KwokScenario";
-constexpr std::string_view stand_ins_folder = "fixtures/charts";
+
 constexpr std::string_view profiles_folder = "kwok/profiles";
 
 Scenario find_scenario(const std::vector<Scenario>& known, const std::string& name) {
@@ -49,47 +48,16 @@ std::vector<Scenario> chosen_scenarios(const Sources& sources) {
   return chosen.empty() ? std::vector{standard} : chosen;
 }
 
-operators::Models models_beside(const tree::Catalog& catalog) {
-  if (!catalog.tree) return operators::Models::built_in();
-  std::vector<fs::path> roots{catalog.tree->paths().recipes};
-  if (!catalog.tree->paths().data.empty()) roots.push_back(catalog.tree->paths().data);
-  return operators::Models::load(roots);
-}
-
-// Each build is kept for the runs that may download nothing.
-bundle::KustomizeBuilder kustomize_builder(const Programs& programs, Downloads downloads) {
-  return [programs, downloads](const std::string& target) {
-    const DiskCache cache = DiskCache::of_raw_output("kustomize");
-    if (downloads == Downloads::allowed) {
-      std::string built = process::output_of({programs.at("kubectl"), {"kustomize", "--", target}});
-      cache.put(target, built);
-      return built;
-    }
-    std::optional<std::string> kept = cache.get(target);
-    if (!kept) cannot_run("not-examined", target + " has not been built on this machine; run `aicr-harness kwok test`");
-    return std::move(*kept);
-  };
-}
-
 }  // namespace
 
 Sources Sources::beside(const tree::TreePaths& paths) {
-  const auto root_of = [&](std::string_view folder) {
-    return is_folder(paths.project() / folder) ? paths.project() : paths.checkout();
-  };
-  return {.stand_in_root = root_of(stand_ins_folder),
-          .scenarios = paths.project() / "scenarios",
-          .profiles = root_of(profiles_folder) / profiles_folder};
+  return {.scenarios = paths.project() / "scenarios",
+          .profiles = paths.root_holding(profiles_folder) / profiles_folder};
 }
 
 Sources Sources::at(const revision::Revision& revision, const tree::TreePaths& current) const {
   const auto then = [&](const fs::path& folder) { return revision::counterpart(revision, current, folder); };
-  Sources earlier{.charts = charts,
-                  .stand_in_root = then(stand_in_root / stand_ins_folder).parent_path().parent_path(),
-                  .scenarios = then(scenarios),
-                  .profiles = then(profiles),
-                  .scenario_names = scenario_names};
-  if (!has({"", "upstream", "stand-ins"}, charts)) earlier.charts = then(charts);
+  Sources earlier{.scenarios = then(scenarios), .profiles = then(profiles), .scenario_names = scenario_names};
   for (std::string& name : earlier.scenario_names) {
     if (is_file(name)) name = then(fs::absolute(name).parent_path()) / fs::path(name).filename();
   }
@@ -105,14 +73,15 @@ std::vector<Scenario> known_scenarios(const fs::path& folder) {
   return known;
 }
 
-Suite::Suite(const tree::Catalog& catalog, const Sources& sources, const Programs& programs, Downloads downloads)
-    : catalog_(catalog),
+Suite::Suite(const install::Workspace& workspace, const Sources& sources)
+    : workspace_(workspace),
       scenarios_(chosen_scenarios(sources)),
       profiles_(sources.profiles),
-      library_(sources.charts, sources.stand_in_root, programs.at("helm")),
-      renderer_(programs.at("helm"), tools::kubernetes_version()),
-      maker_(catalog, profiles_, models_beside(catalog), library_, renderer_, kustomize_builder(programs, downloads),
-             downloads) {}
+      maker_(workspace, profiles_) {
+  // What is wrong with these stops the run, and is no gap of each recipe.
+  workspace.renderer();
+  workspace.models();
+}
 
 std::vector<Stack> Suite::make(const std::vector<Choice>& choices) const {
   return parallel_map(choices, [&](const Choice& choice) { return maker_.make(choice.first, *choice.second); });
@@ -137,12 +106,12 @@ std::vector<Stack> Suite::stacks_of_scenarios() const {
 }
 
 std::vector<Stack> Suite::stacks_of_bundle(const fs::path& folder) const {
-  const bundle::Plan plan = bundle::read_bundle(folder, catalog_.tree ? &catalog_ : nullptr);
+  const bundle::Plan plan = bundle::read_bundle(folder, workspace_.has_tree() ? &workspace_.catalog() : nullptr);
   return parallel_map(scenarios_, [&](const Scenario& each) { return maker_.make(folder, plan, each); });
 }
 
 std::vector<Stack> Suite::stacks_like(const std::vector<Stack>& stacks) const {
-  const Strings recipes = recipes_with_service(catalog_);
+  const Strings recipes = recipes_with_service(workspace_);
   std::vector<Choice> choices;
   for (const Stack& stack : stacks) {
     for (const Scenario& each : scenarios_) {

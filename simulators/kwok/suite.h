@@ -1,4 +1,4 @@
-// One tree with the charts, scenarios and node profiles under which it is tested.
+// One tree with the scenarios and node profiles under which it is tested.
 #pragma once
 
 #include "harness/recipe/revision/revision.h"
@@ -7,15 +7,13 @@
 
 namespace aicr::kwok {
 
-// Where all but the tree comes from.
+// Where the scenarios and the node profiles come from.
 struct Sources {
-  std::string charts{};      // As helm::Library takes it.
-  fs::path stand_in_root{};  // The folder that may hold fixtures/charts/.
   fs::path scenarios{};
   fs::path profiles{};
   Strings scenario_names{};  // Names, files or "all". None means the default scenario.
 
-  // Stand-ins and profiles are the checkout's, unless the project of a layer has its own.
+  // Profiles are the checkout's, unless the project of a layer has its own.
   static Sources beside(const tree::TreePaths& paths);
   // The same as the revision has them.
   Sources at(const revision::Revision& revision, const tree::TreePaths& current) const;
@@ -27,13 +25,10 @@ std::vector<scenario::Scenario> known_scenarios(const fs::path& folder);
 // The stacks that it gives point into it.
 class Suite {
  public:
-  // Of `programs` it runs helm, and kubectl for downloads. Throws Error for a bad scenario, profile or folder.
-  Suite(const tree::Catalog& catalog, const Sources& sources, const Programs& programs, Downloads downloads);
+  // Throws Error for a bad scenario, profile, model or folder.
+  Suite(const install::Workspace& workspace, const Sources& sources);
 
-  const tree::Catalog& catalog() const { return catalog_; }
-  const helm::Library& library() const { return library_; }
-  const helm::Renderer& renderer() const { return renderer_; }
-  std::size_t render_count() const { return maker_.render_count(); }
+  const install::Workspace& workspace() const { return workspace_; }
 
   // Each recipe under each scenario.
   std::vector<Stack> stacks_of(const Strings& recipes) const;
@@ -47,11 +42,10 @@ class Suite {
   using Choice = std::pair<std::string, const scenario::Scenario*>;
   std::vector<Stack> make(const std::vector<Choice>& choices) const;
 
-  const tree::Catalog& catalog_;
+  const install::Workspace& workspace_;
   std::vector<scenario::Scenario> scenarios_;
   Profiles profiles_;
-  helm::Library library_;
-  helm::Renderer renderer_;
+
   StackMaker maker_;
 };
 

@@ -61,7 +61,7 @@ void add_run(verdict::Result& result, const gpu_host::Record& record, const Stri
 
 }  // namespace
 
-verdict::Result check_recorded_runs(const verdict::Workspace& workspace,
+verdict::Result check_recorded_runs(const install::Workspace& workspace,
                                     const std::vector<scenario::Scenario>& scenarios, const gpu_host::History& history,
                                     const EvidenceOf& evidence_of) {
   verdict::Result result{.check = "gpu", .is_optional = true};
@@ -74,14 +74,15 @@ verdict::Result check_recorded_runs(const verdict::Workspace& workspace,
     try {
       record = latest_run(history, catalog, scenario);
     } catch (const Error& error) {
-      append(result.gaps, error.findings());
+      append(result.findings, as_gaps(error.findings()));
     }
     if (record == nullptr) {
       unrun.push_back(scenario.name);
-      result.gaps.push_back({.code = "gpu-not-run",
-                             .message = fmt::format("{} has no run on GPUs of the present bundle", scenario.name),
-                             .subject = scenario.name,
-                             .advice = fmt::format("on a GPU machine, run `aicr-harness gpu run {}`", scenario.name)});
+      result.findings.push_back(
+          {.code = "gpu-not-run",
+           .message = fmt::format("{} has no run on GPUs of the present bundle", scenario.name),
+           .subject = scenario.name,
+           .advice = fmt::format("on a GPU machine, run `aicr-harness gpu run {}`", scenario.name)});
       continue;
     }
     Strings& alike = record->qualifies() ? qualified : failed;

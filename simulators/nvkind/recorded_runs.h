@@ -4,9 +4,9 @@
 #include <functional>
 
 #include "harness/checks/gpu_host/record.h"
+#include "harness/install/workspace.h"
 #include "harness/recipe/scenario/scenario.h"
 #include "harness/verdict/conclude/result.h"
-#include "harness/verdict/conclude/workspace.h"
 
 namespace aicr::nvkind {
 
@@ -18,7 +18,7 @@ using EvidenceOf = std::function<RunEvidence(const gpu_host::Record&)>;
 
 // Judges each scenario by its latest run on hardware of the bundle that the tree renders now. One without such a run
 // is a gap. The check is optional, and starts no tool.
-verdict::Result check_recorded_runs(const verdict::Workspace& workspace,
+verdict::Result check_recorded_runs(const install::Workspace& workspace,
                                     const std::vector<scenario::Scenario>& scenarios, const gpu_host::History& history,
                                     const EvidenceOf& evidence_of);
 

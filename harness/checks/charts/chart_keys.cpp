@@ -6,7 +6,7 @@
 #include <map>
 #include <span>
 
-#include "harness/checks/charts/rendered_tree.h"
+#include "harness/checks/charts/examination.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::charts {

@@ -80,14 +80,14 @@ class Validator {
 };
 
 struct Shipped {
-  const Install* install = nullptr;
+  const InstalledComponent* install = nullptr;
   Value crd{};
 };
 
-std::vector<Shipped> crds_of(const RenderedRecipe& recipe) {
+std::vector<Shipped> crds_of(const InstalledRecipe& recipe) {
   std::vector<Shipped> crds;
-  for (const Install* install : recipe.installs) {
-    for (const Object& object : install->objects()) {
+  for (const InstalledComponent* install : recipe.components) {
+    for (const Object& object : install->objects) {
       if (object.is_crd()) crds.push_back({install, object.document()});
     }
   }
@@ -108,15 +108,15 @@ std::string first_difference(const Value& a, const Value& b) {
 
 }  // namespace
 
-std::vector<Placed> placed_objects(const RenderedTree& rendered) {
+std::vector<Placed> placed_objects(const InstalledTree& installed) {
   std::vector<Placed> placed;
-  std::map<std::tuple<const Install*, std::size_t, std::uint64_t>, std::size_t> positions;
-  for (const RenderedRecipe& recipe : rendered.recipes()) {
+  std::map<std::tuple<const InstalledComponent*, std::size_t, std::uint64_t>, std::size_t> positions;
+  for (const InstalledRecipe& recipe : installed.recipes()) {
     std::map<std::pair<std::string, std::string>, std::vector<Shipped>> crds;
     for (const Shipped& each : crds_of(recipe))
       crds[{each.crd["spec"]["names"]["kind"].text(), each.crd["spec"]["group"].text()}].push_back(each);
-    for (const Install* install : recipe.installs) {
-      const Objects objects = install->objects();
+    for (const InstalledComponent* install : recipe.components) {
+      const Objects& objects = install->objects;
       for (std::size_t i = 0; i < objects.size(); ++i) {
         const auto found = crds.find({objects[i].kind(), objects[i].group()});
         for (const Shipped& copy : found == crds.end() ? std::vector<Shipped>(1) : found->second) {
@@ -151,10 +151,10 @@ std::vector<Misfit> misfits(const Value& object, const Value& crd) {
   return validator.take();
 }
 
-Findings conflicting_crds(const RenderedTree& rendered) {
+Findings conflicting_crds(const InstalledTree& installed) {
   Findings findings;
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> differences;
-  for (const RenderedRecipe& recipe : rendered.recipes()) {
+  for (const InstalledRecipe& recipe : installed.recipes()) {
     std::map<std::string, Shipped> first;
     for (const Shipped& later : crds_of(recipe)) {
       const std::string& name = later.crd["metadata"]["name"].text();

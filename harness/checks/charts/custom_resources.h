@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "harness/checks/charts/rendered_tree.h"
+#include "harness/checks/charts/examination.h"
 
 namespace aicr::charts {
 
 // One object as some recipes install it.
 struct Placed {
-  const Install* install;
+  const InstalledComponent* install;
   Object object;
   Value crd;  // One that those recipes install for its kind; absent if they install none.
   Strings recipes;
@@ -18,7 +18,7 @@ struct Placed {
 };
 
 // Every object, once for each install and copy of its CRD, since any of a recipe's copies may be the one that stays.
-std::vector<Placed> placed_objects(const RenderedTree& rendered);
+std::vector<Placed> placed_objects(const InstalledTree& installed);
 
 struct Misfit {
   Value holder;  // The map with the offending key.
@@ -32,6 +32,6 @@ struct Misfit {
 std::vector<Misfit> misfits(const Value& object, const Value& crd);
 
 // CRDs that two components of one recipe ship with different content.
-Findings conflicting_crds(const RenderedTree& rendered);
+Findings conflicting_crds(const InstalledTree& installed);
 
 }  // namespace aicr::charts

@@ -1,9 +1,19 @@
 // Every chart check that needs no cluster, for `charts check` and for both sides of `charts upgrade`.
 #pragma once
 
-#include "harness/checks/charts/rendered_tree.h"
+#include "harness/install/workspace.h"
 
 namespace aicr::charts {
+
+using install::InstalledComponent;
+using install::InstalledRecipe;
+using install::InstalledTree;
+using install::Rendering;
+using kube::Object;
+using kube::Objects;
+
+// The content of data/facts.yaml.
+const Value& facts();
 
 struct KeyVerdicts;
 
@@ -17,6 +27,6 @@ struct Examination {
 };
 
 // The findings are sorted and merged. `project_floor` is the policy's Kubernetes floor, and may be absent.
-Examination examine(const RenderedTree& rendered, const KeyVerdicts& keys, const Value& project_floor);
+Examination examine(const InstalledTree& installed, const KeyVerdicts& keys, const Value& project_floor);
 
 }  // namespace aicr::charts

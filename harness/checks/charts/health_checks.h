@@ -6,6 +6,6 @@
 namespace aicr::charts {
 
 // Its one count is `healthCheckTargets`: the distinct objects, and sets of objects, that checks name.
-Examination examine_health_checks(const RenderedTree& rendered);
+Examination examine_health_checks(const InstalledTree& installed);
 
 }  // namespace aicr::charts

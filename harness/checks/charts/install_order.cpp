@@ -17,7 +17,7 @@ using order::Hazard;
 
 // The recipes that install the same releases on the same service.
 struct Installation {
-  const RenderedRecipe* recipe;
+  const InstalledRecipe* recipe;
   std::string service;
   Strings disabled;
   Strings named{};
@@ -37,24 +37,23 @@ Strings disabled_components(const tree::Catalog& catalog, const bundle::Plan& pl
   return names;
 }
 
-std::vector<Installation> distinct_installations(const RenderedTree& rendered) {
-  std::map<std::tuple<std::vector<const Install*>, std::string, Strings>, std::size_t> positions;
+std::vector<Installation> distinct_installations(const InstalledTree& installed) {
+  std::map<std::tuple<std::vector<const InstalledComponent*>, std::string, Strings>, std::size_t> positions;
   std::vector<Installation> distinct;
-  for (const RenderedRecipe& recipe : rendered.recipes()) {
-    if (recipe.installs.empty()) continue;
-    const Installation found{&recipe, recipe.plan.recipe.criteria["service"].text(),
-                             disabled_components(rendered.catalog(), recipe.plan)};
+  for (const InstalledRecipe& recipe : installed.recipes()) {
+    if (recipe.components.empty()) continue;
+    const Installation found{&recipe, recipe.service(), disabled_components(installed.catalog(), recipe.plan)};
     const auto [position, is_new] =
-        positions.try_emplace({recipe.installs, found.service, found.disabled}, distinct.size());
+        positions.try_emplace({recipe.components, found.service, found.disabled}, distinct.size());
     if (is_new) distinct.push_back(found);
     append(distinct[position->second].named, recipe.named);
   }
   return distinct;
 }
 
-const Install* install_of(const RenderedRecipe& recipe, const bundle::Release& release) {
-  return *std::find_if(recipe.installs.begin(), recipe.installs.end(),
-                       [&](const Install* install) { return install->component == release.component; });
+const InstalledComponent* install_of(const InstalledRecipe& recipe, const bundle::Release& release) {
+  return *std::find_if(recipe.components.begin(), recipe.components.end(),
+                       [&](const InstalledComponent* install) { return install->component == release.component; });
 }
 
 std::vector<const order::Contents*> known_contents(const ProvedRollout& proved) {
@@ -67,16 +66,14 @@ std::vector<const order::Contents*> known_contents(const ProvedRollout& proved) 
 
 class OrderExaminer {
  public:
-  explicit OrderExaminer(const RenderedTree& rendered)
-      : rendered_(rendered), shipper_(rendered.setup().renderer), installations_(distinct_installations(rendered)) {}
+  explicit OrderExaminer(const InstalledTree& installed)
+      : installed_tree_(installed), installations_(distinct_installations(installed)) {}
 
   Examination run() {
     parallel_for(installations_.size(), [&](std::size_t i) { read_files(installations_[i]); });
     for (Installation& installation : installations_) share_releases(installation);
     parallel_for(shipped_.size(), [&](std::size_t i) { ship(shipped_[i]); });
-    const tree::TreePaths& paths = rendered_.catalog().tree->paths();
-    const operators::Models models = operators::Models::load({paths.recipes, paths.data});
-    parallel_for(installations_.size(), [&](std::size_t i) { prove(installations_[i], models); });
+    parallel_for(installations_.size(), [&](std::size_t i) { prove(installations_[i]); });
     for (const Installation& installation : installations_) {
       for (const ProvedRollout& proved : installation.rollouts) report(installation, proved);
     }
@@ -86,14 +83,14 @@ class OrderExaminer {
  private:
   void read_files(Installation& installation) const {
     const bundle::Plan& plan = installation.recipe->plan;
-    for (const Deployer& deployer : rendered_.bundler().deployers()) {
+    for (const Deployer& deployer : installed_tree_.bundler().deployers()) {
       try {
         const bundle::Files files = bundle::lay_out(plan, *installation.recipe->options, deployer);
         installation.rollouts.push_back({order::read_rollout(plan, files, deployer)});
       } catch (const Error& error) {
         // A deployer that cannot take the recipe at all installs nothing in the wrong order.
         if (error.finding().code == bundle::unsupported_by_deployer) continue;
-        if (rendered_.bundler().request_for(plan.recipe).refusal_for(deployer).exists()) continue;
+        if (installed_tree_.bundler().request_for(plan.recipe).refusal_for(deployer).exists()) continue;
         for (const Finding& gap : error.findings()) installation.gaps.emplace_back(gap).recipes = installation.named;
       }
     }
@@ -116,28 +113,27 @@ class OrderExaminer {
   }
 
   void ship(ShippedRelease& shipped) const {
-    const Install& install = *shipped.install;
-    order::Step& step = shipped.step;
+    const InstalledComponent& install = *shipped.install;
+    const order::Step& step = shipped.step;
     const bool is_chart = step.release->is_upstream();
     const bool is_kustomized =
         resolve::is_kustomize(step.component().ref) && step.release->stage == bundle::Release::Stage::main;
     if (is_kustomized || (is_chart && !install.rendered())) return;
 
-    const bool is_at_hand = is_chart && step.helm_name == install.rendering->request.release &&
-                            step.target_namespace == install.rendering->request.target_namespace &&
-                            step.values == install.rendering->request.values;
-    shipped.shipment = is_at_hand ? order::Shipment{.objects = install.rendering->objects}
-                                  : shipper_.ship(step, is_chart ? install.rendering->request.chart : fs::path());
-    shipped.is_known = shipped.shipment.complaint.empty();
-    shipped.contents = order::contents_of(step, shipped.deployer, shipped.shipment.objects);
+    shipped.installed =
+        installed_tree_.renderer().install(step, is_chart ? install.rendering->request.chart : fs::path());
+    shipped.is_known = !shipped.installed.was_refused();
+    shipped.contents = order::contents_of(step, shipped.deployer, shipped.installed.objects);
     examine_shipment(shipped);
   }
 
-  static void prove(Installation& installation, const operators::Models& models) {
+  void prove(Installation& installation) const {
     if (installation.rollouts.empty()) return;
     const ProvedRollout& first = installation.rollouts.front();
+    const install::HealthyCluster& cluster = installed_tree_.healthy_cluster(*installation.recipe);
     const order::Surroundings surroundings =
-        order::surroundings_of(models, installation.service, first.rollout, known_contents(first));
+        order::surroundings_of(installation.service, cluster.content.platform_definitions, cluster.effects,
+                               first.rollout, known_contents(first));
     for (ProvedRollout& proved : installation.rollouts)
       proved.hazards = order::find_hazards(proved.rollout, known_contents(proved), surroundings);
   }
@@ -146,7 +142,7 @@ class OrderExaminer {
     const Deployer& deployer = proved.rollout.deployer();
     const auto add = [&](const Finding& finding) { findings_.add(finding, deployer, installation.named); };
     for (const bundle::Release* release : proved.rollout.omitted()) {
-      const Install& install = *install_of(*installation.recipe, *release);
+      const InstalledComponent& install = *install_of(*installation.recipe, *release);
       add(install.report({.code = "deployer-differs",
                           .where = install.component->ref["name"].where(),
                           .message = fmt::format("the bundle never installs the release {}", release->name),
@@ -159,7 +155,7 @@ class OrderExaminer {
       for (const Finding& use : uses_of_old_names(*shipped, *installation.recipe)) add(use);
     }
     for (const Hazard& hazard : proved.hazards) {
-      const Install& install = *proved.releases[hazard.step]->install;
+      const InstalledComponent& install = *proved.releases[hazard.step]->install;
       if (hazard.severity != Severity::note || hazard.need.of == order::Need::Of::object)
         unproved_.insert(install.name());
       if (hazard.kind == Hazard::Kind::unproved || has_worse(installation, proved, hazard)) continue;
@@ -188,7 +184,7 @@ class OrderExaminer {
   // None if the cluster is meant to have it.
   std::optional<Finding> describe_missing(const Installation& installation, const ProvedRollout& proved,
                                           const Hazard& hazard) const {
-    const Install& install = *proved.releases[hazard.step]->install;
+    const InstalledComponent& install = *proved.releases[hazard.step]->install;
     for (const ShippedRelease* shipped : proved.releases) {
       if (const auto found = shipped->renamed.find(hazard.need.id); found != shipped->renamed.end()) {
         return renaming(*shipped, found->second, fmt::format("{} of {}", hazard.item->object.title(), install.name()),
@@ -196,7 +192,7 @@ class OrderExaminer {
       }
     }
     for (const std::string& name : installation.disabled) {
-      const Value& space = rendered_.catalog().component(name)["helm"]["defaultNamespace"];
+      const Value& space = installed_tree_.catalog().component(name)["helm"]["defaultNamespace"];
       if (hazard.need.id == kube::id_of("Namespace", "", space.text())) return std::nullopt;
     }
     std::string supplier;
@@ -209,13 +205,13 @@ class OrderExaminer {
   }
 
   // Values that address a renamed Service by the name that it has under helm.
-  Findings uses_of_old_names(const ShippedRelease& shipped, const RenderedRecipe& recipe) {
+  Findings uses_of_old_names(const ShippedRelease& shipped, const InstalledRecipe& recipe) {
     Findings uses;
     for (const auto& named : shipped.renamed) {
       const Object& service = named.second;
       if (service.kind() != "Service") continue;
       const std::string host = fmt::format("{}.{}", service.name(), shipped.install->namespace_of(service));
-      for (const Install* user : recipe.installs) {
+      for (const InstalledComponent* user : recipe.components) {
         for (const Value& address : addresses_in(*user)) {
           if (address.text().starts_with(host) || contains(address.text(), "//" + host))
             uses.push_back(renaming(shipped, service, "a value of " + user->name(), address.where()));
@@ -225,7 +221,7 @@ class OrderExaminer {
     return uses;
   }
 
-  const Values& addresses_in(const Install& install) {
+  const Values& addresses_in(const InstalledComponent& install) {
     return addresses_.get(&install, [&] {
       Values found;
       yaml::walk(install.component->values.all, [&](const yaml::Path&, const Value& value) {
@@ -269,9 +265,9 @@ class OrderExaminer {
     sort_and_merge(made.findings);
     made.counts = {{"installOrders", Value::count(rollouts)}};
     Strings proved;
-    const bool charts_are_real = rendered_.setup().library.kind() != helm::Library::Kind::stand_ins;
+    const bool charts_are_real = installed_tree_.renderer().library().kind() != helm::Library::Kind::stand_ins;
     for (const std::string& name : examined_) {
-      if (charts_are_real && rendered_.is_whole() && !unproved_.contains(name)) proved.push_back(name);
+      if (charts_are_real && installed_tree_.is_whole() && !unproved_.contains(name)) proved.push_back(name);
     }
     made.extra = {{"installOrder", install_orders()}, {"orderProved", Value::strings(proved)}};
     std::set<std::string> unknown;
@@ -283,12 +279,12 @@ class OrderExaminer {
     return made;
   }
 
-  const RenderedTree& rendered_;
-  order::Shipper shipper_;
+  const InstalledTree& installed_tree_;
+
   std::vector<Installation> installations_;
   std::deque<ShippedRelease> shipped_;
   std::map<std::pair<const bundle::Release*, std::uint64_t>, const ShippedRelease*> by_settings_;
-  Memo<const Install*, Values> addresses_;
+  Memo<const InstalledComponent*, Values> addresses_;
   OrderFindings findings_;
   std::set<std::string> examined_;
   std::set<std::string> unproved_;
@@ -296,6 +292,6 @@ class OrderExaminer {
 
 }  // namespace
 
-Examination examine_install_order(const RenderedTree& rendered) { return OrderExaminer(rendered).run(); }
+Examination examine_install_order(const InstalledTree& installed) { return OrderExaminer(installed).run(); }
 
 }  // namespace aicr::charts

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "harness/checks/charts/examination.h"
-#include "harness/checks/charts/rendered_tree.h"
 
 namespace aicr::charts {
 
 // Its `extra` has `installOrder`, a list of {recipes, waves: {DEPLOYER: [[RELEASE]]}} for the named recipes, and
 // `orderProved`, the components whose prerequisites all come first.
-Examination examine_install_order(const RenderedTree& rendered);
+Examination examine_install_order(const InstalledTree& installed);
 
 }  // namespace aicr::charts

@@ -191,12 +191,12 @@ class HazardWords {
 
   // The two are named in one order whichever comes first, so that it stays one finding.
   Finding made_twice() const {
-    const Install& blamed = install_.name() < other_install_.name() ? other_install_ : install_;
-    const Install& rival = &blamed == &install_ ? other_install_ : install_;
+    const InstalledComponent& blamed = install_.name() < other_install_.name() ? other_install_ : install_;
+    const InstalledComponent& rival = &blamed == &install_ ? other_install_ : install_;
     const order::Item& own = &blamed == &install_ ? *hazard_.item : *hazard_.provider;
     const order::Item& twin = &blamed == &install_ ? *hazard_.provider : *hazard_.item;
     const std::string title = shared_objects();
-    const auto line_of = [](const Install& install, const order::Item& item) {
+    const auto line_of = [](const InstalledComponent& install, const order::Item& item) {
       const bool is_manifest = item.object.document().where().source != nullptr &&
                                install.blame(item.object.document()).source == item.object.document().where().source;
       return is_manifest ? item.object["kind"].where() : install.component->ref["name"].where();
@@ -227,8 +227,8 @@ class HazardWords {
   const order::Rollout& rollout_;
   const order::Step& step_;
   const order::Step& other_;
-  const Install& install_;
-  const Install& other_install_;
+  const InstalledComponent& install_;
+  const InstalledComponent& other_install_;
   const Object& object_;
 };
 

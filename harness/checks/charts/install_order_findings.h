@@ -4,19 +4,18 @@
 #include <map>
 #include <tuple>
 
-#include "harness/checks/charts/rendered_tree.h"
+#include "harness/checks/charts/examination.h"
 #include "harness/kube/order/hazards.h"
-#include "harness/kube/order/shipment.h"
 
 namespace aicr::charts {
 
 // One release as a deployer installs it, once for all the recipes in which it is the same.
 struct ShippedRelease {
-  const Install* install = nullptr;
+  const InstalledComponent* install = nullptr;
   order::Step step{};
   bundle::Deployer deployer{};  // The first that installs it so.
   bool is_known = false;
-  order::Shipment shipment{};
+  install::InstalledRelease installed{};
   order::Contents contents{};
   Findings faults{};  // Those that no order changes.
   // The objects that have another name here than under helm, by the id that they have there.

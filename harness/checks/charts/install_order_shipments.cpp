@@ -41,10 +41,10 @@ bool is_last_line_end(const yaml::Difference& difference) {
 class ShipmentExaminer {
  public:
   explicit ShipmentExaminer(ShippedRelease& shipped)
-      : shipped_(shipped), install_(*shipped.install), step_(shipped.step), objects_(shipped.shipment.objects) {}
+      : shipped_(shipped), install_(*shipped.install), step_(shipped.step), objects_(shipped.installed.objects) {}
 
   void run() {
-    if (!shipped_.shipment.complaint.empty()) return report_complaint();
+    if (shipped_.installed.was_refused()) return report_complaint();
     if (!shipped_.is_known) return;
     const bool is_chart = step_.release->is_upstream();
     if (is_chart || !step_.templates.empty()) check_hooks();
@@ -53,7 +53,7 @@ class ShipmentExaminer {
       check_labels(install_.rendering->objects);
       check_names(install_.rendering->objects);
     } else if (!step_.templates.empty()) {
-      const Objects own = order::manifest_objects(*step_.release);
+      const Objects own = install::manifest_objects(*step_.release);
       check_labels(own);
       check_manifests(own);
     }
@@ -69,11 +69,9 @@ class ShipmentExaminer {
   }
 
   void report_complaint() {
-    std::string_view words = shipped_.shipment.complaint;
-    words = words.substr(0, words.find("Use --debug"));
     differs(install_.component->ref["name"].where(), step_.name(),
             fmt::format("helm cannot render {} as the release {}: {}", step_.name(), step_.helm_name,
-                        shorten(join(split_words(without_prefix(trim(words), "Error: ")), " "), 300)),
+                        shipped_.installed.rendering->brief_complaint()),
             "write the template so that Helm renders it too");
   }
 
@@ -174,7 +172,8 @@ class ShipmentExaminer {
         continue;
       }
       for (const yaml::Difference& difference : yaml::diff_values(object.document(), twin->document())) {
-        if (is_stamp(difference) || is_last_line_end(difference)) continue;
+        const bool is_dropped_description = object.is_crd() && difference.path.ends_with(".description");
+        if (is_stamp(difference) || is_last_line_end(difference) || is_dropped_description) continue;
         const Location& written = difference.before.where();
         differs(written.line > 0 ? written : object["kind"].where(), object.title() + " " + difference.path,
                 fmt::format("{} of {} is {} when aicr renders its manifest, but {} when Helm does", difference.path,
@@ -194,7 +193,7 @@ class ShipmentExaminer {
   }
 
   ShippedRelease& shipped_;
-  const Install& install_;
+  const InstalledComponent& install_;
   const order::Step& step_;
   const Objects& objects_;
 };
@@ -204,7 +203,7 @@ class ShipmentExaminer {
 void examine_shipment(ShippedRelease& shipped) { ShipmentExaminer(shipped).run(); }
 
 Finding renaming(const ShippedRelease& shipped, const Object& object, const std::string& user, const Location& use) {
-  const Install& install = *shipped.install;
+  const InstalledComponent& install = *shipped.install;
   Finding finding = install.report({.code = "deployer-renames",
                                     .where = install.component->ref["name"].where(),
                                     .message = fmt::format("{} becomes the release {}, which renames {}",

@@ -29,7 +29,7 @@ void wait_for_kind(cluster::Api& api, const Value& crd) {
 }
 
 Finding refusal_of(const Placed& placed, const cluster::Reply& reply, bool malformed) {
-  const Install& install = *placed.install;
+  const InstalledComponent& install = *placed.install;
   Finding finding{
       .code = malformed ? Code("server-refused") : Code("not-examined"),
       .where = install.blame(placed.object.document()),
@@ -123,7 +123,7 @@ void supply_prerequisites(cluster::Api& api, const Pair& pair) {
 }
 
 // Returns the server's refusal, if there is one.
-std::string apply_crds_folder(cluster::Api& api, const Install& install) {
+std::string apply_crds_folder(cluster::Api& api, const InstalledComponent& install) {
   for (const Object& object : install.rendering->objects) {
     if (!object.is_in_crds_folder()) continue;
     const Value crd = installable(object.document());
@@ -135,7 +135,7 @@ std::string apply_crds_folder(cluster::Api& api, const Install& install) {
   return "";
 }
 
-cluster::Nodes nodes_for(const Install& install, const cluster::Provider& clusters) {
+cluster::Nodes nodes_for(const InstalledComponent& install, const cluster::Provider& clusters) {
   const tree::Criteria criteria = tree::Criteria::from_value(install.criteria);
   cluster::Nodes nodes = clusters.nodes_for(criteria[tree::service], criteria[tree::accelerator]);
   if (nodes.empty()) nodes = clusters.nodes_for(facts()["simulatedService"].text(), std::string(tree::any));
@@ -144,9 +144,9 @@ cluster::Nodes nodes_for(const Install& install, const cluster::Provider& cluste
 
 }  // namespace
 
-Examination dry_run(const RenderedTree& rendered, const cluster::Provider& clusters) {
+Examination dry_run(const InstalledTree& installed, const cluster::Provider& clusters) {
   const std::unique_ptr<cluster::Cluster> started = clusters.start();
-  return DryRun(started->api()).run(placed_objects(rendered));
+  return DryRun(started->api()).run(placed_objects(installed));
 }
 
 Findings simulate_upgrade(const Pair& pair, const cluster::Provider& clusters, const fs::path& helm,

@@ -8,7 +8,7 @@
 namespace aicr::charts {
 
 // Submits each distinct object as a strict dry run, with its recipe's own copy of its CRD installed.
-Examination dry_run(const RenderedTree& rendered, const cluster::Provider& clusters);
+Examination dry_run(const InstalledTree& installed, const cluster::Provider& clusters);
 
 // Installs the old chart with helm, upgrades to the new one and rolls back. Hook Jobs complete without running, so the
 // new chart's crds/ are applied before the upgrade, as such a Job or an operator would. Empty if all three steps pass.

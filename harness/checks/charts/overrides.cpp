@@ -6,6 +6,7 @@
 #include "harness/recipe/resolve/values.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/version/loose.h"
+#include "harness/versions/images/scan.h"
 
 namespace aicr::charts {
 namespace {
@@ -43,7 +44,7 @@ bool is_same_image(const std::string& ours, const std::string& theirs) {
 
 class Overrides {
  public:
-  Overrides(const Install& install, const ChartKeys& chart, Value values, Findings& findings)
+  Overrides(const InstalledComponent& install, const ChartKeys& chart, Value values, Findings& findings)
       : install_(install), chart_(chart), values_(std::move(values)), findings_(findings) {}
 
   void check() {
@@ -100,7 +101,7 @@ class Overrides {
     findings_.push_back(install_.report(std::move(finding)));
   }
 
-  const Install& install_;
+  const InstalledComponent& install_;
   const ChartKeys& chart_;
   Value values_;
   Findings& findings_;
@@ -130,20 +131,21 @@ Value default_at(const ChartKeys& chart, const Path& path) {
   return written.exists() || is_top ? owner.metadata["appVersion"].or_else(written) : written;
 }
 
-Findings check_overrides(const RenderedTree& rendered) {
+Findings check_overrides(const InstalledTree& installed) {
   // A stand-in serves every version, so its defaults say nothing of the pinned one.
-  if (rendered.setup().library.kind() == helm::Library::Kind::stand_ins) return {};
-  std::map<fs::path, std::vector<const Install*>> by_chart;
-  for (const Install* install : rendered.installs()) {
-    if (install->rendering != nullptr && rendered.is_asked_for(*install))
+  if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins) return {};
+  std::map<fs::path, std::vector<const InstalledComponent*>> by_chart;
+  for (const InstalledComponent* install : installed.components()) {
+    if (install->rendering != nullptr && installed.is_asked_for(*install))
       by_chart[install->rendering->request.chart].push_back(install);
   }
-  const std::vector<std::pair<fs::path, std::vector<const Install*>>> charts(by_chart.begin(), by_chart.end());
+  const std::vector<std::pair<fs::path, std::vector<const InstalledComponent*>>> charts(by_chart.begin(),
+                                                                                        by_chart.end());
   const std::vector<Findings> found = parallel_map(charts, [&](const auto& uses) {
     const ChartKeys chart(helm::read_content(uses.first));
     Findings findings;
-    for (const Install* install : uses.second)
-      Overrides(*install, chart, resolve::tree_values(rendered.catalog(), install->component->ref), findings).check();
+    for (const InstalledComponent* install : uses.second)
+      Overrides(*install, chart, resolve::tree_values(installed.catalog(), install->component->ref), findings).check();
     return findings;
   });
   Findings all;

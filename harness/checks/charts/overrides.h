@@ -14,6 +14,6 @@ bool is_older(const yaml::Path& path, const Value& a, const Value& b);
 Value default_at(const ChartKeys& chart, const yaml::Path& path);
 
 // Overrides that the chart calls deprecated, and versions and images that its defaults have left behind.
-Findings check_overrides(const RenderedTree& rendered);
+Findings check_overrides(const InstalledTree& installed);
 
 }  // namespace aicr::charts

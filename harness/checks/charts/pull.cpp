@@ -40,7 +40,7 @@ struct Puller {
 
 }  // namespace
 
-verdict::Result pull_charts(const verdict::Workspace& workspace, const fs::path& helm, const fs::path& folder,
+verdict::Result pull_charts(const install::Workspace& workspace, const fs::path& helm, const fs::path& folder,
                             const tools::Log& log) {
   const std::vector<helm::Chart> pinned = helm::pinned_charts(workspace.matrix());
   std::error_code reported_next;
@@ -51,7 +51,7 @@ verdict::Result pull_charts(const verdict::Workspace& workspace, const fs::path&
       .catalog = workspace.catalog(), .upstream = upstream, .destination = destination, .folder = folder, .log = log};
 
   verdict::Result result{.check = "charts",
-                         .gaps = workspace.matrix().faults(),
+                         .findings = as_gaps(workspace.matrix().faults()),
                          .basis = {upstream.describe()},
                          .needs_sound_tree = true,
                          .extra = {{"chartsUsed", upstream.describe()}}};
@@ -59,7 +59,7 @@ verdict::Result pull_charts(const verdict::Workspace& workspace, const fs::path&
   for (const Pulled& each : parallel_map(pinned, [&](const helm::Chart& chart) { return puller.pull(chart); })) {
     if (each.downloaded) ++downloaded;
     if (each.failure.empty()) ++result.examined;
-    append(result.gaps, each.failure);
+    append(result.findings, each.failure);
   }
   const fs::path place = folder.empty() ? cache_folder() / "charts" : folder;
   result.summary = fmt::format("{} of {} in {}; pulled {} now", result.examined,

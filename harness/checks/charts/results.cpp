@@ -11,43 +11,37 @@ namespace aicr::charts {
 namespace {
 
 // "stand-in charts, helm 3.19.0, Kubernetes 1.34.3".
-Strings basis_of(const HelmSetup& setup) {
-  return {setup.library.describe(), "helm " + setup.renderer.helm_version(),
-          "Kubernetes " + setup.renderer.kubernetes_version()};
+Strings basis_of(const install::ReleaseRenderer& renderer) {
+  return {renderer.library().describe(), "helm " + renderer.helm().helm_version(),
+          "Kubernetes " + renderer.helm().kubernetes_version()};
 }
 
 // All but the name and the summary.
-verdict::Result result_of(const RenderedTree& rendered, Examination examination) {
+verdict::Result result_of(const InstalledTree& installed, Examination examination) {
   verdict::Result result{.check = "charts",
                          .counts_findings = true,
-                         .examined = rendered.chart_count(),
+                         .examined = installed.chart_count(),
                          .counts = std::move(examination.counts),
-                         .gaps = rendered.broken_recipes(),
-                         .basis = basis_of(rendered.setup()),
-                         .extra = {{"chartsUsed", rendered.setup().library.describe()}}};
-  result.needs_sound_tree =
-      std::ranges::any_of(result.gaps, [](const Finding& gap) { return codes::kind_of(gap.code) != codes::Kind::gap; });
-  append(result.gaps, rendered.unavailable());
+                         .findings = installed.broken_recipes(),
+                         .basis = basis_of(installed.renderer()),
+                         .extra = {{"chartsUsed", installed.renderer().library().describe()}}};
+  result.needs_sound_tree = std::ranges::any_of(
+      result.findings, [](const Finding& gap) { return codes::kind_of(gap.code) != codes::Kind::gap; });
+  append(result.findings, installed.unavailable());
   std::set<std::string> not_judged;
   for (Finding& finding : examination.findings) {
     if (finding.code == "not-examined") not_judged.insert(finding.component + " " + finding.subject);
-    const codes::Kind kind = codes::kind_of(finding.code);
-    // As a note, a gap's code states a limit.
-    if (kind == codes::Kind::blocker || (kind == codes::Kind::gap && finding.severity == Severity::error)) {
-      result.gaps.push_back(std::move(finding));
-    } else {
-      result.findings.push_back(std::move(finding));
-    }
+    result.findings.push_back(std::move(finding));
   }
   if (!not_judged.empty()) result.basis.push_back(count_of(not_judged.size(), "thing") + " not judged");
   Strings unseen;
-  for (const Install* install : rendered.installs()) {
-    if (install->chart && !install->rendered() && !rendered.is_asked_for(*install)) add_once(unseen, install->name());
+  for (const InstalledComponent* install : installed.components()) {
+    if (install->chart && !install->rendered() && !installed.is_asked_for(*install)) add_once(unseen, install->name());
   }
   if (!unseen.empty())
     result.basis.push_back(fmt::format("not checked against {} (no chart that renders)", some_of(unseen)));
   append(result.basis, examination.basis);
-  if (rendered.setup().library.kind() == helm::Library::Kind::stand_ins)
+  if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins)
     result.not_covered.emplace_back("the real charts");
   append(result.extra, examination.extra);
   return result;
@@ -58,8 +52,8 @@ std::string counted(const verdict::Result& result, const char* key, const char* 
 }
 
 // A waiver is stale only if the real charts, all of them, no longer need it.
-Strings codes_fully_run(const RenderedTree& rendered, bool dry_ran) {
-  if (rendered.setup().library.kind() == helm::Library::Kind::stand_ins || !rendered.is_whole()) return {};
+Strings codes_fully_run(const InstalledTree& installed, bool dry_ran) {
+  if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins || !installed.is_whole()) return {};
   Strings run = codes::owned_by("charts");
   std::erase_if(run, [&](const std::string& code) {
     const Value& only_with = codes::table()[code]["onlyWith"];
@@ -68,17 +62,18 @@ Strings codes_fully_run(const RenderedTree& rendered, bool dry_ran) {
   return run;
 }
 
-std::string missing_charts(const RenderedTree& rendered, const Options& options) {
-  const Findings& missing = rendered.unavailable();
-  const HelmSetup& setup = rendered.setup();
+std::string missing_charts(const InstalledTree& installed, const Options& options) {
+  const Findings& missing = installed.unavailable();
+
   std::string count =
-      fmt::format("{} of {} not at hand", missing.size(), count_of(missing.size() + rendered.chart_count(), "chart"));
-  if (setup.may_pull) return count;
-  if (setup.library.kind() != helm::Library::Kind::upstream) return count + ": " + missing.front().text();
+      fmt::format("{} of {} not at hand", missing.size(), count_of(missing.size() + installed.chart_count(), "chart"));
+  if (installed.renderer().may_pull()) return count;
+  if (installed.renderer().library().kind() != helm::Library::Kind::upstream)
+    return count + ": " + missing.front().text();
   return fmt::format("{}; run `{}`", count, options.pull_command);
 }
 
-std::string summary_of(const verdict::Result& result, const RenderedTree& rendered, const Options& options) {
+std::string summary_of(const verdict::Result& result, const InstalledTree& installed, const Options& options) {
   Strings parts;
   if (result.examined > 0) {
     parts.push_back(fmt::format("{} of {}, with {} and {}", counted(result, "renders", "render"),
@@ -86,8 +81,8 @@ std::string summary_of(const verdict::Result& result, const RenderedTree& render
                                 counted(result, "objects", "object")));
     parts.push_back(join(result.basis, ", "));
   }
-  if (!rendered.broken_recipes().empty()) parts.emplace_back("without the recipes that do not resolve or bundle");
-  if (!rendered.unavailable().empty()) parts.push_back(missing_charts(rendered, options));
+  if (!installed.broken_recipes().empty()) parts.emplace_back("without the recipes that do not resolve or bundle");
+  if (!installed.unavailable().empty()) parts.push_back(missing_charts(installed, options));
   if (parts.empty()) return "no recipe installs a chart, so there is nothing to check";
   return join(parts, "; ");
 }
@@ -99,7 +94,8 @@ std::string simulate(const Upgrade& upgrade, const Options& options, Examination
   for (const Pair& pair : upgrade.pairs()) {
     if (has(done, pair.before->chart->version) || !pair.before->rendered() || !pair.after->rendered()) continue;
     done.push_back(pair.before->chart->version);
-    append(failures, simulate_upgrade(pair, *options.clusters, upgrade.after().setup().renderer.helm(), options.log));
+    append(failures,
+           simulate_upgrade(pair, *options.clusters, upgrade.after().renderer().helm().program(), options.log));
   }
   append(examination.findings, failures);
   examination.counts.push_back({"simulations", Value::count(done.size())});
@@ -109,23 +105,23 @@ std::string simulate(const Upgrade& upgrade, const Options& options, Examination
 
 }  // namespace
 
-verdict::Result check_rendered(const RenderedTree& rendered, const policy::Policy& policy, const Options& options) {
-  Examination examination = examine(rendered, find_unread_keys(rendered), policy.kubernetes_floor);
-  if (options.clusters) examination.add(dry_run(rendered, *options.clusters));
-  const Strings& asked_for = rendered.asked_for();
+verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
+  Examination examination = examine(installed, find_unread_keys(installed), policy.kubernetes_floor);
+  if (options.clusters) examination.add(dry_run(installed, *options.clusters));
+  const Strings& asked_for = installed.asked_for();
   std::erase_if(examination.findings, [&](const Finding& finding) {
     const auto names_it = [&](const std::string& name) {
       return finding.component == name || has(finding.other_components, name);
     };
     return !asked_for.empty() && !finding.component.empty() && std::ranges::none_of(asked_for, names_it);
   });
-  verdict::Result result = result_of(rendered, std::move(examination));
+  verdict::Result result = result_of(installed, std::move(examination));
   if (!asked_for.empty()) result.not_covered.push_back("the findings of other components than " + some_of(asked_for));
   result.basis.emplace_back(options.clusters ? "dry run on the API server" : "no API server");
   if (!options.clusters) result.not_covered.emplace_back("what an API server refuses, which --api-server tries");
-  result.summary = summary_of(result, rendered, options);
+  result.summary = summary_of(result, installed, options);
   result.counts_findings = result.examined > 0;
-  result.codes_run = codes_fully_run(rendered, options.clusters.has_value());
+  result.codes_run = codes_fully_run(installed, options.clusters.has_value());
   return result;
 }
 

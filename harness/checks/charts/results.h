@@ -14,11 +14,12 @@ namespace aicr::charts {
 struct Options {
   std::optional<cluster::Provider> clusters{};  // For the dry run, or the simulated upgrade.
   tools::Log log{};
-  std::string pull_command{};  // What to run if charts are missing and `HelmSetup::may_pull` is off.
+  std::string pull_command{};  // What to run if charts are missing and nothing may be pulled.
 };
 
 // Whether the charts read and accept what the recipes write.
-verdict::Result check_rendered(const RenderedTree& rendered, const policy::Policy& policy, const Options& options = {});
+verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy,
+                               const Options& options = {});
 // What the move would change or break. It is named after the move.
 verdict::Result check_upgrade(const Upgrade& upgrade, const policy::Policy& policy, const Options& options = {});
 

@@ -31,7 +31,7 @@ Location nearest_line(const Value& values, const Path& path) {
 }
 
 // Helm lists each chart as "name:", and under it "- at '/a/b': problem" or, before 3.18, "- a.b: problem".
-Findings schema_findings(const Install& install) {
+Findings schema_findings(const InstalledComponent& install) {
   static const RE2 item(R"(\s*- (?:at '/?([^']*)'|(\S+)): (.*))");
   static const RE2 extra(R"([aA]dditional propert(?:ies|y) '?([^' ]+))");
   const Value& values = install.component->values.all;
@@ -76,55 +76,56 @@ std::optional<version::Loose> floor_of(const Value& written) {
 
 class Rules {
  public:
-  explicit Rules(const RenderedTree& rendered) : rendered_(rendered) {}
+  explicit Rules(const InstalledTree& installed) : installed_tree_(installed) {}
 
   Examination run(const KeyVerdicts& keys, const Value& project_floor) {
     for (const UnreadKey& key : keys.unread) findings_.push_back(finding_for(key));
     append(findings_, keys.undecided);
-    for (const Install* install : rendered_.installs()) {
+    for (const InstalledComponent* install : installed_tree_.components()) {
       if (install->rendering == nullptr) continue;
       check_render(*install);
       check_version(*install);
       check_deprecation(*install);
       check_floor(*install, project_floor, "the project's floor", {});
     }
-    for (const RenderedRecipe& recipe : rendered_.recipes()) {
+    for (const InstalledRecipe& recipe : installed_tree_.recipes()) {
       const Value& floor = yaml::find_named(recipe.constraints, facts()["floorConstraint"].text())["value"];
-      for (const Install* install : recipe.installs) {
+      for (const InstalledComponent* install : recipe.components) {
         if (install->rendering != nullptr) check_floor(*install, floor, "this floor", recipe.named);
       }
     }
-    for (const Placed& placed : placed_objects(rendered_)) check_object(placed);
-    append(findings_, short_image_names(rendered_));
-    append(findings_, check_overrides(rendered_));
-    append(findings_, conflicting_crds(rendered_));
+    for (const Placed& placed : placed_objects(installed_tree_)) check_object(placed);
+    append(findings_, short_image_names(installed_tree_));
+    append(findings_, check_overrides(installed_tree_));
+    append(findings_, conflicting_crds(installed_tree_));
     sort_and_merge(findings_);
     return {std::move(findings_),
-            {{"charts", Value::count(rendered_.chart_count())},
-             {"renders", Value::count(rendered_.rendering_count())},
+            {{"charts", Value::count(installed_tree_.chart_count())},
+             {"renders", Value::count(count_renderings(installed_tree_.components()))},
              {"keys", Value::count(keys.examined)},
              {"objects", Value::count(objects_.size())},
              {"customResources", Value::count(validated_.size())}}};
   }
 
  private:
-  void add(const Install& install, Finding finding) { findings_.push_back(install.report(std::move(finding))); }
+  void add(const InstalledComponent& install, Finding finding) {
+    findings_.push_back(install.report(std::move(finding)));
+  }
 
-  const Value& metadata_of(const Install& install) {
+  const Value& metadata_of(const InstalledComponent& install) {
     const fs::path& chart = install.rendering->request.chart;
     return metadata_.get(chart, [&] { return helm::read_metadata(chart); });
   }
 
-  void check_render(const Install& install) {
-    for (const Finding& repeated : install.rendering->repeated_keys) {
-      const std::string key(trim(split(without_prefix(trim(repeated.where.line_text()), "- "), ':').front()));
+  void check_render(const InstalledComponent& install) {
+    for (const auto& [key, file] : install.rendering->repeated_keys) {
       add(install,
           {.code = "rendered-key-repeated",
            .where = install.chart->where,
            .message = fmt::format("{} renders the key '{}' twice in one map of {}, which Helm accepts and Flux refuses",
-                                  install.label(), key, repeated.where.file()),
+                                  install.label(), key, file),
            .recipes = install.recipes,
-           .subject = fmt::format("{} in {}", key, repeated.where.file()),
+           .subject = fmt::format("{} in {}", key, file),
            .advice = "drop the value that adds it again, or pin a chart that is mended"});
     }
     const std::string& complaint = install.rendering->complaint;
@@ -133,22 +134,19 @@ class Rules {
         contains(complaint, "specifications of the schema") ? schema_findings(install) : Findings{};
     append(findings_, refusals);
     if (!refusals.empty()) return;
-    std::string_view error = complaint;
-    if (contains(error, "Error: ")) error = without_prefix(error.substr(error.find("Error: ")), "Error: ");
-    error = error.substr(0, error.find("Use --debug"));
     add(install,
         {.code = "render-failed",
          .where = install.chart->where,
-         .message = fmt::format("{} does not render: {}", install.label(), shorten(join(split_words(error), " "), 500)),
+         .message = fmt::format("{} does not render: {}", install.label(), install.rendering->brief_complaint()),
          .recipes = install.recipes,
          .advice = "correct the values or the pin"});
   }
 
   // A repository's index is made from Chart.yaml, so this is the published spelling.
-  void check_version(const Install& install) {
+  void check_version(const InstalledComponent& install) {
     const std::string& published = metadata_of(install)["version"].spelling();
     const std::string& pinned = install.chart->version;
-    if (published == pinned || rendered_.setup().library.kind() == helm::Library::Kind::stand_ins) return;
+    if (published == pinned || installed_tree_.renderer().library().kind() == helm::Library::Kind::stand_ins) return;
     Finding finding{.code = "chart-version", .where = install.chart->where, .recipes = install.recipes};
     if (without_prefix(published, "v") == without_prefix(pinned, "v")) {
       finding.message = fmt::format("{} is published as {}, and not every tool takes one spelling for the other",
@@ -163,7 +161,7 @@ class Rules {
     add(install, std::move(finding));
   }
 
-  void check_deprecation(const Install& install) {
+  void check_deprecation(const InstalledComponent& install) {
     if (!metadata_of(install)["deprecated"].is_true()) return;
     add(install, {.code = "value-deprecated",
                   .where = install.chart->where,
@@ -173,7 +171,8 @@ class Rules {
                   .advice = "try its successor with `charts upgrade --chart NAME --repository URL`"});
   }
 
-  void check_floor(const Install& install, const Value& floor, std::string_view whose, const Strings& recipes) {
+  void check_floor(const InstalledComponent& install, const Value& floor, std::string_view whose,
+                   const Strings& recipes) {
     const std::string& range = metadata_of(install)["kubeVersion"].text();
     if (range.empty() || !floor.exists()) return;
     // Helm itself refuses a range that it cannot read.
@@ -192,7 +191,7 @@ class Rules {
   }
 
   void check_object(const Placed& placed) {
-    const Install& install = *placed.install;
+    const InstalledComponent& install = *placed.install;
     const Object& object = placed.object;
     const Value& document = object.document();
     objects_.insert(document.hash());
@@ -239,13 +238,13 @@ class Rules {
           (row["kinds"].exists() && !has(row["kinds"].item_texts(), object.kind())))
         continue;
       const auto gone = constraint::parse_expression(">= " + row["in"].text())
-                            ->evaluate(rendered_.setup().renderer.kubernetes_version());
+                            ->evaluate(installed_tree_.renderer().helm().kubernetes_version());
       return gone == constraint::Outcome::satisfied ? row : none;
     }
     return none;
   }
 
-  const RenderedTree& rendered_;
+  const InstalledTree& installed_tree_;
   Findings findings_;
   Memo<std::string, Value> metadata_;
   Memo<std::string, bool> floor_fits_;
@@ -257,7 +256,7 @@ class Rules {
 }  // namespace
 
 Finding finding_for(const UnreadKey& key) {
-  const Install& install = *key.install;
+  const InstalledComponent& install = *key.install;
   const std::string path = yaml::format_path(key.path);
   Finding finding =
       install.report({.code = key.registry_path.exists() ? Code("placement-ignored") : Code("value-ignored"),
@@ -283,8 +282,8 @@ Finding finding_for(const UnreadKey& key) {
   return finding;
 }
 
-Examination apply_rules(const RenderedTree& rendered, const KeyVerdicts& keys, const Value& project_floor) {
-  return Rules(rendered).run(keys, project_floor);
+Examination apply_rules(const InstalledTree& installed, const KeyVerdicts& keys, const Value& project_floor) {
+  return Rules(installed).run(keys, project_floor);
 }
 
 }  // namespace aicr::charts

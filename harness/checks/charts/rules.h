@@ -9,6 +9,6 @@ namespace aicr::charts {
 Finding finding_for(const UnreadKey& key);
 
 // Unread keys, failed renders, versions, floors, removed APIs and custom resources against their CRDs.
-Examination apply_rules(const RenderedTree& rendered, const KeyVerdicts& keys, const Value& project_floor);
+Examination apply_rules(const InstalledTree& installed, const KeyVerdicts& keys, const Value& project_floor);
 
 }  // namespace aicr::charts

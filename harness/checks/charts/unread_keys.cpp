@@ -17,13 +17,13 @@ using yaml::Path;
 
 // One component's uses of one chart. A key that any of them shows to be read is read.
 struct ChartUses {
-  std::vector<const Install*> installs;
-  std::vector<const Install*> variants;  // One for each distinct rendering.
-  std::vector<SourcePtr> manifests;      // Of any recipe: a values file is shared by those that lack them.
+  std::vector<const InstalledComponent*> installs;
+  std::vector<const InstalledComponent*> variants;  // One for each distinct rendering.
+  std::vector<SourcePtr> manifests;                 // Of any recipe: a values file is shared by those that lack them.
   std::map<Path, Value> registry_paths;
   bool trusts_defaults = false;  // A stand-in lists the real chart's keys so that they count as read.
 
-  Paths keys_of(const Install& install) const {
+  Paths keys_of(const InstalledComponent& install) const {
     Paths whole;
     for (const auto& each : registry_paths) whole.push_back(each.first);
     const Value& values = install.component->values.all;
@@ -67,8 +67,8 @@ bool reads_the_clock(const helm::Content& chart) {
 // Compares renders of changed values with that of one set of values.
 class RenderComparison {
  public:
-  RenderComparison(const helm::Renderer& renderer, const ChartUses& uses, const Install& install, Value values,
-                   bool timed)
+  RenderComparison(const helm::Renderer& renderer, const ChartUses& uses, const InstalledComponent& install,
+                   Value values, bool timed)
       : renderer_(renderer),
         uses_(uses),
         install_(install),
@@ -162,7 +162,7 @@ class RenderComparison {
 
   const helm::Renderer& renderer_;
   const ChartUses& uses_;
-  const Install& install_;
+  const InstalledComponent& install_;
   bundle::ManifestRenderer manifests_;
   Value values_;
   bool timed_;
@@ -181,7 +181,7 @@ class KeySearch {
 
   // {unread: [{path, suggestion, default}], undecided: [path]}.
   Value run() {
-    for (const Install* install : uses_.variants) examine(*install);
+    for (const InstalledComponent* install : uses_.variants) examine(*install);
     Values unread;
     Values undecided;
     for (const auto& [key, verdict] : verdicts_) {
@@ -198,7 +198,7 @@ class KeySearch {
  private:
   enum class Verdict { read, unread, undecided };
 
-  void examine(const Install& install) {
+  void examine(const InstalledComponent& install) {
     Paths fresh;
     Paths suspects;
     for (const Path& key : uses_.keys_of(install)) {
@@ -288,9 +288,9 @@ std::map<Path, Value> registry_paths_of(const Value& entry) {
   return paths;
 }
 
-std::vector<ChartUses> uses_of_charts(const RenderedTree& rendered) {
+std::vector<ChartUses> uses_of_charts(const InstalledTree& installed) {
   std::map<std::string, std::map<std::string, SourcePtr>> manifests;
-  for (const Install* install : rendered.installs()) {
+  for (const InstalledComponent* install : installed.components()) {
     for (const bundle::Release& release : install->component->releases) {
       for (const bundle::Manifest& manifest : release.manifests) {
         if (contains(manifest.source->text, ".Values")) manifests[install->name()][manifest.file] = manifest.source;
@@ -298,17 +298,17 @@ std::vector<ChartUses> uses_of_charts(const RenderedTree& rendered) {
     }
   }
   std::map<std::pair<std::string, fs::path>, ChartUses> keyed;
-  for (const Install* install : rendered.installs()) {
-    if (install->rendering == nullptr || !rendered.is_asked_for(*install)) continue;
+  for (const InstalledComponent* install : installed.components()) {
+    if (install->rendering == nullptr || !installed.is_asked_for(*install)) continue;
     ChartUses& uses = keyed[{install->name(), install->rendering->request.chart}];
     if (uses.installs.empty()) {
-      uses.trusts_defaults = rendered.setup().library.kind() == helm::Library::Kind::stand_ins;
+      uses.trusts_defaults = installed.renderer().library().kind() == helm::Library::Kind::stand_ins;
       uses.registry_paths = registry_paths_of(install->component->registry_entry);
       for (const auto& named : manifests[install->name()]) uses.manifests.push_back(named.second);
     }
     uses.installs.push_back(install);
     if (std::none_of(uses.variants.begin(), uses.variants.end(),
-                     [&](const Install* other) { return other->rendering == install->rendering; }))
+                     [&](const InstalledComponent* other) { return other->rendering == install->rendering; }))
       uses.variants.push_back(install);
   }
   std::vector<ChartUses> all_uses;
@@ -318,7 +318,7 @@ std::vector<ChartUses> uses_of_charts(const RenderedTree& rendered) {
 
 Value verdicts_on(const ChartUses& uses, const helm::Renderer& renderer) {
   std::string basis = fmt::format("{}\n", uses.trusts_defaults);
-  for (const Install* install : uses.variants) basis += install->rendering->key + "\n";
+  for (const InstalledComponent* install : uses.variants) basis += install->rendering->key + "\n";
   for (const SourcePtr& manifest : uses.manifests) basis += sha256_hex(manifest->text) + "\n";
   for (const auto& each : uses.registry_paths) basis += each.second.text() + "\n";
   return yaml::read_json(DiskCache("verdicts").get(basis, [&] {
@@ -329,11 +329,11 @@ Value verdicts_on(const ChartUses& uses, const helm::Renderer& renderer) {
 
 void collect(const ChartUses& uses, const Value& verdicts, KeyVerdicts& all) {
   std::set<Path> distinct;
-  for (const Install* install : uses.variants) {
+  for (const InstalledComponent* install : uses.variants) {
     for (Path& key : uses.keys_of(*install)) distinct.insert(std::move(key));
   }
   all.examined += distinct.size() - verdicts["undecided"].size();
-  for (const Install* install : uses.installs) {
+  for (const InstalledComponent* install : uses.installs) {
     const auto key_at = [&](const Value& keys, const Value& suggestion) -> std::optional<UnreadKey> {
       const Path path = keys.item_texts();
       if (!yaml::get_path(install->component->values.all, path).exists()) return std::nullopt;
@@ -376,10 +376,10 @@ bool UnreadKey::is_harmless() const {
   return only_names || listed_default == yaml::get_path(install->component->values.all, path);
 }
 
-KeyVerdicts find_unread_keys(const RenderedTree& rendered) {
-  const std::vector<ChartUses> all_uses = uses_of_charts(rendered);
+KeyVerdicts find_unread_keys(const InstalledTree& installed) {
+  const std::vector<ChartUses> all_uses = uses_of_charts(installed);
   const Values verdicts =
-      parallel_map(all_uses, [&](const ChartUses& uses) { return verdicts_on(uses, rendered.setup().renderer); });
+      parallel_map(all_uses, [&](const ChartUses& uses) { return verdicts_on(uses, installed.renderer().helm()); });
   KeyVerdicts all;
   for (std::size_t i = 0; i < all_uses.size(); ++i) collect(all_uses[i], verdicts[i], all);
   return all;

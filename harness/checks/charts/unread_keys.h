@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "harness/checks/charts/chart_keys.h"
-#include "harness/checks/charts/rendered_tree.h"
+#include "harness/checks/charts/examination.h"
 
 namespace aicr::charts {
 
 struct UnreadKey {
-  const Install* install;
+  const InstalledComponent* install;
   yaml::Path path;
   yaml::Path suggestion;   // May be empty.
   Value registry_path;     // The registry's text, if it is a path that a bundle flag writes.
@@ -32,6 +32,6 @@ struct KeyVerdicts {
 };
 
 // Verdicts are kept on disk by the content of the chart, the values and the manifests.
-KeyVerdicts find_unread_keys(const RenderedTree& rendered);
+KeyVerdicts find_unread_keys(const InstalledTree& installed);
 
 }  // namespace aicr::charts

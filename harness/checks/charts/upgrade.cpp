@@ -57,7 +57,7 @@ Move settled(Move move, const resolve::Matrix& matrix) {
 }
 
 // The recipes that make the move, with the chart of one side.
-Scope scope_of(const Move& move, const helm::Chart& side) {
+install::Scope scope_of(const Move& move, const helm::Chart& side) {
   const auto takes_route = [move](const resolve::Route& route) {
     return installs_such_a_chart(route, move.component,
                                  [&](const helm::Chart& pinned) { return makes_move(pinned, move); });
@@ -95,13 +95,13 @@ Findings new_faults(const Findings& before, const Findings& after, const std::st
 }
 
 // The objects of the other components in the recipes that have `install`.
-Objects objects_around(const RenderedTree& rendered, const Install& install) {
-  std::set<const Install*> seen{&install};
+Objects objects_around(const InstalledTree& installed, const InstalledComponent& install) {
+  std::set<const InstalledComponent*> seen{&install};
   Objects objects;
-  for (const RenderedRecipe& recipe : rendered.recipes()) {
-    if (std::find(recipe.installs.begin(), recipe.installs.end(), &install) == recipe.installs.end()) continue;
-    for (const Install* other : recipe.installs) {
-      if (seen.insert(other).second) append(objects, other->objects());
+  for (const InstalledRecipe& recipe : installed.recipes()) {
+    if (std::find(recipe.components.begin(), recipe.components.end(), &install) == recipe.components.end()) continue;
+    for (const InstalledComponent* other : recipe.components) {
+      if (seen.insert(other).second) append(objects, other->objects);
     }
   }
   return objects;
@@ -178,15 +178,15 @@ std::string Upgrade::title() const {
   return whole.title();
 }
 
-Upgrade::Upgrade(const tree::Catalog& catalog, const resolve::Matrix& matrix, const HelmSetup& setup, Move move)
-    : move_(settled(std::move(move), matrix)),
-      before_(catalog, matrix, setup, scope_of(move_, old_side(move_))),
-      after_(catalog, matrix, setup, scope_of(move_, new_side(move_))) {
+Upgrade::Upgrade(const install::Workspace& workspace, Move move)
+    : move_(settled(std::move(move), workspace.matrix())),
+      before_(workspace, scope_of(move_, old_side(move_))),
+      after_(workspace, scope_of(move_, new_side(move_))) {
   require_charts();
   pair_installs();
   if (!all_.empty()) return;
   fail_on_errors(before_.broken_recipes());
-  fail("usage", catalog.component(move_.component)["name"].where(),
+  fail("usage", workspace.catalog().component(move_.component)["name"].where(),
        move_.from.empty() ? fmt::format("no recipe installs a chart of {} at another version than {}; if the pin has "
                                         "already moved, give --from VERSION",
                                         move_.component, move_.version)
@@ -196,9 +196,9 @@ Upgrade::Upgrade(const tree::Catalog& catalog, const resolve::Matrix& matrix, co
 
 void Upgrade::require_charts() const {
   Findings missing = before_.unavailable();
-  const bool has_other_pin =
-      std::any_of(before_.installs().begin(), before_.installs().end(),
-                  [&](const Install* each) { return before_.is_asked_for(*each) && each->rendering != nullptr; });
+  const bool has_other_pin = std::any_of(
+      before_.components().begin(), before_.components().end(),
+      [&](const InstalledComponent* each) { return before_.is_asked_for(*each) && each->rendering != nullptr; });
   for (Finding& finding : missing) {
     if (move_.from.empty() && has_other_pin)
       finding.advice +=
@@ -211,14 +211,14 @@ void Upgrade::require_charts() const {
 
 void Upgrade::pair_installs() {
   std::map<const Rendering*, std::size_t> reach;
-  for (std::size_t i = 0; i < before_.installs().size(); ++i) {
-    const Pair pair{before_.installs()[i], after_.installs()[i]};
+  for (std::size_t i = 0; i < before_.components().size(); ++i) {
+    const Pair pair{before_.components()[i], after_.components()[i]};
     if (!before_.is_asked_for(*pair.before) || !pair.before->chart) continue;
     if (pair.before->rendering->request.chart == pair.after->rendering->request.chart) {
       cannot_run("chart-unavailable",
                  fmt::format("among the {}, one chart stands for both {} and {}, so there is nothing to compare; give "
                              "--charts upstream, or a folder with both",
-                             before_.setup().library.describe(), pair.before->label(), move_.version));
+                             before_.renderer().library().describe(), pair.before->label(), move_.version));
     }
     all_.push_back(pair);
     if (!reach.contains(pair.before->rendering)) distinct_.push_back(pair);

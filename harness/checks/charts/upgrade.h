@@ -30,19 +30,19 @@ std::vector<Move> moves_between(const resolve::Matrix& before, const resolve::Ma
 
 // One component's chart and values, before and after.
 struct Pair {
-  const Install* before;
-  const Install* after;
+  const InstalledComponent* before;
+  const InstalledComponent* after;
 };
 
 class Upgrade {
  public:
   // Throws Error if there is no such move, or if either chart cannot be had.
-  Upgrade(const tree::Catalog& catalog, const resolve::Matrix& matrix, const HelmSetup& setup, Move move);
+  Upgrade(const install::Workspace& workspace, Move move);
 
   const Move& move() const { return move_; }
   // The move's title, with every old version.
   std::string title() const;
-  const RenderedTree& after() const { return after_; }
+  const InstalledTree& after() const { return after_; }
   Strings old_versions() const;
   // Those with distinct renderings, the one that most recipes use first.
   const std::vector<Pair>& pairs() const { return distinct_; }
@@ -60,16 +60,16 @@ class Upgrade {
   Findings compare_renders() const;
 
   Move move_;
-  RenderedTree before_;
-  RenderedTree after_;
+  InstalledTree before_;
+  InstalledTree after_;
   std::vector<Pair> all_;
   std::vector<Pair> distinct_;
 };
 
 // The new render against the old CRDs, lasting objects that are deleted, and Service ports. `neighbours` are the
-// objects of the other components. Both sides must have rendered.
+// objects of the other components. Both sides must have installed.
 Findings upgrade_effects(const Pair& pair, const Objects& neighbours);
-// Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have rendered.
+// Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have installed.
 Findings compare_objects(const Pair& pair);
 
 }  // namespace aicr::charts

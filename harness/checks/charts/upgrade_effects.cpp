@@ -64,7 +64,7 @@ class UpgradeEffects {
              contains(lower(object.title()), "crd");
     });
     Strings changed;
-    for (const Object& object : pair_.after->objects()) {
+    for (const Object& object : pair_.after->objects) {
       if (object.is_in_crds_folder() && is_of_chart(object)) {
         const Object* was = crd_named(object.name());
         if (was == nullptr || (*was)["spec"] != object["spec"]) changed.push_back(object.name());
@@ -183,7 +183,7 @@ class UpgradeEffects {
 
   // Empty if no ServiceMonitor of the recipe names that port of the Service.
   std::string monitor_of(const Object& service, const Value& port_name) const {
-    Objects objects = pair_.after->objects();
+    Objects objects = pair_.after->objects;
     append(objects, around_);
     for (const Object& object : objects) {
       if (object.kind() != "ServiceMonitor" || !selects_service(object, service)) continue;

@@ -1,6 +1,7 @@
 // How the objects of two renders differ, in the ways that matter to an upgrade.
 #include <algorithm>
 
+#include "harness/checks/charts/chart_images.h"
 #include "harness/checks/charts/upgrade.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/value_diff.h"
@@ -75,7 +76,7 @@ class Comparison {
   }
 
  private:
-  static std::map<std::string, Value> by_identity(const Install& install) {
+  static std::map<std::string, Value> by_identity(const InstalledComponent& install) {
     std::map<std::string, Value> objects;
     for (const Object& object : install.rendering->objects)
       objects[fmt::format("{} {} {}", object.title(), object.group(), install.namespace_of(object))] =

@@ -26,7 +26,7 @@ ValuesComparison::ValuesComparison(helm::Content before, helm::Content after)
 Finding ValuesComparison::dropped(const UnreadKey& key) const {
   const Path renamed = likeliest(key.path, new_keys_);
   const Path& guess = renamed.empty() ? key.suggestion : renamed;
-  const Install& install = *key.install;
+  const InstalledComponent& install = *key.install;
   const std::string path = yaml::format_path(key.path);
   Finding finding = install.report({.code = "value-dropped",
                                     .where = key.where(),
@@ -38,7 +38,7 @@ Finding ValuesComparison::dropped(const UnreadKey& key) const {
   return finding;
 }
 
-void ValuesComparison::compare(const Install& install, const Value& values, const Values& others,
+void ValuesComparison::compare(const InstalledComponent& install, const Value& values, const Values& others,
                                Findings& findings) const {
   const auto note = [&](Code code, const std::string& change) {
     findings.push_back(
@@ -63,7 +63,7 @@ void ValuesComparison::compare(const Install& install, const Value& values, cons
   for (const Path& path : leaves_of(values)) judge_override(install, path, values, others, findings);
 }
 
-void ValuesComparison::judge_override(const Install& install, const Path& path, const Value& values,
+void ValuesComparison::judge_override(const InstalledComponent& install, const Path& path, const Value& values,
                                       const Values& others, Findings& findings) const {
   const Value& ours = yaml::get_path(values, path);
   const Value was = default_at(before_, path);

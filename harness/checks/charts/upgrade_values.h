@@ -12,11 +12,11 @@ class ValuesComparison {
   // For a key that only the old chart read.
   Finding dropped(const UnreadKey& key) const;
   // Changed defaults, and the overrides that they touch. `others` are the values of all the component's installs.
-  void compare(const Install& install, const Value& values, const Values& others, Findings& findings) const;
+  void compare(const InstalledComponent& install, const Value& values, const Values& others, Findings& findings) const;
 
  private:
-  void judge_override(const Install& install, const yaml::Path& path, const Value& values, const Values& others,
-                      Findings& findings) const;
+  void judge_override(const InstalledComponent& install, const yaml::Path& path, const Value& values,
+                      const Values& others, Findings& findings) const;
 
   ChartKeys before_;
   ChartKeys after_;

@@ -43,7 +43,7 @@ Entries counts_of(const Inspection& inspection) {
           {"rules", Value::count(codes::owned_by("lint").size())}};
 }
 
-// Moves the errors that hide a part of the tree to the gaps.
+// Marks the errors that hide a part of the tree.
 void find_gaps(const Inspection& inspection, verdict::Result& result) {
   Findings stoppers = inspection.matrix.faults();
   for (const Component& component : inspection.components) append(stoppers, component.errors);
@@ -57,17 +57,13 @@ void find_gaps(const Inspection& inspection, verdict::Result& result) {
     return std::any_of(inspection.lost_files.begin(), inspection.lost_files.end(),
                        [&](const Source& file) { return file.path == finding.where.file(); });
   };
-  std::erase_if(result.findings, [&](const Finding& finding) {
+  for (Finding& finding : result.findings) {
     const auto is_it = [&](const Finding& stopper) {
       return stopper.code == finding.code && same_place(stopper.where, finding.where);
     };
-    const codes::Kind kind = codes::kind_of(finding.code);
-    const bool hides = kind == codes::Kind::blocker || kind == codes::Kind::gap || is_in_lost_file(finding) ||
-                       std::any_of(stoppers.begin(), stoppers.end(), is_it);
-    if (!hides || finding.severity != Severity::error) return false;
-    result.gaps.push_back(finding);
-    return true;
-  });
+    const bool hides = is_in_lost_file(finding) || std::ranges::any_of(stoppers, is_it);
+    if (hides && finding.severity == Severity::error) finding.gap = Gap::left;
+  }
 }
 
 void check_policy_code(const std::string& code, const Location& where, Findings& findings) {
@@ -109,11 +105,11 @@ verdict::Result lint_tree(const tree::TreePaths& paths, const policy::Policy& po
   } else {
     result.summary += fmt::format("; {}, so more may follow", gap);
     find_gaps(inspection, result);
-    if (result.gaps.empty()) {
-      result.gaps.push_back({.code = "tree-incomplete",
-                             .where = place_named(paths.recipes),
-                             .message = gap + ", so part of the tree went unexamined",
-                             .advice = "mend the cause, which `lint --all` shows"});
+    if (std::ranges::none_of(result.findings, codes::is_gap)) {
+      result.findings.push_back({.code = "tree-incomplete",
+                                 .where = place_named(paths.recipes),
+                                 .message = gap + ", so part of the tree went unexamined",
+                                 .advice = "mend the cause, which `lint --all` shows"});
     }
   }
   for (const policy::Waiver& waiver : policy.waivers) check_policy_code(waiver.code, waiver.where, result.findings);

@@ -63,7 +63,7 @@ void require_registry_digest(const tree::Catalog& catalog, const Chart& chart, c
 }
 
 Library::Library(const std::string& choice, const fs::path& project, fs::path helm) : helm_(std::move(helm)) {
-  const fs::path stand_ins = (project / "fixtures/charts").lexically_normal();
+  const fs::path stand_ins = (project / stand_ins_folder).lexically_normal();
   if (choice == "upstream" || (choice.empty() && !is_folder(stand_ins))) return;
   folder_ = choice.empty() || choice == "stand-ins" ? stand_ins : fs::path(choice);
   if (!is_folder(folder_))

@@ -25,6 +25,7 @@ std::vector<Chart> pinned_charts(const resolve::Matrix& matrix);
 // Throws Error if the registry pins this chart with another digest than the archive's.
 void require_registry_digest(const tree::Catalog& catalog, const Chart& chart, const fs::path& archive);
 
+constexpr std::string_view stand_ins_folder = "fixtures/charts";
 constexpr std::string_view stand_in_charts = "stand-in charts";
 
 // Safe to use from several threads.

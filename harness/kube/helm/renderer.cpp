@@ -21,8 +21,6 @@ std::string_view line_after(std::string_view document, std::string_view start) {
   return trim(document.substr(0, document.find('\n')));
 }
 
-}  // namespace
-
 std::string digest_of_chart(const fs::path& chart) {
   if (is_file(chart)) return sha256_hex(read_file(chart, largest_render));
   std::string listing;
@@ -33,43 +31,20 @@ std::string digest_of_chart(const fs::path& chart) {
   return sha256_hex(listing);
 }
 
-Values objects_in(std::string_view document, Findings* repeated_keys) {
-  Values found;
+}  // namespace
+
+kube::Objects objects_in(std::string_view document, Findings* repeated_keys) {
   Findings ignored;
-  const std::function<void(const Value&)> add = [&](const Value& object) {
-    const std::string& kind = object["kind"].text();
-    if (kind.ends_with("List") && object["items"].is_list()) {
-      for (const Value& item : object["items"].items()) add(item);
-    } else if (!kind.empty()) {
-      found.push_back(object);
-    }
-  };
   const SourcePtr source = make_source(std::string(line_after(document, "# Source:")), std::string(document));
   const yaml::ReadOptions options{.repeated_keys = repeated_keys != nullptr ? repeated_keys : &ignored,
                                   .as_kubernetes = true};
-  for (const Value& object : yaml::read_documents(source, options)) add(object);
-  return found;
+  return kube::objects_in(yaml::read_documents(source, options));
 }
 
 std::vector<std::string_view> Render::documents() const {
   std::vector<std::string_view> found;
   for (std::string_view rest = text_; !rest.empty(); rest.remove_prefix(found.back().size()))
     found.push_back(rest.substr(0, std::min(rest.find("\n---\n", 1), rest.size() - 1) + 1));
-  return found;
-}
-
-Values Render::objects(const std::function<bool(std::string_view kind)>& wanted, Findings* repeated_keys) const {
-  Values found;
-  for (const std::string_view document : documents()) {
-    // Only a plain word on the one `kind` line is trusted to spare the parsing.
-    const std::string_view kind = line_after(document, "\nkind:");
-    const bool certain =
-        is_plain_file_name(kind) && !kind.ends_with("List") && document.find("\nkind:") == document.rfind("\nkind:");
-    if (certain && !wanted(kind)) continue;
-    for (const Value& object : objects_in(document, repeated_keys)) {
-      if (wanted(object["kind"].text())) found.push_back(object);
-    }
-  }
   return found;
 }
 
@@ -101,8 +76,12 @@ Strings Renderer::arguments_of(const RenderRequest& request, const std::string& 
           request.release};
 }
 
+const std::string& Renderer::chart_digest(const fs::path& chart) const {
+  return digests_.get(chart, [&] { return digest_of_chart(chart); });
+}
+
 std::string Renderer::key_of(const RenderRequest& request) const {
-  const std::string& chart = digests_.get(request.chart, [&] { return digest_of_chart(request.chart); });
+  const std::string& chart = chart_digest(request.chart);
   return sha256_hex(fmt::format("{}\n{}\n{}\n{}", helm_digest(), chart, join(arguments_of(request, whole), "\n"),
                                 yaml::to_yaml(request.values)));
 }

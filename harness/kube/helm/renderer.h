@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/kube/object/object.h"
 #include "harness/support/base/files.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/memo.h"
@@ -19,7 +20,7 @@ struct RenderRequest {
   Value values;
 };
 
-// Helm's output, with CRDs and hooks and without tests. Most of it is CRDs, so objects are parsed only on request.
+// Helm's output, with CRDs and hooks and without tests.
 class Render {
  public:
   Render(std::string text, std::string failure, std::string complaint = {})
@@ -33,17 +34,15 @@ class Render {
   // The text, cut at each `---`.
   std::vector<std::string_view> documents() const;
 
-  // Each is located in a source named after its template. As in Helm, the last of a repeated key wins.
-  Values objects(const std::function<bool(std::string_view kind)>& wanted, Findings* repeated_keys = nullptr) const;
-
  private:
   std::string text_;
   std::string failure_;
   std::string complaint_;
 };
 
-// The objects in one of a render's documents, as `Render::objects` gives them.
-Values objects_in(std::string_view document, Findings* repeated_keys = nullptr);
+// The objects in one of a render's documents, located in a source named after its template. As in Helm, the last of a
+// repeated key wins.
+kube::Objects objects_in(std::string_view document, Findings* repeated_keys = nullptr);
 
 // Safe to use from several threads.
 class Renderer {
@@ -57,7 +56,10 @@ class Renderer {
   // Of everything that the render depends on.
   std::string key_of(const RenderRequest& request) const;
 
-  const fs::path& helm() const { return helm_; }
+  // Of an archive's bytes, or of a folder's files and their names.
+  const std::string& chart_digest(const fs::path& chart) const;
+
+  const fs::path& program() const { return helm_; }
   // As helm prints it; empty if it prints none.
   std::string helm_version() const;
   const std::string& kubernetes_version() const { return kubernetes_version_; }
@@ -71,8 +73,5 @@ class Renderer {
   std::string kubernetes_version_;
   mutable Memo<std::string, std::string> digests_;  // Of helm and of charts, by path.
 };
-
-// Of an archive's bytes, or of a folder's files and their names.
-std::string digest_of_chart(const fs::path& chart);
 
 }  // namespace aicr::helm

@@ -175,6 +175,13 @@ Contents contents_of(const std::vector<kube::Object>& objects, const std::string
   return collector.take();
 }
 
+Contents contents_of(const Step& step, const bundle::Deployer& deployer, const std::vector<kube::Object>& objects) {
+  const bool is_chart = step.release->is_upstream();
+  HookRules rules = deployer == bundle::Deployer::argocd ? HookRules::argocd : HookRules::helm;
+  if (!is_chart && step.templates.empty()) rules = HookRules::stripped;
+  return contents_of(objects, step.target_namespace, rules, is_chart ? Origin::chart : Origin::manifests);
+}
+
 bool intercepts(const Webhook& webhook, const Item& item, std::string_view resource) {
   const auto covers = [](const Value& list, std::string_view wanted) {
     return std::any_of(list.items().begin(), list.items().end(), [&](const Value& each) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/kube/object/object.h"
+#include "harness/kube/order/rollout.h"
 
 namespace aicr::order {
 
@@ -84,6 +85,9 @@ enum class Origin { chart, manifests };
 
 Contents contents_of(const std::vector<kube::Object>& objects, const std::string& target_namespace, HookRules rules,
                      Origin origin);
+
+// Those of the step's `objects`, under the deployer's rules for hooks.
+Contents contents_of(const Step& step, const bundle::Deployer& deployer, const kube::Objects& objects);
 
 // Whether the webhook is called when the item is created. `resource` is the plural of its kind.
 bool intercepts(const Webhook& webhook, const Item& item, std::string_view resource);

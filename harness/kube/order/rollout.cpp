@@ -4,6 +4,7 @@
 
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/reader.h"
+#include "harness/support/yaml/writer.h"
 
 namespace aicr::order {
 
@@ -18,6 +19,15 @@ void not_understood(std::string_view file, std::string_view problem) {
                 .message = fmt::format("the order of releases is unknown, since {} {}", file, problem),
                 .subject = std::string(file),
                 .advice = "check that the bundle installs, and use a harness that knows this aicr's layout"}});
+}
+
+void write_local_chart(const Step& step, const fs::path& folder) {
+  write_file(folder / "Chart.yaml", yaml::to_yaml(step.local_chart));
+  for (const bundle::File& file : step.templates) {
+    const std::string_view inside = without_prefix(file.path, step.folder + "/");
+    if (!stays_inside(inside)) not_understood(file.path, "lies outside its chart");
+    write_file(folder / inside, file.text());
+  }
 }
 
 Rollout::Rollout(bundle::Deployer deployer, std::vector<Step> steps, std::vector<const bundle::Release*> omitted)

@@ -59,6 +59,9 @@ class Rollout {
   std::vector<std::size_t> depths_;
 };
 
+// Writes the local chart of a step that has `templates` into `folder`.
+void write_local_chart(const Step& step, const fs::path& folder);
+
 // `files` are those that `bundle::lay_out` gives. Throws Error (could not run) for what it cannot understand.
 Rollout read_rollout(const bundle::Plan& plan, const bundle::Files& files, const bundle::Deployer& deployer);
 

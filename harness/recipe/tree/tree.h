@@ -31,6 +31,10 @@ struct TreePaths {
   fs::path checkout() const;
   // The folder that holds goldens, scenarios, policy and baseline: the checkout, or the one that the layer stands in.
   fs::path project() const;
+  // The project if it has this folder, else the checkout.
+  fs::path root_holding(std::string_view folder) const {
+    return is_folder(project() / folder) ? project() : checkout();
+  }
   // A file that findings show, named from the tree's root, or as "data:NAME" from the layer's. So it is the same in any
   // checkout. Any other file keeps its name.
   std::string portable_name(std::string_view shown) const;

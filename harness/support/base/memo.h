@@ -43,4 +43,17 @@ class Memo {
   std::unordered_map<Key, Slot, Hash, Equal> slots_;
 };
 
+// The same for one value.
+template <typename Result>
+class Lazy {
+ public:
+  template <typename Compute>
+  const Result& get(const Compute& compute) const {
+    return memo_.get(0, compute);
+  }
+
+ private:
+  mutable Memo<int, Result> memo_;
+};
+
 }  // namespace aicr

@@ -48,6 +48,16 @@ Strings owned_by(std::string_view owner) {
   return owned;
 }
 
+bool is_gap(const Finding& finding) {
+  if (finding.gap != Gap::none) return true;
+  const Kind kind = kind_of(finding.code);
+  return finding.severity == Severity::error && (kind == Kind::gap || kind == Kind::blocker);
+}
+
+bool is_outside_gap(const Finding& finding) {
+  return is_gap(finding) && (finding.gap == Gap::from_outside_the_tree || kind_of(finding.code) == Kind::gap);
+}
+
 Finding rated(Finding finding) {
   finding.severity = severity_of(finding.code);
   return finding;

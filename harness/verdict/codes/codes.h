@@ -27,6 +27,11 @@ Kind kind_of(std::string_view code);
 Severity severity_of(std::string_view code);
 Strings owned_by(std::string_view owner);
 
+// By its own mark, or as an error of a code that always leaves a gap. A warning says that the check went on regardless.
+bool is_gap(const Finding& finding);
+// One that is not the tree's doing.
+bool is_outside_gap(const Finding& finding);
+
 // `finding` with the table's severity.
 Finding rated(Finding finding);
 // None for any other word than error, warning and note.

@@ -14,30 +14,20 @@ namespace {
 using baseline::Identity;
 using codes::Kind;
 
-// A result's findings and gaps, sorted out by the table of codes, whichever list the check put them in.
+// A result's findings and gaps, sorted out.
 struct Sorted {
   Findings faults;
   Findings gaps;
   Findings others;  // Stated limits, and what is wrong with the user's own files.
 
-  void add(const Findings& findings, const Findings& stated_gaps, const std::string& recipe = {}) {
+  void add(const Findings& findings, const std::string& recipe = {}) {
     for (const Finding& finding : findings) {
-      const Kind kind = codes::kind_of(finding.code);
-      // A warning says that it went on regardless.
-      const bool is_gap = (kind == Kind::gap || kind == Kind::blocker) && finding.severity == Severity::error;
-      if (is_gap) {
-        add_to(gaps, finding, recipe);
-      } else {
-        add_to(kind == Kind::fault ? faults : others, finding, recipe);
-      }
+      const bool is_gap = codes::is_gap(finding);
+      Findings& list = is_gap ? gaps : codes::kind_of(finding.code) == Kind::fault ? faults : others;
+      Finding& added = list.emplace_back(finding);
+      if (is_gap) added.severity = Severity::error;
+      if (!recipe.empty()) added.recipes = {recipe};
     }
-    for (const Finding& gap : stated_gaps) add_to(gaps, gap, recipe).severity = Severity::error;
-  }
-
-  static Finding& add_to(Findings& list, const Finding& finding, const std::string& recipe) {
-    Finding& added = list.emplace_back(finding);
-    if (!recipe.empty()) added.recipes = {recipe};
-    return added;
   }
 };
 
@@ -59,6 +49,7 @@ void merge_by_cause(Findings& findings, const tree::TreePaths& paths) {
     const bool stands_alone = fresh || finding.subject.empty();
     Finding& cause = stands_alone ? merged.emplace_back(finding) : merged[slot->second];
     append(cause.recipes, finding.recipes);
+    if (!stands_alone) append(cause.former_names, finding.former_names);
     for (const Location& place : places) add_place(cause, place);
   }
   for (Finding& finding : merged) sort_unique(finding.recipes);
@@ -149,7 +140,7 @@ class Judge {
       if (fails(other) && codes::kind_of(other.code) != Kind::limit) return {Status::failed, other.text()};
     }
     for (const Finding& gap : sorted.gaps) {
-      if (codes::kind_of(gap.code) != Kind::gap) return {Status::failed, gap.text()};
+      if (!codes::is_outside_gap(gap)) return {Status::failed, gap.text()};
     }
     if (sorted.gaps.empty() && examined > 0) return {Status::passed, ""};
     return {may_skip ? Status::skipped : Status::could_not_run,
@@ -159,7 +150,7 @@ class Judge {
   // Its own faults count unless they were excused for the check as a whole.
   RecipeVerdict verdict_of(const RecipeResult& recipe, const Findings& standing, bool may_skip) const {
     Sorted own;
-    own.add(recipe.findings, recipe.gaps);
+    own.add(recipe.findings);
     take_waived(own.faults);
     std::erase_if(own.faults, [&](const Finding& fault) {
       const Identity identity = baseline::identity_of(fault, terms_.paths);
@@ -176,10 +167,10 @@ class Judge {
 
 Sorted sort_out(const Result& result) {
   Sorted all;
-  all.add(result.findings, result.gaps);
+  all.add(result.findings);
   for (const RecipeResult& recipe : result.recipes) {
     const std::size_t gaps_before = all.gaps.size();
-    all.add(recipe.findings, recipe.gaps, recipe.name);
+    all.add(recipe.findings, recipe.name);
     if (recipe.examined > 0 || all.gaps.size() > gaps_before) continue;
     all.gaps.push_back({.code = "not-examined",
                         .message = fmt::format("{} examined nothing of these recipes", result.check),
@@ -220,8 +211,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
 
   const bool may_skip = result.is_optional && !terms.required;
   verdict.status = judge.status_of(all, result.examined, may_skip).first;
-  const auto is_blocker = [](const Finding& gap) { return codes::kind_of(gap.code) != Kind::gap; };
-  if (result.needs_sound_tree && std::any_of(all.gaps.begin(), all.gaps.end(), is_blocker))
+  if (result.needs_sound_tree && !std::ranges::all_of(all.gaps, codes::is_outside_gap))
     verdict.status = Status::bad_input;
   for (const RecipeResult& recipe : result.recipes)
     verdict.recipes.push_back(judge.verdict_of(recipe, all.faults, may_skip));
@@ -230,7 +220,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
   verdict.findings = all.faults;
   append(verdict.findings, all.others);
   for (const Finding& gap : all.gaps) {
-    if (!may_skip || codes::kind_of(gap.code) != Kind::gap) verdict.findings.push_back(gap);
+    if (!may_skip || !codes::is_outside_gap(gap)) verdict.findings.push_back(gap);
   }
   sort_and_merge(verdict.findings);
   return verdict;

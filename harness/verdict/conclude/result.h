@@ -14,7 +14,6 @@ struct RecipeResult {
   std::string name;
   std::size_t examined = 0;  // How many things of it were looked at. With none it cannot pass.
   Findings findings{};
-  Findings gaps{};
   Strings basis{};
   Value fields{};  // Further fields of its JSON.
 };
@@ -26,8 +25,8 @@ struct Result {
   std::size_t examined = 0;      // How many things were looked at. With none it cannot pass.
   Entries counts{};              // The same by kind, for JSON.
 
-  Findings findings{};    // Faults of the tree, with the recipes that they reach.
-  Findings gaps{};        // What it was meant to examine and could not. Nothing excuses one.
+  // Faults of the tree, with the recipes that they reach, and gaps: what it was meant to examine and could not.
+  Findings findings{};
   Strings basis{};        // What it rests on, such as stand-in charts.
   Strings not_covered{};  // What a pass says nothing of, besides the limits among its findings.
   std::vector<RecipeResult> recipes{};

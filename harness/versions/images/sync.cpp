@@ -227,8 +227,8 @@ verdict::Result sync_result(const Sync& sync, std::size_t files, bool only_check
                          .counts = {{"files", Value::count(files)},
                                     {"images", Value::count(sync.images)},
                                     {"mentions", Value::count(sync.mentions)}},
-                         .findings = only_checks ? sync.stale : Findings(),
-                         .gaps = sync.problems};
+                         .findings = as_gaps(sync.problems)};
+  if (only_checks) append(result.findings, sync.stale);
   append(result.findings, sync.doubts);
   for (Finding finding : sync.unmapped) {
     // The other edits can go ahead, but a check cannot vouch for that image.

@@ -208,8 +208,9 @@ verdict::Result audit_result(const Survey& survey, const Pins& pins, Findings fi
                          .examined = pins.size(),
                          .counts = {{"pins", Value::count(pins.size())}},
                          .findings = std::move(findings),
-                         .gaps = survey.gaps,
+
                          .needs_sound_tree = !survey.gaps.empty()};
+  append(result.findings, as_gaps(survey.gaps));
   if (pins.empty() && survey.gaps.empty()) {
     result.findings.push_back(
         {.code = "nothing-examined", .message = "no pin was found", .advice = "check --recipes and any filter"});

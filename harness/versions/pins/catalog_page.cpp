@@ -117,7 +117,7 @@ verdict::Result compare_page(const Survey& survey, const Page& page, const std::
   if (!survey.gaps.empty())
     return {.check = "catalog",
             .summary = "the page lists every recipe, and some are broken",
-            .gaps = survey.gaps,
+            .findings = as_gaps(survey.gaps),
             .needs_sound_tree = true};
   const std::string bytes = bytes_of(page);
   const SourcePtr now = make_source(page.path, bytes);
@@ -137,7 +137,7 @@ verdict::Result compare_page(const Survey& survey, const Page& page, const std::
     stale.where.line = static_cast<std::uint32_t>(differing - old_lines.begin() + 1);
     result.details = first_changes(old_lines, new_lines);
   }
-  result.findings = {stale};
+  result.findings.push_back(stale);
   return result;
 }
 

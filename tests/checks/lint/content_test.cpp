@@ -1,4 +1,5 @@
 #include "harness/checks/lint/lint.h"
+#include "harness/verdict/codes/codes.h"
 #include "tests/helpers/matchers.h"
 #include "tests/helpers/project.h"
 
@@ -40,7 +41,7 @@ class ContentProject : public Project {
   Findings content_findings() const {
     const Strings wanted{"gpu-stack-contradiction", "check-needs-unmet", "criteria-contradicted", "image-unqualified"};
     const verdict::Result result = lint::lint_tree(tree(), {});
-    EXPECT_THAT(brief(result.gaps), IsEmpty());
+    EXPECT_EQ(result.codes_run.size(), codes::owned_by("lint").size());
     Findings found = result.findings;
     std::erase_if(found, [&](const Finding& finding) { return !has(wanted, finding.code); });
     return found;

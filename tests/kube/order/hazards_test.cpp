@@ -3,7 +3,6 @@
 #include <deque>
 
 #include "harness/kube/order/hooks.h"
-#include "harness/kube/order/shipment.h"
 #include "tests/helpers/rollout.h"
 
 namespace aicr::test {

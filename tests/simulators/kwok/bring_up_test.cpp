@@ -28,9 +28,9 @@ class BringUp : public testing::Test, protected Project {
   }
 
   verdict::RecipeResult run(const std::string& recipe) {
-    const tree::Catalog catalog = load();
-    const kwok::Sources sources{.charts = "stand-ins", .stand_in_root = source_root(), .profiles = path("profiles")};
-    const kwok::Suite suite(catalog, sources, {{"helm", tools::require("helm")}}, kwok::Downloads::none);
+    const install::Workspace workspace(
+        tree(), {}, {.charts = "stand-ins", .stand_in_root = source_root(), .downloads = install::Downloads::allowed});
+    const kwok::Suite suite(workspace, {.profiles = path("profiles")});
     const kwok::Stack stack = suite.stacks_of({recipe}).front();
     work_key = stack.work_key;
     const kwok::Simulation simulation = kwok::simulate(stack, stack.set.workloads, fake.placer());
@@ -52,10 +52,8 @@ class BringUp : public testing::Test, protected Project {
 
   // "code file:line message; advice".
   static Strings errors(const verdict::RecipeResult& result) {
-    Findings all = result.findings;
-    append(all, result.gaps);
     Strings lines;
-    for (const Finding& each : all) {
+    for (const Finding& each : result.findings) {
       if (each.severity != Severity::error) continue;
       lines.push_back(
           fmt::format("{} {}:{} {}", each.code, after_last(each.where.file(), '/'), each.where.line, each.text()));

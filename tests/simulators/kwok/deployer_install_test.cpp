@@ -22,11 +22,9 @@ class DeployerInstallOnCluster : public testing::Test, protected OrderedProject 
   kwok::DeployerOutcome install(const Deployer& deployer, std::string_view refs) {
     set_components(refs);
     const bundle::Plan& planned = plan(true);
-    const fs::path helm = tools::require("helm");
-    const helm::Library library(path("charts"), root(), helm);
-    const helm::Renderer renderer(helm, tools::kubernetes_version());
+    const install::ReleaseRenderer renderer({.charts = path("charts"), .downloads = install::Downloads::allowed});
     const TemporaryFolder folder;
-    return kwok::install_as_deployer(*cluster_, {planned, options(), deployer, library, renderer, folder.path()});
+    return kwok::install_as_deployer(*cluster_, {planned, options(), deployer, renderer, folder.path()});
   }
 
  private:

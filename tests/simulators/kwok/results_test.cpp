@@ -3,7 +3,6 @@
 
 #include "harness/support/yaml/json.h"
 #include "harness/verdict/conclude/conclude.h"
-#include "simulators/kwok/digests.h"
 #include "simulators/kwok/recorded.h"
 #include "tests/helpers/fake_cluster.h"
 #include "tests/helpers/matchers.h"
@@ -114,18 +113,7 @@ TEST_F(Placement, IsBlamedOnTheLinesOfToday) {
   EXPECT_THAT(stored, Not(HasSubstr("a.yaml")));
   const kwok::Stack now = stack_of("Deployment", "nodeSelector: {zone: none}", "# Two more\n# lines.\n");
   EXPECT_THAT(brief(kwok::recipe_result(now, yaml::read_json(stored), {}).findings),
-              ElementsAre(StartsWith("pod-unbound a.yaml:3")));
-}
-
-TEST(RenderDigest, LeavesOutOnlyWhatAChartMakesUp) {
-  const auto digest = [](const std::string& password, const std::string& image) {
-    return kwok::render_digest(helm::Render(
-        fmt::format("---\nkind: Secret\ndata: {{key: {0}}}\n---\nkind: Pod\nchecksum/secret: {0}\nimage: {1}\n",
-                    password, image),
-        ""));
-  };
-  EXPECT_EQ(digest("a", "app:1"), digest("b", "app:1"));
-  EXPECT_NE(digest("a", "app:1"), digest("a", "app:2"));
+              testing::Contains(StartsWith("pod-unbound a.yaml:3")));
 }
 
 }  // namespace

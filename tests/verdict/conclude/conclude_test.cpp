@@ -55,7 +55,9 @@ TEST(Conclude, NoExcuseForAnyCodeGivesAPassWithNothingExamined) {
     for (const verdict::Terms& terms :
          {terms_waiving(code), with_policy(fmt::format("{{severities: {{{}: note}}}}", code)), knowing({finding})}) {
       EXPECT_NE(conclude({.check = "lint", .findings = {finding}}, terms).status, Status::passed) << code;
-      EXPECT_NE(conclude({.check = "lint", .examined = 1, .gaps = {finding}}, terms).status, Status::passed) << code;
+      EXPECT_NE(conclude({.check = "lint", .examined = 1, .findings = as_gaps({finding})}, terms).status,
+                Status::passed)
+          << code;
       const verdict::Verdict by_recipe = conclude(
           {.check = "lint", .examined = 1, .recipes = {{"eks", 1}, {.name = "aks", .findings = {finding}}}}, terms);
       EXPECT_NE(by_recipe.status, Status::passed) << code;
@@ -70,12 +72,12 @@ TEST(Conclude, NoExcuseForAnyCodeGivesAPassWithNothingExamined) {
 }
 
 TEST(Conclude, TellsAFailureFromWhatCouldNotRunOrWasSkipped) {
-  verdict::Result result{.check = "charts", .examined = 1, .gaps = {found("not-examined")}};
+  verdict::Result result{.check = "charts", .examined = 1, .findings = as_gaps({found("not-examined")})};
   EXPECT_EQ(conclude(result).status, Status::could_not_run);
   result.is_optional = true;
   EXPECT_EQ(conclude(result).status, Status::skipped);
   EXPECT_EQ(conclude(result, {.required = true}).status, Status::could_not_run);
-  result.gaps = {found("missing-parent")};
+  result.findings = as_gaps({found("missing-parent")});
   EXPECT_EQ(conclude(result).status, Status::failed);
   result.needs_sound_tree = true;
   EXPECT_EQ(conclude(result).status, Status::bad_input);
@@ -105,7 +107,7 @@ TEST(Conclude, JudgesWaiversAndEntriesOnlyAfterAWholeRun) {
   EXPECT_EQ(mended.status, Status::passed);
   EXPECT_THAT(brief(mended.findings), ElementsAre(StartsWith("baseline-mended baseline.yaml:7")));
   verdict::Result partial = examined({});
-  partial.gaps = {found("not-examined")};
+  partial.findings = as_gaps({found("not-examined")});
   EXPECT_EQ(conclude(partial, terms_waiving("floor-lowered")).findings.size(), 1);
   EXPECT_EQ(conclude(partial, knowing({found("floor-lowered")})).findings.size(), 1);
 }

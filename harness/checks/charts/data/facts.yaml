@@ -1,8 +1,5 @@
 # What the chart checks know about aicr, Helm and Kubernetes.
 
-# It has every scheduling flag, so that each path in the registry is written. The selectors fit the simulated nodes.
-scenario: scenarios/golden/scheduled.yaml
-
 floorConstraint: K8s.server.version
 # Top-level values that aicr reads itself.
 bundlerKeys: [enabled]

@@ -1,0 +1,66 @@
+#include "harness/install/workspace.h"
+
+#include "harness/support/cache/disk_cache.h"
+#include "harness/support/process/process.h"
+
+namespace aicr::install {
+namespace {
+
+// Each build is kept for the runs that may download nothing.
+bundle::KustomizeBuilder kustomize_builder(const ChartSettings& settings) {
+  return [&settings](const std::string& target) {
+    const DiskCache cache = DiskCache::of_raw_output("kustomize");
+    if (settings.downloads == Downloads::allowed) {
+      std::string built = process::output_of({tools::require("kubectl", settings.log), {"kustomize", "--", target}});
+      cache.put(target, built);
+      return built;
+    }
+    std::optional<std::string> kept = cache.get(target);
+    if (!kept) cannot_run("not-examined", target + " has not been built on this machine; run `aicr-harness kwok test`");
+    return std::move(*kept);
+  };
+}
+
+}  // namespace
+
+Workspace::Workspace(tree::TreePaths paths, policy::Policy policy, ChartSettings charts)
+    : paths_(std::move(paths)), policy_(std::move(policy)), charts_(std::move(charts)) {}
+
+const tree::Catalog& Workspace::catalog() const {
+  return catalog_.get([&] { return has_tree() ? tree::load_catalog(paths_) : tree::Catalog(); });
+}
+
+const resolve::Matrix& Workspace::matrix() const {
+  return matrix_.get([&] { return resolve::resolve_matrix(catalog()); });
+}
+
+const operators::Models& Workspace::models() const {
+  return models_.get([&] {
+    std::vector<fs::path> roots{paths_.recipes, paths_.data};
+    std::erase(roots, fs::path());
+    return operators::Models::load(roots);
+  });
+}
+
+const scenario::Bundler& Workspace::bundler(const scenario::Scenario& scenario, Kustomize kustomize) const {
+  const bool builds = kustomize == Kustomize::built;
+  const Value key = Value::list({scenario.name, scenario.spec, scenario.options.flags, Value::boolean(builds)});
+  return *bundlers_.get(key, [&] {
+    return std::make_unique<scenario::Bundler>(catalog(), scenario, builds ? kustomize_builder(charts_) : nullptr,
+                                               manifests_);
+  });
+}
+
+const ReleaseRenderer& Workspace::renderer() const {
+  return *renderer_.get([&] { return std::make_unique<ReleaseRenderer>(charts_); });
+}
+
+const InstalledComponent& Workspace::installed(const bundle::Component& component) const {
+  return components_.get(&component, [&] { return install_component(component, renderer()); });
+}
+
+const InstalledTree& Workspace::installed() const {
+  return *tree_.get([&] { return std::make_unique<InstalledTree>(*this); });
+}
+
+}  // namespace aicr::install

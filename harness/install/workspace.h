@@ -1,0 +1,51 @@
+// One revision of a project as checks see it. Each stage is worked out once, when it is first asked for.
+#pragma once
+
+#include "harness/install/installed_tree.h"
+#include "harness/verdict/policy/policy.h"
+
+namespace aicr::install {
+
+// Whether Kustomize components are built, which takes kubectl and may take the network.
+enum class Kustomize { built, unbuilt };
+
+// Safe to use from several threads, but for `installed`. What it returns lasts as long as it does.
+class Workspace {
+ public:
+  // With empty paths it has no tree, and serves only a ready bundle.
+  explicit Workspace(tree::TreePaths paths, policy::Policy policy = {}, ChartSettings charts = {});
+
+  const tree::TreePaths& paths() const { return paths_; }
+  const policy::Policy& policy() const { return policy_; }
+  const ChartSettings& chart_settings() const { return charts_; }
+  bool has_tree() const { return !paths_.recipes.empty(); }
+
+  // Throws Error if the tree does not load.
+  const tree::Catalog& catalog() const;
+  // Its `faults` are gaps of each check that needs those recipes.
+  const resolve::Matrix& matrix() const;
+  // Throws Error for a model that is not valid.
+  const operators::Models& models() const;
+  const scenario::Bundler& bundler(const scenario::Scenario& scenario, Kustomize kustomize) const;
+  // Throws Error if helm is missing.
+  const ReleaseRenderer& renderer() const;
+  // `component` must outlive the workspace's use.
+  const InstalledComponent& installed(const bundle::Component& component) const;
+  // Every recipe, under every scheduling flag.
+  const InstalledTree& installed() const;
+
+ private:
+  tree::TreePaths paths_;
+  policy::Policy policy_;
+  ChartSettings charts_;
+  std::shared_ptr<const bundle::ManifestRenderer> manifests_ = std::make_shared<bundle::ManifestRenderer>();
+  Lazy<tree::Catalog> catalog_;
+  Lazy<resolve::Matrix> matrix_;
+  Lazy<operators::Models> models_;
+  Lazy<std::unique_ptr<ReleaseRenderer>> renderer_;
+  Lazy<std::unique_ptr<InstalledTree>> tree_;
+  mutable Memo<Value, std::unique_ptr<scenario::Bundler>, yaml::DataHash> bundlers_;
+  mutable Memo<const bundle::Component*, InstalledComponent> components_;
+};
+
+}  // namespace aicr::install
