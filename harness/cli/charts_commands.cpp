@@ -5,6 +5,7 @@
 
 #include "harness/checks/charts/pull.h"
 #include "harness/checks/charts/results.h"
+#include "harness/checks/lint/lint.h"
 #include "harness/cli/checks.h"
 #include "harness/cli/output.h"
 #include "harness/report/charts_report.h"
@@ -32,6 +33,18 @@ verdict::Result with_waived_field(verdict::Result result, const policy::Policy& 
   return result;
 }
 
+// Lint reports some of the same codes for manifests, and only the two together can tell that a waiver is stale.
+void spare_waivers_that_lint_needs(const install::Workspace& workspace, verdict::Result& result) {
+  std::optional<Findings> linted;
+  for (const policy::Waiver& waiver : workspace.policy().waivers) {
+    const auto is_covered = [&](const Finding& finding) { return waiver.covers(finding); };
+    const bool is_shared = has(result.codes_run, waiver.code) && codes::table()[waiver.code]["alsoFrom"].exists();
+    if (!is_shared || std::ranges::any_of(result.findings, is_covered)) continue;
+    if (!linted) linted = lint::lint_tree(workspace.paths(), workspace.policy()).findings;
+    if (std::ranges::any_of(*linted, is_covered)) std::erase(result.codes_run, waiver.code);
+  }
+}
+
 verdict::Result check_installed_charts(const Invocation& invocation, const install::Workspace& workspace) {
   const Strings components = invocation.values("component").item_texts();
   std::optional<install::InstalledTree> narrowed;
@@ -39,7 +52,9 @@ verdict::Result check_installed_charts(const Invocation& invocation, const insta
   const install::InstalledTree& rendered = narrowed ? *narrowed : workspace.installed();
   charts::Options options = chart_options(invocation);
   options.pull_command = invocation.next_step("charts pull");
-  return with_waived_field(charts::check_rendered(rendered, workspace.policy(), options), workspace.policy());
+  verdict::Result result = charts::check_rendered(rendered, workspace.policy(), options);
+  spare_waivers_that_lint_needs(workspace, result);
+  return with_waived_field(std::move(result), workspace.policy());
 }
 
 Exit print_chart_verdict(const Invocation& invocation, verdict::Verdict concluded) {
@@ -102,6 +117,7 @@ verdict::Result check_charts(const Invocation& invocation, const install::Worksp
     result.summary = error.what();
   }
   result.is_optional = true;
+
   return result;
 }
 

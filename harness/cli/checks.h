@@ -8,6 +8,8 @@ namespace aicr::cli {
 Flag profiles_flag();
 
 verdict::Result check_lint(const Invocation& invocation, const install::Workspace& workspace);
+// Without its guesses about those charts that `check_charts` can render.
+verdict::Result check_lint_beside_charts(const Invocation& invocation, const install::Workspace& workspace);
 // Asks no server, and leaves pins that shadow the registry to lint.
 verdict::Result check_pins(const Invocation& invocation, const install::Workspace& workspace);
 verdict::Result check_catalog(const Invocation& invocation, const install::Workspace& workspace);

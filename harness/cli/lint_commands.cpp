@@ -12,16 +12,16 @@
 namespace aicr::cli {
 namespace {
 
-void require_code(const Value& code) {
-  if (codes::table()[code.text()].exists()) return;
-  fail("bad-flag", code.where(),
-       fmt::format("no check has the code '{}'; {}", code.text(),
-                   suggest(code.text(), codes::table().keys(), "`aicr-harness lint --explain all` lists them")));
+std::string known_code(const Value& written) {
+  std::string code = codes::current_name(written.text());
+  if (codes::table()[code].exists()) return code;
+  fail("bad-flag", written.where(),
+       fmt::format("no check has the code '{}'; {}", code,
+                   suggest(code, codes::table().keys(), "`aicr-harness lint --explain all` lists them")));
 }
 
 Exit explain_code(const Invocation& invocation) {
-  const std::string code = invocation.text("explain");
-  if (code != "all") require_code(invocation.value("explain"));
+  const std::string code = invocation.text("explain") == "all" ? "all" : known_code(invocation.value("explain"));
   const Value rules = code == "all" ? codes::table() : Value::map({{code, codes::table()[code]}});
   if (invocation.format() == "json") {
     print_data(yaml::to_pretty_json(Value::map({{"rules", rules}})));
@@ -33,8 +33,8 @@ Exit explain_code(const Invocation& invocation) {
   return Exit::passed;
 }
 
-report::LintView view_of(const Invocation& invocation, const Findings& findings) {
-  report::LintView view{Severity::error, invocation.values("show").item_texts(), invocation.next_step("lint")};
+report::LintView view_of(const Invocation& invocation, const Strings& shown, const Findings& findings) {
+  report::LintView view{Severity::error, shown, invocation.next_step("lint")};
   for (const char* flag : {"policy", "baseline"}) {
     if (invocation.has(flag)) view.command += fmt::format(" --{} {}", flag, shell_quote(invocation.text(flag)));
   }
@@ -58,10 +58,11 @@ std::string waived_to_text(const std::vector<policy::Waived>& waived) {
 
 Exit run_lint(const Invocation& invocation) {
   if (invocation.has("explain")) return explain_code(invocation);
-  for (const Value& code : invocation.values("show").items()) require_code(code);
+  Strings shown;
+  for (const Value& code : invocation.values("show").items()) shown.push_back(known_code(code));
   verdict::Verdict verdict = Checker(invocation).run(check_lint);
   if (invocation.has("all")) verdict.details = waived_to_text(verdict.waived);
-  verdict.details += report::lint_to_text(verdict.findings, view_of(invocation, verdict.findings));
+  verdict.details += report::lint_to_text(verdict.findings, view_of(invocation, shown, verdict.findings));
   return print_checks({verdict}, invocation.format());
 }
 
@@ -69,6 +70,17 @@ Exit run_lint(const Invocation& invocation) {
 
 verdict::Result check_lint(const Invocation& /*invocation*/, const install::Workspace& workspace) {
   return lint::lint_tree(workspace.paths(), workspace.policy());
+}
+
+verdict::Result check_lint_beside_charts(const Invocation& /*invocation*/, const install::Workspace& workspace) {
+  Strings rendered;
+  try {
+    rendered = workspace.installed().really_rendered();
+  } catch (const Error&) {
+    // The check of the charts says why, and lint goes by its guesses.
+    rendered.clear();
+  }
+  return lint::lint_tree(workspace.paths(), workspace.policy(), rendered);
 }
 
 Commands lint_commands() {

@@ -1,7 +1,6 @@
 // qualify, and baseline update, which records what the same checks find.
 #include <fmt/chrono.h>
 
-#include "harness/checks/lint/ordering.h"
 #include "harness/cli/authority.h"
 #include "harness/cli/charts_commands.h"
 #include "harness/cli/checks.h"
@@ -31,7 +30,7 @@ struct ListedCheck {
 // The one table of the checks that follow resolving, rendering and the goldens.
 const std::vector<ListedCheck>& listed_checks() {
   static const std::vector<ListedCheck> checks{
-      {.name = "lint", .to_qualify = check_lint, .to_record = check_lint, .needs_catalog = false},
+      {.name = "lint", .to_qualify = check_lint_beside_charts, .to_record = check_lint, .needs_catalog = false},
       {.name = "pins", .to_qualify = check_pins, .to_record = check_pins},
       {.name = "catalog", .to_qualify = check_catalog, .to_record = nullptr},
       {.name = "charts", .to_qualify = check_charts, .to_record = check_charts, .needs_bundles = true},
@@ -100,17 +99,11 @@ report::Qualification qualify(const Invocation& invocation) {
   // What only the user's aicr could bundle must not pass for a check that nobody asked for.
   const bool lacks_bundles = verdicts.back().status == verdict::Status::could_not_run;
   add_if(capture.has_value(), "goldens", [&] { return verdict::conclude(check_goldens(invocation, *capture)); });
-  // Last first, since what the charts prove of the install order replaces lint's guesses.
-  Strings proved;
-  for (auto check = listed_checks().rbegin(); check != listed_checks().rend(); ++check) {
-    const bool is_required = has(required, check->name) || (check->needs_bundles && lacks_bundles);
-    const auto run = [&](const Invocation& flags, const install::Workspace& tree) {
-      return lint::without_disproved_guesses(check->to_qualify(flags, tree), proved);
-    };
-    add_if(matrix != nullptr || !check->needs_catalog, check->name, [&] { return checker.run(run, is_required); });
-    append(proved, Value::map(verdicts.back().extra)["orderProved"].item_texts());
+  for (const ListedCheck& check : listed_checks()) {
+    const bool is_required = has(required, check.name) || (check.needs_bundles && lacks_bundles);
+    add_if(matrix != nullptr || !check.needs_catalog, check.name,
+           [&] { return checker.run(check.to_qualify, is_required); });
   }
-  std::reverse(verdicts.end() - std::ssize(listed_checks()), verdicts.end());
   report::Qualification qualification = report::qualify_recipes(workspace.paths().recipes, std::move(verdicts),
                                                                 matrix != nullptr ? *matrix : resolve::Matrix());
   qualification.rules_used = take_rules_used();
@@ -182,6 +175,7 @@ Exit run_baseline_update(const Invocation& invocation) {
       return verdict::conclude(result, terms);
     }));
   }
+  baseline::remove_repeats(after);
   write_output(file, baseline::to_text(after, yaml::stored_preamble(file)));
   for (verdict::Verdict& verdict : verdicts) {
     verdict.details.clear();

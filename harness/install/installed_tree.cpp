@@ -149,6 +149,16 @@ void InstalledTree::count_charts() {
   }
 }
 
+Strings InstalledTree::really_rendered() const {
+  if (renderer_.library().kind() == helm::Library::Kind::stand_ins || !broken_recipes_.empty()) return {};
+  Strings names;
+  for (const InstalledComponent* each : components_) add_once(names, each->name());
+  for (const InstalledComponent* each : components_) {
+    if (!each->why_incomplete().empty()) std::erase(names, each->name());
+  }
+  return names;
+}
+
 const HealthyCluster& InstalledTree::healthy_cluster(const InstalledRecipe& recipe) const {
   std::string key = recipe.service();
   for (const InstalledComponent* installed : recipe.components) key += fmt::format(" {}", fmt::ptr(installed));

@@ -52,6 +52,9 @@ class InstalledTree {
   // Safe to use from several threads.
   const HealthyCluster& healthy_cluster(const InstalledRecipe& recipe) const;
 
+  // The components whose objects are all known, from no stand-in. None unless every recipe is bundled.
+  Strings really_rendered() const;
+
   // Whether the question is about every recipe and component.
   bool is_whole() const { return has_every_recipe_ && asked_for_.empty(); }
   const Strings& asked_for() const { return asked_for_; }

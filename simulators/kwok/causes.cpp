@@ -49,26 +49,8 @@ ObjectFindings judge_gpu_pod(const SettledCluster& settled, const Workload& pod)
   return {problem};
 }
 
-// OLM brings a kind only once its Subscription is in, so the bundle's order counts.
-ObjectFindings resources_before_their_kinds(const Stack& stack, const SettledCluster& settled) {
-  ObjectFindings problems;
-  for (const operators::Made& made : settled.effects.made) {
-    if (!kube::Object(made.object).is_crd()) continue;
-    for (const operators::ReleaseObject& each : stack.content.objects) {
-      if (each.component == made.cause.component) break;
-      if (!kube::Object(made.object).defines(kube::Object(each.object))) continue;
-      problems.push_back({.code = "operator-missing",
-                          .component = each.component,
-                          .object = kube::id_of(each.object),
-                          .what = "is applied before any operator has brought its kind",
-                          .advice = "give its component a dependencyRef on " + made.cause.component});
-    }
-  }
-  return problems;
-}
-
 ObjectFindings symptoms_in(const Stack& stack, const SettledCluster& settled) {
-  ObjectFindings problems = resources_before_their_kinds(stack, settled);
+  ObjectFindings problems;
   for (const Workload& workload : settled.workloads()) {
     if (workload.component == gpu_pod_component) {
       append(problems, judge_gpu_pod(settled, workload));

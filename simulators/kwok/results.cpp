@@ -11,6 +11,7 @@
 #include "simulators/kwok/blame.h"
 #include "simulators/kwok/causes.h"
 #include "simulators/kwok/chain.h"
+#include "simulators/kwok/operator_order.h"
 
 namespace aicr::kwok {
 namespace {
@@ -199,6 +200,7 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
   append(result.findings, as_gaps(stack.gaps));
   append(result.findings, provenance.cluster_faults);
   for (const ObjectFinding& problem : problems) result.findings.push_back(blame(stack, settled, problem));
+  append(result.findings, resources_before_their_operators(stack, settled));
   if (result.examined == 0 && std::ranges::none_of(result.findings, codes::is_gap))
     result.findings.push_back(no_pods(stack));
   const std::size_t health_steps = came_up ? add_health(stack, settled, simulation, problems, result.findings) : 0;
@@ -247,7 +249,7 @@ verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::s
   result.basis = {"Simulated nodes, with " + charts};
   result.not_covered = {"what containers do, since none runs and operators are modelled"};
   if (charts == helm::stand_in_charts) result.not_covered.emplace_back("the real charts");
-  if (installed == 0) result.not_covered.emplace_back("an install by helm, which --lane full makes");
+  if (installed == 0) result.not_covered.emplace_back("an install by helm and its order, which --lane full tries");
   append(result.basis, notes);
   if (!with_olm.empty()) result.basis.push_back("With simulated OLM: " + some_of(with_olm));
   return result;
@@ -261,7 +263,7 @@ std::size_t count_pods(const verdict::Result& result) {
 }
 
 Strings codes_of_a_whole_run() {
-  Strings owned = codes::owned_by(check_name);
+  Strings owned = codes::reported_by(check_name);
   std::erase_if(owned, [](const std::string& code) { return has({"expectation", "gang-fields"}, code); });
   return owned;
 }

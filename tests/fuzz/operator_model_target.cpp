@@ -1,5 +1,5 @@
 #include "harness/kube/operators/effects.h"
-#include "harness/kube/operators/expression.h"
+#include "harness/support/expression/expression.h"
 #include "harness/support/yaml/reader.h"
 #include "tests/fuzz/targets.h"
 
@@ -19,8 +19,8 @@ const FuzzTarget operator_model_target("operator-model", [](std::string_view inp
 });
 
 const FuzzTarget operator_expression_target("operator-expression", [](std::string_view input) {
-  operators::Variables variables{{"self", fuzzed_widget()}};
-  operators::evaluate(operators::parse_expression(input, {"self"}), variables);
+  expression::Variables variables{{"self", fuzzed_widget()}};
+  expression::evaluate(expression::parse_expression(input, {"self"}), variables);
 });
 
 }  // namespace

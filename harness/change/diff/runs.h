@@ -39,10 +39,6 @@ struct Runs {
 Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix, const std::vector<Touch>& touches,
                  const std::vector<GpuRun>& gpu_runs);
 
-// The indexes of the fewest `sets` whose union is that of all; of equal sets, the first. Past a bound on its work it
-// gives the smallest cover found so far.
-std::vector<std::size_t> smallest_cover(const std::vector<boost::dynamic_bitset<>>& sets);
-
 // The named recipes of `after` that are new, that a change reaches, or that do not render.
 Strings reached_recipes(const Diff& diff, const Capture& after);
 

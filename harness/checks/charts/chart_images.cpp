@@ -140,7 +140,7 @@ Findings short_image_names(const InstalledTree& installed) {
   Findings findings;
   for (const auto& keyed : found) {
     const ShortName& use = keyed.second;
-    Finding finding = images::short_name_finding("image-short-name", use.image, use.install->label(), use.services);
+    Finding finding = images::short_name_finding(use.image, use.install->label(), use.services);
     finding.where = use.where;
     finding.component = use.install->name();
     finding.recipes = use.recipes;

@@ -150,14 +150,10 @@ class OrderExaminer {
                           .advice = "use an aicr that bundles it for this deployer"}));
     }
     for (const ShippedRelease* shipped : proved.releases) {
-      (shipped->is_known ? examined_ : unproved_).insert(shipped->install->name());
       for (const Finding& fault : shipped->faults) add(fault);
       for (const Finding& use : uses_of_old_names(*shipped, *installation.recipe)) add(use);
     }
     for (const Hazard& hazard : proved.hazards) {
-      const InstalledComponent& install = *proved.releases[hazard.step]->install;
-      if (hazard.severity != Severity::note || hazard.need.of == order::Need::Of::object)
-        unproved_.insert(install.name());
       if (hazard.kind == Hazard::Kind::unproved || has_worse(installation, proved, hazard)) continue;
       if (hazard.kind != Hazard::Kind::missing) {
         add(describe(hazard, proved, ""));
@@ -264,12 +260,7 @@ class OrderExaminer {
     }
     sort_and_merge(made.findings);
     made.counts = {{"installOrders", Value::count(rollouts)}};
-    Strings proved;
-    const bool charts_are_real = installed_tree_.renderer().library().kind() != helm::Library::Kind::stand_ins;
-    for (const std::string& name : examined_) {
-      if (charts_are_real && installed_tree_.is_whole() && !unproved_.contains(name)) proved.push_back(name);
-    }
-    made.extra = {{"installOrder", install_orders()}, {"orderProved", Value::strings(proved)}};
+    made.extra = {{"installOrder", install_orders()}};
     std::set<std::string> unknown;
     for (const ShippedRelease& shipped : shipped_) {
       if (!shipped.is_known) unknown.insert(shipped.install->name());
@@ -286,8 +277,6 @@ class OrderExaminer {
   std::map<std::pair<const bundle::Release*, std::uint64_t>, const ShippedRelease*> by_settings_;
   Memo<const InstalledComponent*, Values> addresses_;
   OrderFindings findings_;
-  std::set<std::string> examined_;
-  std::set<std::string> unproved_;
 };
 
 }  // namespace

@@ -5,8 +5,7 @@
 
 namespace aicr::charts {
 
-// Its `extra` has `installOrder`, a list of {recipes, waves: {DEPLOYER: [[RELEASE]]}} for the named recipes, and
-// `orderProved`, the components whose prerequisites all come first.
+// Its `extra` has `installOrder`, a list of {recipes, waves: {DEPLOYER: [[RELEASE]]}} for the named recipes.
 Examination examine_install_order(const InstalledTree& installed);
 
 }  // namespace aicr::charts

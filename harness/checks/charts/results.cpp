@@ -54,7 +54,7 @@ std::string counted(const verdict::Result& result, const char* key, const char* 
 // A waiver is stale only if the real charts, all of them, no longer need it.
 Strings codes_fully_run(const InstalledTree& installed, bool dry_ran) {
   if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins || !installed.is_whole()) return {};
-  Strings run = codes::owned_by("charts");
+  Strings run = codes::reported_by("charts");
   std::erase_if(run, [&](const std::string& code) {
     const Value& only_with = codes::table()[code]["onlyWith"];
     return only_with.exists() && !(dry_ran && only_with.text() == "--api-server");

@@ -2,9 +2,11 @@
 #include <algorithm>
 
 #include "harness/checks/lint/stages.h"
+#include "harness/support/expression/rules.h"
 #include "harness/support/version/loose.h"
 #include "harness/support/yaml/merge.h"
 #include "harness/support/yaml/reader.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::lint {
 namespace {
@@ -14,16 +16,45 @@ const Value& content_facts() {
   return content;
 }
 
-struct Setting {
-  Value value{};
-  Location written{};  // Unknown for a default.
-  const Component* component = nullptr;
+Value words_outside_comments(const Values& arguments, const Location& /*where*/) {
+  Strings lines = split_lines(arguments[0].text());
+  std::erase_if(lines, [](const std::string& line) { return trim(line).starts_with('#'); });
+  return Value::strings(split_words(replace_all(join(lines, " "), ",", " ")));
+}
+
+struct ContentRule {
+  Code code;
+  expression::Rule rule;
+  expression::Expression formerly;
 };
 
-Value as_folder(const Value& path) {
-  const std::string normal = fs::path(path.text()).lexically_normal().string();
-  return normal == "/" ? normal : std::string(without_suffix(normal, "/"));
+const Strings& setting_names() {
+  static const Strings names = [] {
+    Strings all = content_facts()["roles"].keys();
+    append(all, content_facts()["settings"].keys());
+    return all;
+  }();
+  return names;
 }
+
+std::vector<ContentRule> read_content_rules() {
+  static const std::vector<expression::Function> functions{{"wordsOutsideComments", 1, words_outside_comments}};
+  Strings variables = setting_names();
+  append(variables, {"criteria", "check"});
+  const expression::Language language(variables, content_facts()["terms"], functions);
+  std::vector<ContentRule> rules;
+  for (const Entry& code : content_facts()["rules"].entries()) {
+    for (const Value& row : code.value.items())
+      rules.push_back(
+          {Code::named(code.key).value_or(Code("internal")), language.rule(row), language.form(row["formerly"])});
+  }
+  return rules;
+}
+
+struct Setting {
+  Value value{};
+  const Component* component = nullptr;
+};
 
 const Value& default_of(const Value& definition, const Component& component) {
   const std::optional<version::Loose> since = version::parse_loose(definition["later"]["since"].text());
@@ -32,28 +63,47 @@ const Value& default_of(const Value& definition, const Component& component) {
   return is_later ? definition["later"]["default"] : definition["default"];
 }
 
-bool is_listed(const Value& value, const Value& list) {
-  return std::find(list.items().begin(), list.items().end(), value) != list.items().end();
-}
-
 class RecipeContent {
  public:
-  RecipeContent(const Inspection& inspection, const Recipe& recipe, Value criteria)
-      : inspection_(inspection), recipe_(recipe), criteria_(std::move(criteria)) {}
+  RecipeContent(Inspection& inspection, const Recipe& recipe, std::string name)
+      : inspection_(inspection), recipe_(recipe), name_(std::move(name)) {
+    for (const std::string& each : setting_names()) variables_.emplace_back(each, setting(each).value);
+    variables_.emplace_back("criteria", criteria_of(inspection, name_));
+    variables_.emplace_back("check", Value());
+  }
 
+  void apply(const ContentRule& content_rule) {
+    const Value& row = content_rule.rule.row;
+    const Value check = listed_check(row["checks"]);
+    if (check.exists() != row["checks"].exists()) return;
+    variables_.back().second = check;
+    const std::optional<expression::Breach> breach = content_rule.rule.apply(variables_);
+    if (!breach) return;
+    const Component* blamed =
+        row["at"].exists() ? setting(row["at"].items().at(breach->blamed).text()).component : nullptr;
+    Location where = breach->where.known() ? breach->where : check.where();
+    if (!where.known() && blamed != nullptr) where = blamed->ref["name"].where();
+    About details{.component = blamed == nullptr ? "" : blamed->name(),
+                  .subject = fmt::format("{} {}", inspection_.file_of(where), row["name"].text()),
+                  .recipes = Strings{name_},
+                  .severity = codes::severity_named(row["severity"].text())};
+    if (const Value former = evaluate(content_rule.formerly, variables_); former.exists())
+      details.former_names = {{former.text()}};
+    inspection_.report_once(content_rule.code, where, breach->message, breach->advice, std::move(details));
+  }
+
+ private:
   Setting setting(const std::string& name) const {
-    if (content_facts()["roles"][name].exists()) return presence_of(name);
+    if (content_facts()["roles"][name].exists()) {
+      const Component* component = in_role(name);
+      return {component == nullptr ? Value() : component->ref["name"], component};
+    }
     const Value& definition = content_facts()["settings"][name];
     if (definition["of"].exists()) return from_values(definition);
     if (definition["kind"].exists()) return from_manifests(definition);
-    if (!definition["inValidators"].exists()) return {.value = criteria_[name]};
+    if (definition["probed"].exists()) return {Value::boolean(is_found_by_checks(definition["probed"].text()))};
     const std::optional<bool> known = inspection_.checkout.mentions("validators", definition["inValidators"].text());
-    return {.value = known ? Value::boolean(*known) : Value()};
-  }
-
-  bool meets(const Value& conditions) const {
-    return std::all_of(conditions.entries().begin(), conditions.entries().end(),
-                       [&](const Entry& condition) { return passes(setting(condition.key).value, condition.value); });
+    return {known ? Value::boolean(*known) : Value()};
   }
 
   // The item of the recipe's checks that is the first of `names`; absent if it lists none.
@@ -61,36 +111,33 @@ class RecipeContent {
     for (const Value& name : names.items()) {
       for (const Entry& phase : recipe_.route->body["validation"].entries()) {
         const Values& checks = phase.value["checks"].items();
-        if (const auto found = std::find(checks.begin(), checks.end(), name); found != checks.end()) return *found;
+        if (const auto found = std::ranges::find(checks, name); found != checks.end()) return *found;
       }
     }
     return {};
   }
 
- private:
   const Component* in_role(const std::string& role) const {
-    const Value& names = content_facts()["roles"][role];
-    for (const auto& named : recipe_.components) {
-      const Value& ref = named.second->ref;
-      if (is_listed(ref["name"], names) || is_listed(after_last(ref["chart"].text(), '/'), names)) return named.second;
+    const Strings names = content_facts()["roles"][role].item_texts();
+    for (const auto& [name, component] : recipe_.components) {
+      if (has(names, name) || has(names, after_last(component->ref["chart"].text(), '/'))) return component;
     }
     return nullptr;
   }
 
-  Setting presence_of(const std::string& role) const {
-    const Component* component = in_role(role);
-    if (component == nullptr) return {.value = Value::boolean(false)};
-    return {.value = Value::boolean(true), .written = component->ref["name"].where(), .component = component};
+  // A checkout's checks may also take a variant, such as NAME-ocp.
+  bool is_found_by_checks(const std::string& name) const {
+    return std::ranges::any_of(recipe_.components, [&](const auto& named) {
+      return named.first == name || (named.first.starts_with(name + "-") &&
+                                     inspection_.checkout.mentions("validators", named.first).value_or(true));
+    });
   }
 
   Setting from_values(const Value& definition) const {
     const Component* component = in_role(definition["of"].text());
     if (component == nullptr || !component->values.exists()) return {};
     const Value written = yaml::get_path(component->values, yaml::parse_path(definition["value"].text())).or_absent();
-    const Value value = written.or_else(default_of(definition, *component));
-    return {.value = definition["isFolder"].is_true() ? as_folder(value) : value,
-            .written = written.where(),
-            .component = component};
+    return {written.or_else(default_of(definition, *component)), component};
   }
 
   Setting from_manifests(const Value& definition) const {
@@ -99,62 +146,18 @@ class RecipeContent {
       for (const Manifest& manifest : named.second->manifests) {
         for (const Value& object : manifest.documents) {
           const Value value = yaml::get_path(object, field).or_absent();
-          if (object["kind"] == definition["kind"] && value.exists()) return {value, value.where(), named.second};
+          if (object["kind"] == definition["kind"] && value.exists()) return {value, named.second};
         }
       }
     }
     return {};
   }
 
-  bool passes(const Value& value, const Value& test) const {
-    if (!test.is_map()) return value == test;
-    if (test["isSet"].exists() && value.exists() != test["isSet"].is_true()) return false;
-    if (test["in"].exists() && !is_listed(value, test["in"])) return false;
-    if (is_listed(value, test["not"])) return false;
-    if (test["differsFrom"].exists()) return value.exists() && value != setting(test["differsFrom"].text()).value;
-    if (!test["lacksOneOf"].exists()) return true;
-    Strings lines = split_lines(value.text());
-    std::erase_if(lines, [](const std::string& line) { return trim(line).starts_with('#'); });
-    const Strings words = split_words(replace_all(join(lines, " "), ",", " "));
-    const Strings wanted = test["lacksOneOf"].item_texts();
-    return value.exists() &&
-           std::any_of(wanted.begin(), wanted.end(), [&](const std::string& word) { return !has(words, word); });
-  }
-
-  const Inspection& inspection_;
+  Inspection& inspection_;
   const Recipe& recipe_;
-  Value criteria_;
+  std::string name_;
+  expression::Variables variables_;
 };
-
-// The first of the rule's `at` that the tree writes, or failing that the first of them.
-Setting blamed_by(const Value& rule, const RecipeContent& content) {
-  const Strings names = rule["at"].item_texts();
-  for (const std::string& name : names) {
-    if (Setting setting = content.setting(name); setting.written.known()) return setting;
-  }
-  return names.empty() ? Setting{} : content.setting(names.front());
-}
-
-void apply_content_rule(Inspection& inspection, const std::string& code, const Value& rule,
-                        const RecipeContent& content, const Strings& recipes) {
-  const Value check = content.listed_check(rule["checks"]);
-  if (check.exists() != rule["checks"].exists() || !content.meets(rule["when"])) return;
-  const Setting blamed = blamed_by(rule, content);
-  const std::string component = blamed.component == nullptr ? "" : blamed.component->name();
-  Location where = blamed.written.known() ? blamed.written : check.where();
-  if (!where.known() && blamed.component != nullptr) where = blamed.component->ref["name"].where();
-
-  std::string message = replace_all(rule["says"].text(), "{check}", check.text());
-  message = replace_all(message, "{component}", component);
-  for (const std::string& name : rule["when"].keys())
-    message = replace_all(message, fmt::format("{{{}}}", name), content.setting(name).value.text());
-  About details{.component = component,
-                .subject = fmt::format("{} {}", inspection.file_of(where), rule["name"].text()),
-                .recipes = recipes};
-  if (rule["severity"].text() == "warning") details.severity = Severity::warning;
-  inspection.report_once(Code::named(code).value(), where, std::move(message), rule["advice"].text(),
-                         std::move(details));
-}
 
 }  // namespace
 
@@ -173,17 +176,13 @@ void check_content(Inspection& inspection) {
   if (!inspection.dropped_components.empty()) return;
   std::map<std::string, RecipeContent> named;
   for (const Recipe& recipe : inspection.recipes) {
-    const bool is_whole = std::all_of(recipe.components.begin(), recipe.components.end(),
-                                      [](const auto& each) { return each.second->complete; });
-    if (!is_whole) continue;
-    for (const std::string& name : recipe.route->named)
-      named.emplace(name, RecipeContent(inspection, recipe, criteria_of(inspection, name)));
+    if (!recipe.is_complete()) continue;
+    for (const std::string& name : recipe.route->named) named.try_emplace(name, inspection, recipe, name);
   }
   // Rule by rule, so that of two which blame one line the earlier stands.
-  for (const Entry& code : content_facts()["rules"].entries()) {
-    for (const Value& rule : code.value.items()) {
-      for (const auto& [name, content] : named) apply_content_rule(inspection, code.key, rule, content, {name});
-    }
+  static const std::vector<ContentRule> rules = read_content_rules();
+  for (const ContentRule& rule : rules) {
+    for (auto& each : named) each.second.apply(rule);
   }
 }
 

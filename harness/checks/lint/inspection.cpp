@@ -60,6 +60,23 @@ const Value& facts() {
   return content;
 }
 
+const Component* Recipe::find(std::string_view alias) const {
+  if (const auto named = components.find(alias); named != components.end()) return named->second;
+  const auto found =
+      std::ranges::find_if(components, [&](const auto& each) { return Component::goes_by(each.second->ref, alias); });
+  return found == components.end() ? nullptr : found->second;
+}
+
+bool Recipe::is_complete() const {
+  return std::ranges::all_of(components, [](const auto& each) { return each.second->complete; });
+}
+
+bool Recipe::is_on_openshift() const {
+  return std::ranges::any_of(route->applied, [](const tree::Layer* overlay) {
+    return overlay->criteria[tree::service] == facts()["openShift"]["service"].text();
+  });
+}
+
 Inspection::Inspection(const tree::TreePaths& paths, const policy::Policy& project_policy)
     : policy(project_policy), catalog(tree::examine_catalog(paths)), checkout(paths.recipes) {
   adopt(catalog.faults);
@@ -73,7 +90,8 @@ void Inspection::report(Code code, const Location& where, std::string message, s
          .message = std::move(message),
          .component = std::move(about.component),
          .subject = std::move(about.subject),
-         .advice = std::move(advice)},
+         .advice = std::move(advice),
+         .former_names = std::move(about.former_names)},
         about.recipes);
 }
 

@@ -36,11 +36,20 @@ struct Component {
   Strings recipes{};
 
   const std::string& name() const { return ref["name"].text(); }
+  // Tables name a component as AICR does, or by its chart, so that they also fit a tree which calls it something else.
+  static bool goes_by(const Value& ref, std::string_view alias) {
+    return ref["name"].text() == alias || ref["chart"].text() == alias;
+  }
 };
 
 struct Recipe {
   const resolve::Route* route;
   std::map<std::string, const Component*, std::less<>> components{};
+
+  // By its name, or else by its chart's. Null if there is none.
+  const Component* find(std::string_view alias) const;
+  bool is_complete() const;
+  bool is_on_openshift() const;
 };
 
 // What a rule knows of a finding besides its words. What it leaves out follows from the place and the code.
@@ -49,6 +58,7 @@ struct About {
   std::string subject{};             // By default the file and the field.
   std::optional<Strings> recipes{};  // By default the named recipes that use the place.
   std::optional<Severity> severity{};
+  std::vector<FormerName> former_names{};  // Their subjects default likewise.
 };
 inline About about(const Component& component) { return {.component = component.name(), .recipes = component.recipes}; }
 
@@ -89,8 +99,9 @@ class Inspection {
   tree::Checkout checkout;
   std::vector<Source> lost_files;
   bool registry_loaded = true;
-  Strings dropped_components;       // Unknown names, taken out of the layers.
-  Strings with_dropped_edges;       // Components that lost a faulty dependency.
+  Strings dropped_components;  // Unknown names, taken out of the layers.
+  Strings with_dropped_edges;  // Components that lost a faulty dependency.
+  Strings rendered_elsewhere;  // Components whose charts need no guess, since `charts check` examines their objects.
   std::optional<Value> validators;  // By name; none if the validator catalog did not load.
   resolve::Matrix matrix;
   std::vector<Recipe> recipes;  // One for each route that resolves.

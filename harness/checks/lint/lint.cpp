@@ -36,11 +36,13 @@ Entries counts_of(const Inspection& inspection) {
   for (const Component& component : inspection.components) {
     for (const Manifest& manifest : component.manifests) manifests.insert(manifest.reference.text());
   }
+  const auto is_current = [](const std::string& code) { return codes::current_name(code) == code; };
+  const auto rules = static_cast<std::size_t>(std::ranges::count_if(codes::reported_by("lint"), is_current));
   return {{"files", Value::count(inspection.catalog.tree->files().size())},
           {"namedRecipes", Value::count(named_recipes(inspection))},
           {"resolvedQueries", Value::count(queries)},
           {"manifests", Value::count(manifests.size())},
-          {"rules", Value::count(codes::owned_by("lint").size())}};
+          {"rules", Value::count(rules)}};
 }
 
 // Marks the errors that hide a part of the tree.
@@ -66,7 +68,8 @@ void find_gaps(const Inspection& inspection, verdict::Result& result) {
   }
 }
 
-void check_policy_code(const std::string& code, const Location& where, Findings& findings) {
+void check_policy_code(const std::string& written, const Location& where, Findings& findings) {
+  const std::string code = codes::current_name(written);
   if (!codes::table()[code].exists()) {
     findings.push_back(
         {.code = "bad-policy",
@@ -84,12 +87,13 @@ void check_policy_code(const std::string& code, const Location& where, Findings&
 
 }  // namespace
 
-verdict::Result lint_tree(const tree::TreePaths& paths, const policy::Policy& policy) {
+verdict::Result lint_tree(const tree::TreePaths& paths, const policy::Policy& policy, const Strings& rendered) {
   Inspection inspection(paths, policy);
+  inspection.rendered_elsewhere = rendered;
   for (const auto stage :
        {check_files, mend_field_names, check_references, check_registry, resolve_recipes, check_pins, check_precedence,
-        check_constraints, check_validation, check_values, check_manifests, check_manifest_types, check_ordering,
-        check_openshift, check_content, check_written_criteria, check_unused_files, check_coverage}) {
+        check_constraints, check_validation, check_values, check_manifests, check_manifest_types, check_prerequisites,
+        check_edges, check_openshift, check_content, check_written_criteria, check_unused_files, check_coverage}) {
     stage(inspection);
   }
   const std::size_t files = inspection.catalog.tree->files().size();
@@ -101,7 +105,11 @@ verdict::Result lint_tree(const tree::TreePaths& paths, const policy::Policy& po
       .counts = counts_of(inspection),
       .findings = inspection.finish()};
   if (const std::string gap = gap_in(inspection); gap.empty()) {
-    result.codes_run = codes::owned_by("lint");
+    result.codes_run = codes::reported_by("lint");
+    // Lint alone may still need the excuses of its guesses.
+    if (!rendered.empty())
+      std::erase_if(result.codes_run,
+                    [](const std::string& code) { return codes::current_name(code).starts_with("prerequisite-"); });
   } else {
     result.summary += fmt::format("; {}, so more may follow", gap);
     find_gaps(inspection, result);

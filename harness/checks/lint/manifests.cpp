@@ -10,10 +10,6 @@
 namespace aicr::lint {
 namespace {
 
-bool is_kind(const Value& document, std::string_view list) {
-  return has(facts()[list].item_texts(), document["kind"].text());
-}
-
 std::string title_of(const Value& document) {
   return fmt::format("the {} '{}'", document["kind"].text(), document["metadata"]["name"].text());
 }
@@ -45,8 +41,10 @@ void check_hooks(Inspection& inspection, const Component& component, bool before
   for (const order::LastingHook& hook : order::lasting_hooks(objects)) {
     const Value& document = hook.object.document();
     About whose = about(component);
+    whose.subject = hook.object.title();
+    whose.former_names = {{"lasting-object-is-hook"}};
     if (hook.fate != order::LastingHook::Fate::deleted_at_once) whose.severity = Severity::warning;
-    inspection.report_once("lasting-object-is-hook", document["metadata"]["annotations"][hook.annotation()].where(),
+    inspection.report_once("lasting-hook", document["metadata"]["annotations"][hook.annotation()].where(),
                            fmt::format("{} of '{}' is meant to last, but under Flux it is a Helm hook, and {}",
                                        title_of(document), component.name(), hook.consequence()),
                            "remove its helm.sh/hook annotations, since its release already comes in order", whose);
@@ -61,21 +59,6 @@ void check_printed_values(Inspection& inspection, const Component& component, co
         fmt::format("{} of this {} ships as '<no value>', since the values of '{}' lack what the template prints",
                     yaml::format_path(path), document["kind"].text(), component.name()),
         "set the value, or give a default", about(component));
-  });
-}
-
-// The objects that the chart's values name must exist before its pods can start.
-void check_prerequisite(Inspection& inspection, const Component& component, const Manifest& manifest,
-                        const Value& document) {
-  if (manifest.before_chart || !resolve::has_upstream_chart(component.ref) || !is_kind(document, "prerequisiteKinds"))
-    return;
-  yaml::walk(component.values, [&](const yaml::Path& path, const Value& value) {
-    if (!value.is_string() || value != document["metadata"]["name"] || path.back().ends_with("Override")) return;
-    inspection.report_once(
-        "prerequisite-too-late", manifest.reference.where(),
-        fmt::format("the chart of '{}' needs {} ({} names it), but manifestFiles apply after the chart",
-                    component.name(), title_of(document), yaml::format_path(path)),
-        "move this file to preManifestFiles", about(component));
   });
 }
 
@@ -100,7 +83,7 @@ void check_component(Inspection& inspection, const Component& component) {
     const bool is_template = contains(manifest.source->text, "{{");
     for (const Value& document : manifest.documents) {
       check_identity(inspection, component, document);
-      check_prerequisite(inspection, component, manifest, document);
+
       if (is_template) check_printed_values(inspection, component, document);
     }
   }
@@ -169,10 +152,11 @@ void check_placement(Inspection& inspection, const std::string& name, const Uses
                       [&](const Component* use) { return changes_output(inspection, *use, path); }))
         continue;
       inspection.report(
-          "placement-path-unread", dotted.where(),
+          "placement-ignored", dotted.where(),
           fmt::format("the bundler writes '{}' for '{}', which has no chart, and its manifests never read that",
                       dotted.text(), name),
-          advice_for_path(field.back(), names));
+          advice_for_path(field.back(), names),
+          {.component = name, .subject = dotted.text(), .former_names = {{"placement-path-unread"}}});
     }
   });
 }

@@ -26,25 +26,6 @@ using Objects = std::vector<Object>;
 
 const Value& openshift() { return facts()["openShift"]; }
 
-const Values& known_operators() {
-  static const Value content = yaml::read_builtin("simulators/kwok/data/olm.yaml");
-  return content["operators"].items();
-}
-
-bool is_of_kind(const Object& object, const Value& kind) {
-  return kind["kind"].text() == object.kind() && split(kind["apiVersion"].text(), '/').front() == object.group();
-}
-
-// The entry of the known operator that brings this object's kind; absent if none does.
-Value operator_of(const Object& object) {
-  for (const Value& entry : known_operators()) {
-    for (const Value& kind : entry["kinds"].items()) {
-      if (is_of_kind(object, kind)) return entry.with("scope", kind["scope"]);
-    }
-  }
-  return {};
-}
-
 bool is_built_into_openshift(const Object& object) {
   return object.is_built_in() || has(openshift()["builtInGroups"].item_texts(), object.group());
 }
@@ -60,7 +41,7 @@ Objects objects_of(const Component& component) {
 void check_namespace(Inspection& inspection, const Object& object) {
   const Component& component = *object.component;
   if (object.names_namespace() || (!object.is_olm_own() && !resolve::is_direct(component.ref))) return;
-  const Value brought_by = operator_of(object);
+  const Value brought_by = olm_operator_of(object);
   if (has(openshift()["clusterKinds"].item_texts(), object.kind()) || brought_by["scope"].text() == "Cluster") return;
   const bool certain = object.is_olm_own() || is_built_into_openshift(object) || brought_by.exists();
   inspection.report_once(
@@ -78,7 +59,6 @@ class RecipeCheck {
   RecipeCheck(Inspection& inspection, const Recipe& recipe) : inspection_(inspection), recipe_(recipe) {
     for (const auto& named : recipe.components) {
       append(objects_, objects_of(*named.second));
-      complete_ = complete_ && named.second->complete;
     }
     std::copy_if(objects_.begin(), objects_.end(), std::back_inserter(subscriptions_),
                  [](const Object& object) { return bundle::is_subscription(object.document()); });
@@ -86,15 +66,9 @@ class RecipeCheck {
 
   void run() {
     // What is missing may stand in a file whose fault is reported already.
-    if (!complete_ || !inspection_.dropped_components.empty()) return;
+    if (!recipe_.is_complete() || !inspection_.dropped_components.empty()) return;
     for (const Object& subscription : subscriptions_) check_operator_group(subscription);
-    const resolve::Layers& applied = recipe_.route->applied;
-    const bool on_openshift = std::any_of(applied.begin(), applied.end(), [](const tree::Layer* overlay) {
-      return overlay->criteria[tree::service] == openshift()["service"].text();
-    });
-    if (!on_openshift && subscriptions_.empty()) return;
-    for (const Object& object : objects_) check_order(object);
-    if (!on_openshift) return;
+    if (!recipe_.is_on_openshift()) return;
     for (const Entry& phase : recipe_.route->body["validation"].entries()) {
       for (const Value& check : phase.value["checks"].items()) check_can_pass(check);
     }
@@ -129,81 +103,21 @@ class RecipeCheck {
            "add one");
   }
 
-  // By the table of operators; for a kind that it lacks, the component of the same name with -olm.
-  const Object* subscription_for(const Object& object, const Value& brought_by) const {
-    for (const Object& subscription : subscriptions_) {
-      if (brought_by.exists() ? has(brought_by["packages"].item_texts(), subscription.document()["spec"]["name"].text())
-                              : subscription.component->name() == object.component->name() + "-olm")
-        return &subscription;
-    }
-    return nullptr;
-  }
-
-  bool has_owner_chart(const Object& object) const {
-    Strings owners = facts()["crdOwners"][object.group() + "/" + object.kind()].item_texts();
-    append(owners, facts()["crdOwners"][object.group()].item_texts());
-    return std::any_of(owners.begin(), owners.end(), [&](const std::string& name) {
-      return recipe_.components.contains(name) && resolve::has_upstream_chart(recipe_.components.at(name)->ref);
-    });
-  }
-
-  void check_order(const Object& object) {
-    if (object.is_olm_own() || is_built_into_openshift(object) ||
-        inspection_.reported("missing-dependency", object.where()))
-      return;
-    const Value brought_by = operator_of(object);
-    const Object* subscription = subscription_for(object, brought_by);
-    const std::string subject = fmt::format("{} of '{}'", object.mention(), object.component->name());
-    if (subscription == nullptr) {
-      if (!brought_by.exists() || has_owner_chart(object)) return;
-      report("resource-before-operator", object,
-             fmt::format("{} needs the operator '{}', to which nothing in the recipe subscribes", subject,
-                         brought_by["packages"].items().front().text()),
-             "add a component that does, and wait for it");
-    } else if (subscription->component == object.component) {
-      report("resource-before-operator", object,
-             fmt::format("{} is applied together with its operator's Subscription, before the CRD exists", subject),
-             "move it to a component that depends on this one");
-    } else if (!waits_for(inspection_, recipe_, *object.component, *subscription->component)) {
-      report("resource-before-operator", object,
-             fmt::format("{} does not wait for '{}', which subscribes to its operator", subject,
-                         subscription->component->name()),
-             fmt::format("add '{}' to the dependencyRefs", subscription->component->name()));
-    }
-  }
-
-  // A checkout's checks may also take a variant, such as NAME-ocp.
-  bool deploys(const std::string& name) const {
-    return std::any_of(recipe_.components.begin(), recipe_.components.end(), [&](const auto& named) {
-      return named.first == name || (named.first.starts_with(name + "-") &&
-                                     inspection_.checkout.mentions("validators", named.first).value_or(true));
-    });
-  }
-
   void check_can_pass(const Value& check) {
-    const Value& needs = openshift()["checkNeeds"][check.text()];
-    Strings missing = needs["components"].item_texts();
-    std::erase_if(missing, [&](const std::string& name) { return deploys(name); });
-    if (!missing.empty()) {
-      const bool skips = needs["skips"].is_true();
-      inspection_.report_once(
-          "check-cannot-pass", check.where(),
-          fmt::format("on OpenShift the check '{}' {}, since the recipe does not deploy {}", check.text(),
-                      skips ? "is always skipped" : "always fails", join(missing, " or ")),
-          "clear the phase with 'checks: []' in a parent of the OpenShift overlay, and list the rest again",
-          {.recipes = recipe_.route->named, .severity = skips ? Severity::warning : Severity::error});
-    }
+    const Value& needs = openshift()["probedOperators"][check.text()];
     for (const Object& subscription : subscriptions_) {
       if (!needs["package"].exists() || subscription.document()["spec"]["name"] != needs["package"] ||
           subscription.space() == needs["namespace"].text())
         continue;
       if (inspection_.checkout.mentions("validators", subscription.space()).value_or(false)) continue;
       inspection_.report_once(
-          "check-cannot-pass", check.where(),
+          "check-needs-unmet", check.where(),
           fmt::format("the check '{}' looks only in the namespace '{}', but '{}' installs the operator in '{}'",
                       check.text(), needs["namespace"].text(), subscription.component->name(), subscription.space()),
           "move it there, or drop the check",
-          {.component = subscription.component->name(), .recipes = recipe_.route->named});
+          {.component = subscription.component->name(),
+           .recipes = recipe_.route->named,
+           .former_names = {{"check-cannot-pass"}}});
     }
   }
 
@@ -211,15 +125,17 @@ class RecipeCheck {
   const Recipe& recipe_;
   Objects objects_;
   Objects subscriptions_;
-  bool complete_ = true;
 };
 
 }  // namespace
 
-Values kinds_brought_by(const Value& object) {
-  for (const Value& entry : known_operators()) {
-    if (bundle::is_subscription(object) && has(entry["packages"].item_texts(), object["spec"]["name"].text()))
-      return entry["kinds"].items();
+Value olm_operator_of(const kube::Object& object) {
+  static const Value known = yaml::read_builtin("harness/checks/lint/data/olm.yaml");
+  for (const Value& entry : known["operators"].items()) {
+    for (const Value& kind : entry["kinds"].items()) {
+      if (kind["kind"].text() == object.kind() && kube::Object(kind).group() == object.group())
+        return entry.with("scope", kind["scope"]);
+    }
   }
   return {};
 }

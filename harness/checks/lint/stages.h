@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/checks/lint/inspection.h"
+#include "harness/kube/object/object.h"
 
 namespace aicr::lint {
 
@@ -22,7 +23,8 @@ void check_validation(Inspection& inspection);
 void check_values(Inspection& inspection);
 void check_manifests(Inspection& inspection);
 void check_manifest_types(Inspection& inspection);
-void check_ordering(Inspection& inspection);
+void check_prerequisites(Inspection& inspection);
+void check_edges(Inspection& inspection);
 void check_openshift(Inspection& inspection);
 void check_content(Inspection& inspection);
 void check_written_criteria(Inspection& inspection);
@@ -31,9 +33,10 @@ void check_coverage(Inspection& inspection);
 
 // What a named recipe asks for, without the criteria that it leaves open.
 Value criteria_of(const Inspection& inspection, const std::string& recipe);
-// The kinds, each with its apiVersion, whose CRDs come with a Subscription to a known operator; none for other objects.
-Values kinds_brought_by(const Value& object);
-// Edges to disabled components order nothing. A faulty edge, reported already, may have been meant to lead anywhere.
-bool waits_for(const Inspection& inspection, const Recipe& recipe, const Component& component, const Component& target);
+// The entry of data/olm.yaml for the operator that brings the object's kind, with that kind's `scope`; absent if none
+// does.
+Value olm_operator_of(const kube::Object& object);
+// Whether a component that has lost a faulty edge, which may have been meant to lead anywhere, comes before it.
+bool may_wait_unseen(const Inspection& inspection, const Recipe& recipe, const Component& component);
 
 }  // namespace aicr::lint

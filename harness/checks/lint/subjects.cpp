@@ -104,15 +104,21 @@ class Places {
 
 void name_subjects(const Inspection& inspection, Findings& findings) {
   const Places places(inspection);
+  const auto subject_at = [&](const Location& where, const Field& field) {
+    return std::string(trim(inspection.file_of(where) + " " + field.path));
+  };
   std::map<Strings, const Finding*> named;
   for (Finding& finding : findings) {
+    for (FormerName& former : finding.former_names) {
+      if (former.subject.empty()) former.subject = subject_at(finding.where, places.at(finding.where));
+    }
     const bool can_be_excused = codes::kind_of(finding.code) == codes::Kind::fault;
     if (can_be_excused && !finding.subject.empty()) continue;
     const Field field = places.at(finding.where);
     // A file that several components share has one syntax error.
     if (finding.component.empty() || !can_be_excused) finding.component = field.component;
     if (!can_be_excused) continue;
-    const std::string subject(trim(inspection.file_of(finding.where) + " " + field.path));
+    const std::string subject = subject_at(finding.where, field);
     const Finding* first = named.try_emplace({finding.code.str(), finding.component, subject}, &finding).first->second;
     const bool is_repeat = same_place(first->where, finding.where) && first->message == finding.message;
     if (first == &finding || is_repeat) finding.subject = subject;

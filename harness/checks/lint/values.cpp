@@ -179,10 +179,10 @@ void check_short_names(Inspection& inspection, const Component& component, const
     Strings services;
     for (const std::string& recipe : component.recipes)
       services.push_back(criteria_of(inspection, recipe)["service"].text());
-    Finding finding = images::short_name_finding("image-unqualified", mention.reference,
-                                                 fmt::format("'{}'", component.name()), services);
+    Finding finding = images::short_name_finding(mention.reference, fmt::format("'{}'", component.name()), services);
     finding.where = mention.name_at.where();
     finding.component = component.name();
+    finding.former_names = {{"image-unqualified", finding.subject}};
     inspection.adopt(std::move(finding), component.recipes);
   }
 }

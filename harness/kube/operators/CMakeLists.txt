@@ -1,1 +1,1 @@
-aicr_module(USES aicr_object aicr_version)
+aicr_module(USES aicr_expression aicr_object)

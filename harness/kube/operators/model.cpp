@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/kube/object/selector.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/reader.h"
@@ -10,25 +11,39 @@
 namespace aicr::operators {
 namespace {
 
+Value image_reference(const Values& arguments, const Location& /*where*/) {
+  const std::string& repository = arguments[0]["repository"].text();
+  const Value& image = arguments[0]["image"];
+  const Value& version = arguments[0]["version"];
+  if (repository.empty() && !expression::is_set(version)) return image.or_absent();
+  if (repository.empty() || !expression::is_set(version)) return {};
+  const char* separator = version.text().starts_with("sha256:") ? "@" : ":";
+  return {fmt::format("{}/{}{}{}", repository, image.text(), separator, version.text()), version.where()};
+}
+
+Value has_labels(const Values& arguments, const Location& /*where*/) {
+  return Value::boolean(kube::has_labels(arguments[0], arguments[1]));
+}
+
 // Adds the variables that it binds to `names`.
 Scope read_scope(const Value& entry, Strings& names) {
-  Scope scope{.each = parse_expression(entry["each"], names)};
+  Scope scope{.each = expression::parse_expression(entry["each"], names, model_functions())};
   if (entry["each"].exists()) names.emplace_back("item");
   Entries lets = entry["let"].entries();
   std::stable_sort(lets.begin(), lets.end(),
                    [](const Entry& a, const Entry& b) { return location_less(a.where, b.where); });
   for (const Entry& let : lets) {
-    scope.lets.emplace_back(let.key, parse_form(let.value, names));
+    scope.lets.emplace_back(let.key, expression::parse_form(let.value, names, model_functions()));
     names.push_back(let.key);
   }
-  scope.when = parse_expression(entry["when"], names);
+  scope.when = expression::parse_expression(entry["when"], names, model_functions());
   return scope;
 }
 
 Clause read_clause(const Value& entry, Strings& names) {
   Scope scope = read_scope(entry, names);
   const Value fields = entry.without("each").without("let").without("when").without("nodes");
-  return {.scope = std::move(scope), .form = parse_form(fields, names)};
+  return {.scope = std::move(scope), .form = expression::parse_form(fields, names, model_functions())};
 }
 
 std::vector<Clause> read_clauses(const Value& entries, const Strings& outer, const Strings& more = {}) {
@@ -65,11 +80,16 @@ Rule read_rule(const Value& entry) {
   for (const Value& made : entry["make"].items()) rule.make.push_back(read_make(made, names));
   rule.nodes = read_clauses(entry["nodes"], names, {"node"});
   names.emplace_back("ready");
-  rule.status = parse_form(entry["status"], names);
+  rule.status = expression::parse_form(entry["status"], names, model_functions());
   return rule;
 }
 
 }  // namespace
+
+expression::Functions model_functions() {
+  static const std::vector<expression::Function> functions{{"hasLabels", 2, has_labels}, {"image", 1, image_reference}};
+  return functions;
+}
 
 Model read_model(const SourcePtr& source) {
   static const Value schema = yaml::read_builtin("harness/kube/operators/data/schema.yaml");

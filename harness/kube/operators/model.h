@@ -6,9 +6,14 @@
 #include <vector>
 
 #include "harness/kube/operators/effects.h"
-#include "harness/kube/operators/expression.h"
+#include "harness/support/expression/expression.h"
 
 namespace aicr::operators {
+
+using expression::Expression;
+
+// What a model's expressions can call, besides the common functions.
+expression::Functions model_functions();
 
 // `each`, `let` and `when`: how often an entry applies, and with which variables.
 struct Scope {

@@ -162,11 +162,11 @@ class Round {
                   .operator_component = running->origin.component};
         namespace_ = running->object.or_else(subject->object)["metadata"]["namespace"];
         const std::size_t outer = variables_.size();
-        append(variables_, Variables{{"operator", running->object},
-                                     {"namespace", namespace_},
-                                     {"version", image_tag_of(running->object)},
-                                     {"self", subject->object},
-                                     {"spec", subject->object["spec"]}});
+        append(variables_, expression::Variables{{"operator", running->object},
+                                                 {"namespace", namespace_},
+                                                 {"version", image_tag_of(running->object)},
+                                                 {"self", subject->object},
+                                                 {"spec", subject->object["spec"]}});
         within(rule.scope, [&] { apply_rule(rule); });
         variables_.resize(outer);
       }
@@ -200,7 +200,7 @@ class Round {
         Value value = evaluate(form, variables_);
         variables_.emplace_back(name, std::move(value));
       }
-      if (scope.when.is_absent() || is_set(evaluate(scope.when, variables_))) action();
+      if (scope.when.is_absent() || expression::is_set(evaluate(scope.when, variables_))) action();
       variables_.resize(outer);
     };
     if (scope.each.is_absent()) return once({});
@@ -252,7 +252,7 @@ class Round {
     if (form["workload"].exists()) object = workload_from(form["workload"], namespace_);
     if (form["definition"].exists()) object = kube::open_crd(form["definition"]);
     if (!object.exists()) return;
-    if (!is_set(object["kind"]) || !is_set(object["metadata"]["name"]))
+    if (!expression::is_set(object["kind"]) || !expression::is_set(object["metadata"]["name"]))
       fail("model-invalid", form.where(),
            "this makes an object with no kind or no name; give it both, or add a 'when'");
     const std::string id = kube::id_of(object);
@@ -337,7 +337,7 @@ class Round {
   Inventory made_;                                // In the round before.
   Values views_;                                  // Of each machine, as `node` shows it.
   std::map<std::string, std::size_t> positions_;  // Of each machine, by name.
-  Variables variables_;
+  expression::Variables variables_;
   Effects after_;
   Strings made_ids_;
   std::vector<Stall> stalls_;

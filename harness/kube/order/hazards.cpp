@@ -72,7 +72,11 @@ class Proof {
                             .moment = found->second.moment,
                             .is_cluster_scoped = item.object["spec"]["scope"].text() == "Cluster"});
       }
-      for (const LateProvision& late : surroundings_.late) {
+      for (const UnseenProvision& guess : surroundings_.guessed) {
+        if (guess.release == steps_[step].release && guess.id == id)
+          supplies.push_back({.step = step, .moment = {Moment::Phase::crds_folder}});
+      }
+      for (const UnseenProvision& late : surroundings_.late) {
         if (late.release == steps_[step].release && late.id == id)
           supplies.push_back({.step = step, .is_late = true, .is_cluster_scoped = late.is_cluster_scoped});
       }

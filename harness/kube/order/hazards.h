@@ -11,18 +11,19 @@
 
 namespace aicr::order {
 
-// What an operator makes once it runs.
-struct LateProvision {
+// What a release brings although none of its known objects is that.
+struct UnseenProvision {
   std::string id;
-  const bundle::Release* release;  // The one whose object asks for it.
+  const bundle::Release* release;
   bool is_cluster_scoped = false;  // For a CRD: its kind has no namespace.
 };
 
 // What a recipe's cluster has besides the objects of its releases.
 struct Surroundings {
   std::string service{};
-  Strings standing{};  // The ids of the CRDs that the service brings.
-  std::vector<LateProvision> late{};
+  Strings standing{};                      // The ids of the CRDs that the service brings.
+  std::vector<UnseenProvision> late{};     // What an operator makes, once the release has asked for it.
+  std::vector<UnseenProvision> guessed{};  // What is taken to be in the crds/ of a chart that is not at hand.
 };
 
 struct Hazard {

@@ -3,23 +3,18 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <stdexcept>
+#include <map>
 
 #include "harness/recipe/bundle/plan.h"
 #include "harness/recipe/bundle/special_cases.h"
 #include "harness/support/base/regex.h"
 #include "harness/support/base/wording.h"
-#include "harness/support/gotemplate/functions.h"
+#include "harness/support/expression/rules.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/writer.h"
 
 namespace aicr::bundle {
 namespace {
-
-const Value& definitions() {
-  static const Value content = yaml::read_builtin("harness/recipe/bundle/data/validations.yaml");
-  return content;
-}
 
 Values as_items(const Value& value) { return value.is_list() ? value.items() : Values{value}; }
 
@@ -28,178 +23,134 @@ bool matches_whole(const Value& value, const std::string& pattern) {
   return RE2::FullMatch(value.text(), *compiled.get(pattern, [&] { return std::make_unique<RE2>(pattern); }));
 }
 
-bool is_pattern_list(const Value& value) {
-  bool any = false;
-  for (const std::string& part : split(value.text(), ',')) {
-    if (!RE2(regex_input(trim(part)), RE2::Quiet).ok()) return false;
-    any = any || !trim(part).empty();
+Value some_item_fits(const Values& given, const Location& /*where*/) {
+  const auto fits = [&](const Value& item) { return matches_whole(item, given[1].text()); };
+  return Value::boolean(std::ranges::any_of(as_items(given[0]), fits));
+}
+
+Value some_text_breaks(const Values& given, const Location& /*where*/) {
+  const auto breaks = [&](const Value& item) { return item.is_string() && !matches_whole(item, given[1].text()); };
+  return Value::boolean(std::ranges::any_of(as_items(given[0]), breaks));
+}
+
+Value is_pattern_list(const Values& given, const Location& /*where*/) {
+  const Strings parts = split(given[0].text(), ',');
+  const auto compiles = [](const std::string& part) { return RE2(regex_input(trim(part)), RE2::Quiet).ok(); };
+  const auto is_written = [](const std::string& part) { return !trim(part).empty(); };
+  return Value::boolean(given[0].is_string() && std::ranges::all_of(parts, compiles) &&
+                        std::ranges::any_of(parts, is_written));
+}
+
+Value is_dynamic(const Values& given, const Location& /*where*/) {
+  for (const Value& dynamic : given[0]["dynamic"].items()) {
+    for (const Value& path : as_items(given[1])) {
+      if (path.exists() && overlaps(dynamic.item_texts(), yaml::parse_path(path.text()))) return Value::boolean(true);
+    }
   }
-  return any && value.is_string();
+  return Value::boolean(false);
 }
 
-bool is_of_kind(const Value& value, const std::string& kind) {
-  if (kind == "absent") return !value.exists();
-  if (kind == "blank") return is_blank(value);
-  if (kind == "truthy") return gotemplate::is_truthy(value);
-  if (kind == "boolean") return value.kind() == yaml::Kind::boolean;
-  if (kind == "number") return value.is_number();
-  if (kind == "string") return value.is_string();
-  if (kind == "map") return value.is_map();
-  if (kind == "patterns") return is_pattern_list(value);
-  throw std::logic_error("no kind of value is called " + kind);
+Value shown(const Values& given, const Location& /*where*/) {
+  return given[0].exists() ? shorten(yaml::to_inline(given[0]), 80) : "nothing";
 }
 
-Value cleaned(const Value& path) {
-  if (!path.is_string()) return path;
-  const std::string normal = fs::path(path.text()).lexically_normal().string();
-  return {normal == "/" ? normal : std::string(without_suffix(normal, "/")), path.where()};
+expression::Functions own_functions() {
+  using Given = const Values&;
+  using Where = const Location&;
+  static const std::vector<expression::Function> functions{
+      {"breaks", 2, some_text_breaks},
+      {"fits", 2, some_item_fits},
+      {"isBlank", 1, [](Given given, Where) { return Value::boolean(is_blank(given[0])); }},
+      {"isDynamic", 2, is_dynamic},
+      {"isPatternList", 1, is_pattern_list},
+      {"rendersSubchart", 2,
+       [](Given given, Where) { return Value::boolean(renders_subchart(given[0], given[1].text())); }},
+      {"show", 1, shown},
+      {"valueAt", 2,
+       [](Given given, Where) -> Value { return yaml::get_path(given[0], yaml::parse_path(given[1].text())); }}};
+  return functions;
+}
+
+struct Validation {
+  expression::Expression unless;
+  std::vector<expression::Rule> rules{};
+};
+using Validations = std::map<std::string, Validation, std::less<>>;
+
+struct Definitions {
+  Validations by_component;
+  Validations by_function;
+};
+
+const Definitions& definitions() {
+  static const Definitions parsed = [] {
+    const Value content = yaml::read_builtin("harness/recipe/bundle/data/validations.yaml");
+    const expression::Language language({"self", "shipped", "declared", "recipe", "flags"}, content["terms"],
+                                        own_functions());
+    const auto read = [&](const Value& written) {
+      Validations validations;
+      for (const Entry& entry : written.entries()) {
+        Validation& validation = validations[entry.key] = {language.expression(entry.value["unless"])};
+        for (const Value& row : entry.value["rules"].items()) validation.rules.push_back(language.rule(row));
+      }
+      return validations;
+    };
+    return Definitions{read(content["always"]), read(content["functions"])};
+  }();
+  return parsed;
+}
+
+Value as_variable(const Component& component) {
+  Values dynamic;
+  for (const Setting& setting : component.dynamic_settings) dynamic.push_back(Value::strings(setting.path));
+  return Value::map({{"dynamic", Value::list(std::move(dynamic))},
+                     {"ref", component.ref},
+                     {"registry", component.registry_entry},
+                     {"values", component.values.all}});
 }
 
 bool meets_conditions(const Value& conditions, const Value& criteria) {
-  return std::all_of(conditions.entries().begin(), conditions.entries().end(), [&](const Entry& condition) {
+  return std::ranges::all_of(conditions.entries(), [&](const Entry& condition) {
     const std::string& actual = criteria[condition.key].text();
     return actual.empty() || actual == tree::any || has(condition.value.item_texts(), actual);
   });
 }
 
-// Evaluates the conditions of data/validations.yaml for one component.
-class Checker {
- public:
-  Checker(const resolve::Recipe& recipe, const Options& options, const Plan& plan, const Component& component)
-      : recipe_(recipe), options_(options), plan_(plan), component_(component) {}
+bool blocks(const Value& listed) { return lower(listed["severity"].text()) == "error"; }
 
-  // From the first rule that holds. `validation` is the registry's item.
-  std::optional<Finding> first_finding(const Value& function, const Value& validation) const {
-    if (any_holds(function["unless"])) return std::nullopt;
-    for (const Value& rule : function["rules"].items()) {
-      if (all_hold(rule["when"])) return finding_of(rule, validation);
-    }
-    return std::nullopt;
+// From the first rule that holds. `listed` is the registry's item.
+std::optional<Finding> first_finding(const Validation& validation, const Value& listed, const Component& component,
+                                     expression::Variables& variables) {
+  if (expression::holds(validation.unless, variables)) return std::nullopt;
+  for (const expression::Rule& rule : validation.rules) {
+    const std::optional<expression::Breach> breach = rule.apply(variables);
+    if (!breach) continue;
+    Finding finding{.code = Code::named(rule.row["code"].text()).value_or(Code("validation-failed")),
+                    .severity = rule.row["blocks"].is_true() || blocks(listed) ? Severity::error : Severity::warning,
+                    .where = breach->where.known() ? breach->where : listed.or_else(component.ref["name"]).where(),
+                    .message = component.name + " " + breach->message};
+    if (listed["message"].exists()) finding.message += ". " + listed["message"].text();
+    return finding;
   }
+  return std::nullopt;
+}
 
- private:
-  const Component* first_shipped(const Value& names) const {
-    for (const Value& name : as_items(names)) {
-      if (const Component* component = plan_.component(name.text())) return component;
-    }
-    return nullptr;
-  }
-
-  const Component* subject_of(const Value& term) const {
-    return term["of"].exists() ? first_shipped(term["of"]) : &component_;
-  }
-
-  Value registry_paths(const Value& field) const {
-    return yaml::get_path(component_.registry_entry, yaml::parse_path(field.text()));
-  }
-
-  Value look_up(const Value& term) const {
-    if (term["flag"].exists()) return options_.flags[term["flag"].text()];
-    if (term["recipe"].exists()) {
-      const Value document = recipe_.body.with("criteria", recipe_.criteria).with("metadata", recipe_.metadata);
-      return yaml::get_path(document, yaml::parse_path(term["recipe"].text()));
-    }
-    const Component* subject = subject_of(term);
-    if (subject == nullptr) return {};
-    if (term["ref"].exists()) return subject->ref[term["ref"].text()];
-    if (term["value"].exists()) return yaml::get_path(subject->values.all, yaml::parse_path(term["value"].text()));
-    const Value paths = registry_paths(term["valuesAt"]);
-    Values values;
-    for (const Value& path : paths.items())
-      values.push_back(yaml::get_path(subject->values.all, yaml::parse_path(path.text())));
-    return Value::list(std::move(values));
-  }
-
-  Value operand(const Value& term) const {
-    Value value = look_up(term);
-    if (term["ifAbsent"].exists() && !value.exists()) value = term["ifAbsent"].text();
-    if (term["ifBlank"].exists() && is_blank(value)) value = term["ifBlank"].text();
-    return term["asPath"].is_true() ? cleaned(value) : value;
-  }
-
-  bool is_dynamic(const Value& term, const Value& paths) const {
-    const Component* subject = subject_of(term);
-    const Values each = as_items(paths);
-    return subject != nullptr && std::any_of(each.begin(), each.end(), [&](const Value& path) {
-             return touching(subject->dynamic_settings, path.text()) != nullptr;
-           });
-  }
-
-  bool passes_test(const Value& value, const Value& term) const {
-    const auto any_of = [](const Values& values, const auto& test) {
-      return std::any_of(values.begin(), values.end(), test);
-    };
-    if (term["is"].exists())
-      return any_of(as_items(term["is"]), [&](const Value& kind) { return is_of_kind(value, kind.text()); });
-    if (term["equals"].exists()) return value == operand(term["equals"]);
-    const auto is_listed = [](const Value& list) {
-      return [&list](const Value& item) { return std::count(list.items().begin(), list.items().end(), item) > 0; };
-    };
-    if (term["in"].exists()) return any_of(as_items(value), is_listed(term["in"]));
-    if (term["only"].exists())
-      return value.size() > 0 && std::all_of(value.items().begin(), value.items().end(), is_listed(term["only"]));
-    if (term["matches"].exists())
-      return any_of(as_items(value), [&](const Value& item) { return matches_whole(item, term["matches"].text()); });
-    return any_of(as_items(value),
-                  [&](const Value& item) { return item.is_string() && !matches_whole(item, term["breaks"].text()); });
-  }
-
-  bool holds(const Value& term) const {
-    if (term["not"].exists()) return !holds(term["not"]);
-    if (term["all"].exists()) return all_hold(term["all"]);
-    if (term["any"].exists()) return any_holds(term["any"]);
-    if (term["ships"].exists()) return first_shipped(term["ships"]) != nullptr;
-    if (term["declares"].exists()) return recipe_.component(term["declares"].text()).exists();
-    if (term["subchart"].exists()) return renders_subchart(component_.values.all, term["subchart"].text());
-    if (term["dynamic"].exists()) return is_dynamic(term, term["dynamic"]);
-    if (term["dynamicAt"].exists()) return is_dynamic(term, registry_paths(term["dynamicAt"]));
-    return passes_test(operand(term), term);
-  }
-
-  bool all_hold(const Value& terms) const {
-    return std::all_of(terms.items().begin(), terms.items().end(), [&](const Value& term) { return holds(term); });
-  }
-
-  bool any_holds(const Value& terms) const {
-    return std::any_of(terms.items().begin(), terms.items().end(), [&](const Value& term) { return holds(term); });
-  }
-
-  Finding finding_of(const Value& rule, const Value& validation) const {
-    const Strings parts = split(rule["says"].text(), '%');
-    std::string message = component_.name + " " + parts.front();
-    Location where;
-    for (std::size_t i = 1; i < parts.size(); ++i) {
-      const Value shown = operand(rule["shows"].items().at(i - 1));
-      message += (shown.exists() ? shorten(yaml::to_inline(shown), 80) : "nothing") + parts[i];
-      if (!where.known()) where = shown.where();
-    }
-    if (validation["message"].exists()) message += ". " + validation["message"].text();
-    const bool blocks = rule["blocks"].is_true() || lower(validation["severity"].text()) == "error";
-    if (!where.known()) where = validation.or_else(component_.ref["name"]).where();
-    return {Code::named(rule["code"].or_else("validation-failed").text()).value(),
-            blocks ? Severity::error : Severity::warning, where, std::move(message)};
-  }
-
-  const resolve::Recipe& recipe_;
-  const Options& options_;
-  const Plan& plan_;
-  const Component& component_;
-};
-
-Finding not_checked(const Component& component, const Value& validation) {
-  const std::string& function = validation["function"].text();
+Finding not_checked(const Component& component, const Value& listed) {
+  const std::string& function = listed["function"].text();
   const std::string close = nearest(function, validation_function_names());
-  return {"unknown-validation", Severity::warning, validation.where_key("function"),
+  return {"unknown-validation", Severity::warning, listed.where_key("function"),
           fmt::format("{} of {} was not checked, since the harness does not implement it; {}set AICR_BIN to have your "
                       "aicr run it",
                       function, component.name, close.empty() ? "" : "write " + close + " if you meant that, or ")};
 }
 
-bool blocks(const Value& validation) { return lower(validation["severity"].text()) == "error"; }
-
 }  // namespace
 
-Strings validation_function_names() { return definitions()["functions"].keys(); }
+Strings validation_function_names() {
+  Strings names;
+  for (const auto& named : definitions().by_function) names.push_back(named.first);
+  return names;
+}
 
 void run_validations(const resolve::Recipe& recipe, const Options& options, Plan& plan) {
   const auto report = [&](const std::optional<Finding>& finding) {
@@ -207,18 +158,31 @@ void run_validations(const resolve::Recipe& recipe, const Options& options, Plan
     fail_on_errors({*finding});
     plan.warnings.push_back(*finding);
   };
+  Entries by_name;
+  for (const Component* component : plan.components) by_name.push_back({component->name, as_variable(*component)});
+  const Value shipped = Value::map(std::move(by_name));
+  Values declared;
+  for (const Value& ref : recipe.components()) declared.push_back(ref["name"]);
+  expression::Variables variables{
+      {"shipped", shipped},
+      {"declared", Value::list(std::move(declared))},
+      {"recipe", recipe.body.with("criteria", recipe.criteria).with("metadata", recipe.metadata)},
+      {"flags", options.flags},
+      {"self", {}}};
+  const auto& [by_component, by_function] = definitions();
   for (const Component* component : plan.components) {
-    const Checker checker(recipe, options, plan, *component);
-    report(checker.first_finding(definitions()["always"][component->name], {}));
-    for (const Value& validation : component->registry_entry["validations"].items()) {
-      const Value& function = definitions()["functions"][validation["function"].text()];
-      const bool applies = meets_conditions(validation["conditions"], recipe.criteria);
-      if (function.exists()) {
-        if (applies) report(checker.first_finding(function, validation));
+    variables.back().second = shipped[component->name];
+    if (const auto always = by_component.find(component->name); always != by_component.end())
+      report(first_finding(always->second, {}, *component, variables));
+    for (const Value& listed : component->registry_entry["validations"].items()) {
+      const auto function = by_function.find(listed["function"].text());
+      const bool applies = meets_conditions(listed["conditions"], recipe.criteria);
+      if (function != by_function.end()) {
+        if (applies) report(first_finding(function->second, listed, *component, variables));
         continue;
       }
-      const Finding unchecked = not_checked(*component, validation);
-      if (applies && blocks(validation)) cannot_run("unknown-rule", unchecked.message, unchecked.where);
+      const Finding unchecked = not_checked(*component, listed);
+      if (applies && blocks(listed)) cannot_run("unknown-rule", unchecked.message, unchecked.where);
       report(unchecked);
     }
   }

@@ -1,7 +1,9 @@
 #include "harness/recipe/engine/cover.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <map>
+
+#include "harness/support/base/set_cover.h"
 
 namespace aicr::engine {
 
@@ -18,18 +20,15 @@ std::vector<std::uint64_t> release_identities(const bundle::Plan& plan) {
 }
 
 std::vector<std::size_t> cover_of(const std::vector<std::vector<std::uint64_t>>& sets) {
-  std::unordered_set<std::uint64_t> covered;
-  std::vector<std::size_t> chosen;
-  while (true) {
-    std::vector<std::ptrdiff_t> gains;
-    for (const auto& set : sets)
-      gains.push_back(
-          std::count_if(set.begin(), set.end(), [&](std::uint64_t each) { return !covered.contains(each); }));
-    const auto best = std::max_element(gains.begin(), gains.end());
-    if (best == gains.end() || *best == 0) return chosen;
-    chosen.push_back(static_cast<std::size_t>(best - gains.begin()));
-    covered.insert(sets[chosen.back()].begin(), sets[chosen.back()].end());
+  std::map<std::uint64_t, std::size_t> positions;
+  for (const auto& set : sets) {
+    for (const std::uint64_t member : set) positions.try_emplace(member, positions.size());
   }
+  std::vector<boost::dynamic_bitset<>> bits(sets.size(), boost::dynamic_bitset<>(positions.size()));
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    for (const std::uint64_t member : sets[i]) bits[i].set(positions.at(member));
+  }
+  return smallest_cover(bits);
 }
 
 }  // namespace aicr::engine

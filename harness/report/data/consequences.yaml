@@ -30,13 +30,10 @@
     - floor-lowered
     - floor-under-chart
     - lasting-hook
-    - lasting-object-is-hook
-    - missing-dependency
     - prerequisite-unordered
     - rendered-key-repeated
 - title: A check gives the wrong answer
   codes:
-    - check-cannot-pass
     - check-needs-unmet
     - constraint-unmet
     - health-check-errs
@@ -47,7 +44,7 @@
     - validation-inert
 - title: A pod runs in the wrong place
   owners: [kwok]
-  codes: [placement-ignored, placement-path-unread]
+  codes: [placement-ignored]
 - title: The tree ships something else than its goldens hold
   owners: [goldens]
 - title: A setting does not apply

@@ -21,7 +21,7 @@ enum class Gap { none, left, from_outside_the_tree };
 
 // What a finding was called when a waiver or a baseline entry for it may have been written.
 struct FormerName {
-  Code code;
+  std::string code;
   std::string subject{};
 };
 

@@ -72,6 +72,16 @@ void record(Baseline& baseline, const std::string& check, const Baseline& entrie
   append(baseline, entries);
 }
 
+void remove_repeats(Baseline& baseline) {
+  std::ranges::sort(baseline, [](const Entry& a, const Entry& b) {
+    return std::tie(a.identity, a.severity, a.check) < std::tie(b.identity, b.severity, b.check);
+  });
+  const auto is_repeat = [](const Entry& a, const Entry& b) {
+    return a.identity == b.identity && !a.identity.subject.empty();
+  };
+  baseline.erase(std::unique(baseline.begin(), baseline.end(), is_repeat), baseline.end());
+}
+
 Baseline load_baseline(const fs::path& file) {
   if (!is_file(file)) return {};
   static const Value schema = yaml::read_builtin("harness/verdict/baseline/data/schema.yaml");

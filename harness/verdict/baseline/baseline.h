@@ -38,6 +38,9 @@ Baseline entries_for(const std::string& check, const Findings& findings, const t
 // Puts `entries` in place of those of `check`. Unless the check was `whole`, the old ones that it did not find stay.
 void record(Baseline& baseline, const std::string& check, const Baseline& entries, bool whole);
 
+// A fault that two checks find needs one entry, which is the more severe.
+void remove_repeats(Baseline& baseline);
+
 // Empty if there is no such file. Throws Error for a bad one.
 Baseline load_baseline(const fs::path& file);
 // Sorted, with an entry on one line where it fits, so that the changes of two branches merge. `preamble` is what the

@@ -40,12 +40,21 @@ Severity severity_of(std::string_view code) {
   return severity_named(table()[code]["severity"].text()).value_or(Severity::error);
 }
 
-Strings owned_by(std::string_view owner) {
-  Strings owned;
+Strings reported_by(std::string_view check) {
+  Strings reported;
   for (const Entry& code : table().entries()) {
-    if (code.value["owner"].text() == owner) owned.push_back(code.key);
+    if (!has({code.value["owner"].text(), code.value["alsoFrom"].text()}, check)) continue;
+    reported.push_back(code.key);
+    if (check == "lint") append(reported, code.value["formerly"].item_texts());
   }
-  return owned;
+  return reported;
+}
+
+std::string current_name(std::string_view code) {
+  for (const Entry& each : table().entries()) {
+    if (has(each.value["formerly"].item_texts(), code)) return each.key;
+  }
+  return std::string(code);
 }
 
 bool is_gap(const Finding& finding) {

@@ -1,6 +1,7 @@
 // Every code of every command. The table is data/OWNER.yaml, where the owner is the check that the code belongs to.
 // An entry has a `kind` (by default `fault`), a `severity`, a `summary`, and says `why` and how to `fix` it.
 // With `narrowsPass`, a finding that is no error names something that a pass does not cover.
+// `alsoFrom` names a second check that reports it, and `formerly` the codes that stored files may still have for it.
 #pragma once
 
 #include <optional>
@@ -25,7 +26,10 @@ const Value& table();
 // A code that the table lacks counts as a blocker.
 Kind kind_of(std::string_view code);
 Severity severity_of(std::string_view code);
-Strings owned_by(std::string_view owner);
+// Lint's include their former names.
+Strings reported_by(std::string_view check);
+// The code that has taken the place of a former one. Any other name stays.
+std::string current_name(std::string_view code);
 
 // By its own mark, or as an error of a code that always leaves a gap. A warning says that the check went on regardless.
 bool is_gap(const Finding& finding);

@@ -79,18 +79,26 @@ class Judge {
  public:
   explicit Judge(const Terms& terms) : terms_(terms) {}
 
-  void add_stale_waivers(Findings& faults, const Strings& codes_run) const {
+  void add_stale_waivers(const std::string& check, Findings& faults, const Strings& codes_run) const {
     for (const policy::Waiver& waiver : terms_.policy.waivers) {
       const auto is_covered = [&](const Finding& fault) { return waiver.covers(fault); };
-      const bool can_be_judged = has(codes_run, waiver.code) && codes::kind_of(waiver.code) == Kind::fault;
+      // The owner of a code may need a waiver that its second check does not.
+      const bool can_be_judged = has(codes_run, waiver.code) &&
+                                 codes::table()[waiver.code]["alsoFrom"].text() != check &&
+                                 codes::kind_of(codes::current_name(waiver.code)) == Kind::fault;
       if (can_be_judged && std::none_of(faults.begin(), faults.end(), is_covered))
         faults.push_back(stale_waiver(waiver));
     }
   }
 
   std::vector<policy::Waived> take_waived(Findings& faults) const {
-    for (Finding& fault : faults)
-      fault.severity = codes::severity_named(terms_.policy.severities[fault.code].text()).value_or(fault.severity);
+    const auto rate = [&](Finding& fault, std::string_view code) {
+      fault.severity = codes::severity_named(terms_.policy.severities[code].text()).value_or(fault.severity);
+    };
+    for (Finding& fault : faults) {
+      rate(fault, fault.code);
+      for (const FormerName& former : fault.former_names) rate(fault, former.code);
+    }
     sort_and_merge(faults);
     std::vector<policy::Waived> waived;
     std::erase_if(faults, [&](const Finding& fault) {
@@ -105,20 +113,26 @@ class Judge {
   baseline::Baseline take_known(const std::string& check, Findings& faults, Findings& known) const {
     std::multimap<Identity, baseline::Entry> unused;
     for (const baseline::Entry& entry : terms_.baseline) {
-      // Two checks can find one fault, and each has its entry for it. One without a subject must not count twice.
+      // Two checks can find one fault, and one entry serves both. One without a subject must not count twice.
       if (entry.check == check || !entry.identity.subject.empty()) unused.emplace(entry.identity, entry);
     }
     std::set<Identity> seen;
     std::erase_if(faults, [&](const Finding& fault) {
-      const Identity identity = baseline::identity_of(fault, terms_.paths);
-      seen.insert(identity);
-      const auto [first, last] = unused.equal_range(identity);
-      const auto entry =
-          std::find_if(first, last, [&](const auto& each) { return each.second.severity <= fault.severity; });
-      if (entry == last) return false;
-      known.push_back(fault);
-      unused.erase(entry);
-      return true;
+      std::vector<Identity> identities{baseline::identity_of(fault, terms_.paths)};
+      for (const FormerName& former : fault.former_names)
+        identities.push_back({former.code, fault.component, former.subject, ""});
+      seen.insert(identities.begin(), identities.end());
+      for (const Identity& identity : identities) {
+        const auto [first, last] = unused.equal_range(identity);
+        const auto entry =
+            std::find_if(first, last, [&](const auto& each) { return each.second.severity <= fault.severity; });
+        if (entry == last) continue;
+        known.push_back(fault);
+        // One that was two findings may now be one of either code.
+        if (identity.code == fault.code.str()) unused.erase(entry);
+        return true;
+      }
+      return false;
     });
     baseline::Baseline left;
     for (const auto& [identity, entry] : unused) {
@@ -201,7 +215,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
                   .not_covered = result.not_covered,
                   .counts_findings = result.counts_findings};
 
-  judge.add_stale_waivers(all.faults, codes_run);
+  judge.add_stale_waivers(result.check, all.faults, codes_run);
   verdict.waived = judge.take_waived(all.faults);
   for (Findings* findings : {&all.faults, &all.gaps, &all.others}) merge_by_cause(*findings, terms.paths);
   for (const baseline::Entry& entry : judge.take_known(result.check, all.faults, verdict.known)) {

@@ -75,8 +75,12 @@ Waiver waiver_from(const Value& waiver) {
 
 bool Waiver::covers(const Finding& finding) const {
   const std::string_view path = finding.where.file();
-  if (finding.code.str() != code || (!component.empty() && component != finding.component)) return false;
-  if (!subject.empty() && !glob_matches(subject, finding.subject)) return false;
+  const auto names_it = [&](const FormerName& name) {
+    return name.code == code && (subject.empty() || glob_matches(subject, name.subject));
+  };
+  if (!names_it({finding.code.str(), finding.subject}) && std::ranges::none_of(finding.former_names, names_it))
+    return false;
+  if (!component.empty() && component != finding.component) return false;
   if (!mentions.empty() && !holds_word(finding.text(), mentions)) return false;
   return file.empty() || glob_matches(file, path) || glob_matches("*/" + file, path);
 }

@@ -17,13 +17,13 @@ bool is_short_name(const Mention& mention) {
   return in_container || is_whole || contains(image.name, "/");
 }
 
-Finding short_name_finding(Code code, const Reference& image, std::string_view owner, const Strings& services) {
+Finding short_name_finding(const Reference& image, std::string_view owner, const Strings& services) {
   static const Strings strict =
       yaml::read_builtin("harness/versions/images/data/short-names.yaml")["refusedOn"].item_texts();
   const auto refusing = std::find_first_of(services.begin(), services.end(), strict.begin(), strict.end());
   const bool is_refused = refusing != services.end();
   return {
-      .code = code,
+      .code = "image-short-name",
       .severity = is_refused ? Severity::error : Severity::warning,
       .message = fmt::format("the image {} of {} names no registry, {}", Reference{image.name, image.tag}.str(), owner,
                              is_refused ? "so CRI-O on " + *refusing + " refuses it" : "which CRI-O may refuse"),

@@ -10,6 +10,6 @@ namespace aicr::images {
 bool is_short_name(const Mention& mention);
 
 // For a short name in recipes of these `services`. The caller adds the place and the component.
-Finding short_name_finding(Code code, const Reference& image, std::string_view owner, const Strings& services);
+Finding short_name_finding(const Reference& image, std::string_view owner, const Strings& services);
 
 }  // namespace aicr::images

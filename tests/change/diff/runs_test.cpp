@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "harness/support/base/set_cover.h"
 #include "tests/helpers/matchers.h"
 #include "tests/helpers/project.h"
 
@@ -26,7 +27,7 @@ TEST(SmallestCover, IsAsSmallAsTryingEveryChoiceFinds) {
       for (std::size_t i = chosen.find_first(); i != Bits::npos; i = chosen.find_next(i)) covered |= sets[i];
       if (covered == all) fewest = std::min(fewest, chosen.count());
     }
-    const std::vector<std::size_t> cover = diff::smallest_cover(sets);
+    const std::vector<std::size_t> cover = smallest_cover(sets);
     Bits covered(12);
     for (const std::size_t index : cover) covered |= sets[index];
     ASSERT_EQ(covered, all);

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "harness/checks/lint/ordering.h"
 #include "harness/support/yaml/json.h"
 #include "tests/helpers/charts.h"
 #include "tests/helpers/matchers.h"
@@ -115,19 +114,6 @@ TEST_F(InstallOrder, TheResultHoldsEachRecipesWaves) {
   EXPECT_EQ(orders.back()["recipes"], data("[eks-training]"));
   EXPECT_EQ(orders.back()["waves"]["helm"], data("[[certs], [gpu], [tuning]]"));
   EXPECT_EQ(orders.back()["waves"]["helmfile"], data("[[certs], [tuning], [gpu]]"));
-  EXPECT_EQ(report["orderProved"], data("[certs, gpu, tuning]"));
-}
-
-TEST(LintGuesses, YieldOnlyForAComponentThatIsProved) {
-  const verdict::Result linted{.check = "lint",
-                               .findings = {{.code = "missing-dependency", .component = "proved"},
-                                            {.code = "missing-dependency", .component = "other"},
-                                            {.code = "runtime-edge-missing", .component = "proved"}},
-                               .codes_run = {"missing-dependency", "runtime-edge-missing"}};
-  const verdict::Result left = lint::without_disproved_guesses(linted, {"proved"});
-  ASSERT_EQ(left.findings.size(), 2U);
-  EXPECT_EQ(left.findings.front().component, "other");
-  EXPECT_THAT(left.codes_run, ElementsAre("runtime-edge-missing"));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #
 # `@@` stands for `bad` or `good`. With `bad`, lint must give just one finding, of that code, whose message holds `says`
 # and whose source line holds `at` (by default `bad` itself). With `good` it must give none. Codes
-# under `also` are left aside.
+# under `also` are left aside. A waiver of the code under `formerly` must still cover it.
 #   overlay   the spec of overlays/mine.yaml        ref       an item of its componentRefs, for the service aks
 #   values    the values of the component gpu       manifest  the manifest of the component tuning
 #   registry  entries added to the registry         policy    the spec of the policy file
@@ -372,7 +372,8 @@
   says: did you mean 'quote'
 - {code: template-failed, manifest: *printing, bad: .Release.Name, good: .Release.Namespace, says: Name}
 - {code: value-missing, manifest: *printing, bad: $v.profil, good: $v.profil | default "a", says: <no value>}
-- code: placement-path-unread
+- code: placement-ignored
+  formerly: placement-path-unread
   registry: "- {name: extra, helm: {defaultNamespace: a}, nodeScheduling: {accelerated: {nodeSelectorPaths: [@@]}}}"
   ref: &extra "{name: extra, overrides: {pod: {}}, manifestFiles: [components/extra/manifests/a.yaml]}"
   files: &selecting
@@ -388,26 +389,30 @@
   bad: nodeSelector
   good: gpuSelector
   says: they read 'gpuSelector'
-- code: placement-path-unread
+- code: placement-ignored
+  formerly: placement-path-unread
   registry: "- {name: extra, helm: {defaultNamespace: a}, nodeScheduling: {system: {tolerationPaths: [@@.tolerations]}}}"
   ref: *extra
   files: *selecting
   bad: job
   good: pod
   says: job.tolerations
-- code: lasting-object-is-hook
+- code: lasting-hook
+  formerly: lasting-object-is-hook
   manifest: "apiVersion: a/v1\nkind: @@\nmetadata:\n  name: a\n  annotations:\n    helm.sh/hook: post-install\n    helm.sh/hook-delete-policy: hook-succeeded"
   bad: Runtime
   good: Job
   says: the Runtime 'a'
   at: hook-succeeded
-- code: lasting-object-is-hook # With no policy, Helm deletes it before it runs the hook again.
+- code: lasting-hook # With no policy, Helm deletes it before it runs the hook again.
+  formerly: lasting-object-is-hook
   manifest: "apiVersion: a/v1\nkind: Runtime\nmetadata:\n  name: a\n  annotations:\n    helm.sh/hook: @@"
   bad: post-install,post-upgrade
   good: pre-delete
   severity: warning
   says: each upgrade deletes it
-- code: lasting-object-is-hook
+- code: lasting-hook
+  formerly: lasting-object-is-hook
   manifest: "apiVersion: a/v1\nkind: @@\nmetadata:\n  name: a\n  annotations:\n    helm.sh/hook: post-upgrade\n    helm.sh/hook-delete-policy: hook-failed"
   bad: Runtime
   good: Pod
@@ -416,7 +421,8 @@
   at: post-upgrade
 
 # Order
-- code: missing-dependency # The owner is known by its chart.
+- code: prerequisite-unordered # The owner is known by its chart.
+  formerly: missing-dependency
   registry: &crds "- {name: crds, helm: {defaultRepository: 'oci://example.com', defaultChart: prometheus-operator-crds, defaultVersion: 1.0.0, defaultNamespace: a}}"
   overlay: |
     criteria: {service: aks}
@@ -428,7 +434,8 @@
   good: crds
   says: does not wait for 'crds'
   at: serviceMonitor
-- code: missing-dependency # An edge through a disabled component orders nothing.
+- code: prerequisite-unordered # An edge through a disabled component orders nothing.
+  formerly: missing-dependency
   registry: *crds
   overlay: |
     criteria: {service: aks}
@@ -440,7 +447,8 @@
   good: "true"
   says: PodMonitor
   at: podMonitor
-- code: missing-dependency # The owner is known by the CRD among its manifests.
+- code: prerequisite-unordered # The owner is known by the CRD among its manifests.
+  formerly: missing-dependency
   manifest: "apiVersion: example.com/v1\nkind: @@\nmetadata: {name: a}"
   overlay: "criteria: {service: eks}\ncomponentRefs: [{name: certs, manifestFiles: [components/certs/manifests/crd.yaml]}]"
   files:
@@ -452,20 +460,30 @@
   bad: Tuner
   good: Other
   says: does not wait for 'certs'
-- code: missing-dependency
+- code: prerequisite-unordered
+  formerly: missing-dependency
   manifest: "apiVersion: @@/v1\nkind: Tuner\nmetadata: {name: a}"
   policy: "crdOwners: {example.com: [gpu]}"
   bad: example.com
   good: example.org
   says: does not wait for 'gpu'
   at: Tuner
-- code: missing-dependency
+- code: prerequisite-missing
+  formerly: missing-dependency
   registry: "- {name: cert-manager}"
   manifest: "apiVersion: @@/v1\nkind: Issuer\nmetadata: {name: a}"
   bad: cert-manager.io
   good: example.com
   says: nothing in the recipe installs
   at: Issuer
+- code: prerequisite-unordered
+  manifest: |
+    {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a}, spec: {group: example.com, names: {kind: Tuner}}}
+    ---
+    {apiVersion: example.com/v1, kind: @@, metadata: {name: a}}
+  bad: Tuner
+  good: Other
+  says: together with its CRD
 - {code: subchart-edge-missing, values: "@@: {enabled: false}", bad: tuning, good: certs, says: add 'tuning'}
 - code: runtime-edge-missing
   registry: |
@@ -489,7 +507,9 @@
   good: env
   says: does not wait for 'nodewright-customizations'
   at: "name: gpu-operator"
-- code: prerequisite-too-late
+- code: prerequisite-unordered
+  severity: warning
+  formerly: prerequisite-too-late
   ref: "{name: gpu, overrides: {config: {name: params}}, @@: [components/gpu/manifests/params.yaml]}"
   files: {components/gpu/manifests/params.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: params}}"}
   bad: manifestFiles
@@ -550,7 +570,8 @@
   bad: openshift-operators
   good: tuning
   says: "'global-operators' and 'one'"
-- code: resource-before-operator
+- code: prerequisite-unordered
+  formerly: resource-before-operator
   manifest: |
     {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: a, namespace: openshift-operators}, spec: {name: nfd}}
     ---
@@ -558,7 +579,8 @@
   bad: "nfd.openshift.io/v1, kind: NodeFeatureDiscovery"
   good: "v1, kind: ConfigMap"
   says: together with its operator's Subscription
-- code: resource-before-operator
+- code: prerequisite-missing
+  formerly: resource-before-operator
   registry: "- {name: net, direct: {sourceFile: components/net/direct/a.yaml}}"
   overlay: "criteria: {service: @@}\ncomponentRefs: [{name: net, namespace: net}]"
   files: {components/net/direct/a.yaml: "{apiVersion: mellanox.com/v1alpha1, kind: NicClusterPolicy, metadata: {name: a}}"}
@@ -566,7 +588,8 @@
   good: aks
   says: nothing in the recipe subscribes
   at: NicClusterPolicy
-- code: resource-before-operator # An operator that no table knows is found by the name of its component.
+- code: prerequisite-unordered # An operator that no table knows is found by the name of its component.
+  formerly: resource-before-operator
   registry: |
     - {name: own-olm, direct: {sourceFile: components/own/direct/olm.yaml, olm: true}}
     - {name: own, direct: {sourceFile: components/own/direct/a.yaml}}
@@ -578,7 +601,8 @@
   good: own-olm
   says: does not wait for 'own-olm'
   at: "kind: Own"
-- code: missing-dependency # A Subscription brings its operator's CRDs.
+- code: prerequisite-unordered # A Subscription brings its operator's CRDs.
+  formerly: missing-dependency
   registry: |
     - {name: first, direct: {sourceFile: components/own/direct/olm.yaml, olm: true}}
     - {name: second, direct: {sourceFile: components/own/direct/a.yaml}}
@@ -590,14 +614,16 @@
   good: first
   says: does not wait for 'first'
   at: ClusterPolicy
-- code: check-cannot-pass
+- code: check-needs-unmet
+  formerly: check-cannot-pass
   overlay: "criteria: {service: ocp}\nvalidation: {conformance: {checks: [@@]}}"
   files: {validators/catalog.yaml: "validators: [{name: pod-autoscaling, phase: conformance, image: example.com/checks:latest}]"}
   bad: pod-autoscaling
   good: ""
-  says: does not deploy prometheus-adapter
+  says: nothing in the recipe serves the custom metrics API
   at: pod-autoscaling
-- code: check-cannot-pass
+- code: check-needs-unmet
+  formerly: check-cannot-pass
   registry: "- {name: olm, direct: {sourceFile: components/olm/direct/a.yaml, olm: true}}"
   overlay: "criteria: {service: ocp}\ncomponentRefs: [{name: olm, namespace: a}]\nvalidation: {conformance: {checks: [gpu-operator-health]}}"
   files:

@@ -39,9 +39,9 @@ class ContentProject : public Project {
   }
 
   Findings content_findings() const {
-    const Strings wanted{"gpu-stack-contradiction", "check-needs-unmet", "criteria-contradicted", "image-unqualified"};
+    const Strings wanted{"gpu-stack-contradiction", "check-needs-unmet", "criteria-contradicted", "image-short-name"};
     const verdict::Result result = lint::lint_tree(tree(), {});
-    EXPECT_EQ(result.codes_run.size(), codes::owned_by("lint").size());
+    EXPECT_EQ(result.codes_run.size(), codes::reported_by("lint").size());
     Findings found = result.findings;
     std::erase_if(found, [&](const Finding& finding) { return !has(wanted, finding.code); });
     return found;

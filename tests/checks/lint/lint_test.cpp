@@ -103,6 +103,18 @@ TEST(LintRules, GiveEachMistakeAnIdentityOfItsOwn) {
   }
 }
 
+TEST(LintRules, AreStillWaivedByTheirFormerCodes) {
+  for (const Value& example : cases()) {
+    if (!example["formerly"].exists()) continue;
+    SCOPED_TRACE(example.where().str());
+    Linted project;
+    const std::string waiver = fmt::format(
+        "\nwaivers: [{{code: {}, file: '*.yaml', reason: Known., removeWhen: Mended.}}]", example["formerly"].text());
+    project.lay(example.with("policy", example["policy"].text() + waiver), example["bad"].text());
+    EXPECT_THAT(brief(project.findings()), IsEmpty());
+  }
+}
+
 TEST(LintRules, StayQuietOnEachNearMiss) {
   for (const Value& example : cases()) {
     SCOPED_TRACE(example.where().str());
@@ -116,10 +128,10 @@ TEST(LintRules, AllHaveACase) {
   // These have tests of their own, below, in novelty_test.cpp and in newest_test.cpp.
   Strings covered{"query-loses-criterion", "unreadable-file", "engine-refused", "validation-failed", "tree-incomplete"};
   // And these in content_test.cpp.
-  append(covered, {"gpu-stack-contradiction", "check-needs-unmet", "criteria-contradicted", "image-unqualified"});
+  append(covered, {"gpu-stack-contradiction", "check-needs-unmet", "criteria-contradicted", "image-short-name"});
   for (const Value& example : cases()) covered.push_back(example["code"].text());
-  sort_unique(covered);
-  EXPECT_EQ(covered, codes::owned_by("lint"));
+  for (const std::string& code : codes::reported_by("lint"))
+    EXPECT_THAT(covered, testing::Contains(codes::current_name(code)));
 }
 
 class Lint : public testing::Test, protected Linted {};

@@ -43,9 +43,6 @@ removalWords: [remove, removal, removed, drop, unpin, revert, revisit, until, on
 # A pod that names one of these cannot start without it.
 prerequisiteKinds: [ConfigMap, Secret, ServiceAccount, PriorityClass, RuntimeClass, PersistentVolumeClaim]
 
-# The findings that are guesses about charts, and yield to a proof from their rendered objects.
-orderGuesses: [missing-dependency, prerequisite-too-late]
-
 # For an API group, or group/Kind, the components or charts that install its CRDs. The first that a recipe has is the owner.
 # CRDs in the tree's own manifests are found without this table, and a policy's `crdOwners` adds to it.
 crdOwners:
@@ -85,26 +82,26 @@ chartsThatMake:
   slurm:
     - {group: slinky.slurm.net, kind: Controller}
 
-# Orders that no CRD shows. Each holds where a recipe has both components. `when` is a path that must be true in the
-# later one's values, and `ifItHas` a key that must stand in the earlier one's manifests.
+# Orders that no CRD shows. Each holds where a recipe has both components. `when` is an expression over the `values` of
+# the later one and the `fieldsOfManifests` of the earlier one, which are their keys at any depth.
 runtimeEdges:
   - components: [nvsentinel, nvidia-dra-driver-gpu, kai-scheduler, dynamo-platform, kubeflow-trainer, k8s-nim-operator]
     after: gpu-operator
     which: brings the driver and runtime that it relies on
   - components: [gpu-operator]
     after: nodewright-customizations
-    ifItHas: interrupt
+    when: "'interrupt' in fieldsOfManifests"
     which: restarts the node or its services under the driver
   - components: [gpu-operator]
     after: skyhook-customizations
-    ifItHas: interrupt
+    when: "'interrupt' in fieldsOfManifests"
     which: restarts the node or its services under the driver
   - components: [gpu-operator]
-    when: driver.rdma.enabled
+    when: values.driver.rdma.enabled == true
     after: network-operator
     which: loads the RDMA modules that the driver builds against
 
-# The kinds that each operator of OLM brings are in simulators/kwok/data/olm.yaml.
+# The kinds that each operator of OLM brings are in olm.yaml.
 openShift:
   service: ocp
   standingOperatorGroups: {openshift-operators: global-operators}
@@ -115,13 +112,7 @@ openShift:
      IngressClass, KubeletConfig, MachineConfig, MachineConfigPool, MutatingWebhookConfiguration, Namespace, Node,
      OLMConfig, Operator, PersistentVolume, PriorityClass, RuntimeClass, SecurityContextConstraints, StorageClass,
      ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding, ValidatingWebhookConfiguration]
-  # What aicr's checks look for: `components` of the recipe, without which they fail or, with `skips`, are skipped;
-  # or the operator of a `package` in one fixed `namespace`.
-  checkNeeds:
+  # These checks of aicr look for the operator of a package in one fixed namespace.
+  probedOperators:
     accelerator-metrics: {package: gpu-operator-certified, namespace: gpu-operator}
-    ai-service-metrics: {components: [kube-prometheus-stack, prometheus-adapter]}
-    dra-support: {components: [nvidia-dra-driver-gpu], skips: true}
-    gang-scheduling: {components: [kai-scheduler], skips: true}
     gpu-operator-health: {package: gpu-operator-certified, namespace: gpu-operator}
-    inference-gateway: {components: [agentgateway], skips: true}
-    pod-autoscaling: {components: [prometheus-adapter]}

@@ -1,12 +1,15 @@
 # The proof of install order, for every deployer.
 
 prerequisite-unordered:
+  alsoFrom: lint
+  formerly: [missing-dependency, prerequisite-too-late, resource-before-operator]
   severity: error
   summary: A prerequisite is not certain to come first
   why: >-
     An object needs a CRD, namespace, class, quota, account, Secret, ConfigMap or webhook server that a deployer may
     install later, or at the same time. It is an error where the install then fails or waits for ever, a warning where
-    the deployer tries again, and a note where a pod only waits and holds nothing up.
+    the deployer tries again, and a note where a pod only waits and holds nothing up. Lint guesses a
+    chart's objects from its values, and the owner of a CRD from a table, to which a policy's `crdOwners` adds.
   fix: >-
     Add the other component to `dependencyRefs`. Within one component, move the file between `preManifestFiles` and
     `manifestFiles`.
@@ -19,6 +22,8 @@ prerequisite-undeclared:
   fix: >-
     Add the other component to `dependencyRefs`.
 prerequisite-missing:
+  alsoFrom: lint
+  formerly: [missing-dependency, resource-before-operator]
   severity: error
   summary: No release makes something that an object needs
   why: >-
@@ -44,14 +49,18 @@ object-made-twice:
   fix: >-
     Switch it off in one of them, or give it another name.
 lasting-hook:
+  alsoFrom: lint
+  formerly: [lasting-object-is-hook]
   severity: error
   summary: A deployer installs a lasting object as a hook
   why: >-
     A hook is no part of its release. Depending on its delete policy, Helm deletes it at once, deletes and remakes it
     at each upgrade, or leaves it stale. Deleting a custom resource also deletes all that it owns. It is a warning for
-    configuration, access rules and CRDs that are not deleted at once.
+    configuration, access rules and CRDs that are not deleted at once. Lint, which sees manifests alone, gives an
+    error only for what is deleted at once. Jobs and Pods are exempt, and so is what serves a hook Job.
   fix: >-
-    In a manifest, remove the `helm.sh/hook` annotations. For a chart, pin a version that does not use the hook.
+    In a manifest, remove the `helm.sh/hook` annotations; AICR's own tests then want
+    `aicr/skip-hook-validation: "true"` on a custom resource. For a chart, pin a version that does not use the hook.
 deployer-differs:
   severity: error
   summary: One deployer installs something else than the others

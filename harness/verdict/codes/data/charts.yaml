@@ -84,13 +84,15 @@ upgrade-verdict:
   fix: >-
     Follow the steps of the record, or choose a version that it allows.
 placement-ignored:
+  alsoFrom: lint
+  formerly: [placement-path-unread]
   severity: error
-  summary: A chart ignores a placement path
+  summary: A component ignores a placement path
   why: >-
-    A bundle flag writes to this path of the registry and the chart does not read it, so pods keep their default
-    placement.
+    A bundle flag writes to this path of the registry and neither the chart nor a manifest reads it, so pods keep
+    their default placement.
   fix: >-
-    Name a path that the chart has, or remove this one.
+    Name a path that the component reads, or remove this one.
 value-ignored:
   severity: error
   summary: A chart ignores a value
@@ -158,12 +160,14 @@ chart-version:
   fix: >-
     Pin the version as it is published.
 image-short-name:
+  alsoFrom: lint
+  formerly: [image-unqualified]
   severity: warning
-  summary: A chart renders an image that names no registry
+  summary: An image names no registry
   why: >-
     containerd takes it from Docker Hub, and CRI-O may refuse it. It is an error in a recipe for a service that does.
   fix: >-
-    Write the registry in the values, as in docker.io/library/alpine.
+    Write the registry in the values or the manifest, as in docker.io/library/alpine.
 value-deprecated:
   severity: warning
   summary: The chart calls a key, or itself, deprecated

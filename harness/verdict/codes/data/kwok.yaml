@@ -55,11 +55,11 @@ gpu-node-full:
     Lower what the workload asks for.
 operator-missing:
   severity: error
-  summary: A custom resource has no operator, or comes before it
+  summary: A custom resource has no operator
   why: >-
     Nothing acts on it. Until OLM has installed an operator, the API server does not even know its kinds.
   fix: >-
-    Add the operator to the recipe, and give the resource's component a dependencyRef on it.
+    Add the operator to the recipe, or take the resource out.
 operator-failed:
   severity: error
   summary: An operator refuses its custom resource

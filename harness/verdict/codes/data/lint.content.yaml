@@ -8,13 +8,15 @@ gpu-stack-contradiction:
   fix: >-
     Change one of the two settings, as the finding says.
 check-needs-unmet:
+  formerly: [check-cannot-pass]
   severity: error
   summary: A recipe lacks what its own check needs
   why: >-
     The check fails on a cluster that was installed exactly as the recipe says. If it is skipped instead, this is a
     warning.
   fix: >-
-    Turn on, or add, what the finding names.
+    Turn on, or add, what the finding names. An OpenShift recipe that disables a component on purpose clears the phase
+    with `checks: []` in a parent overlay, and lists the checks that apply again.
 criteria-contradicted:
   severity: error
   summary: A recipe holds something that is meant for other criteria
@@ -23,10 +25,3 @@ criteria-contradicted:
     decide nothing, such as a file's, is a warning.
   fix: >-
     Move it to an overlay with the right criteria, or take the value from the component's values.
-image-unqualified:
-  severity: warning
-  summary: A manifest's image names no registry
-  why: >-
-    containerd takes it from Docker Hub, and CRI-O may refuse it. It is an error in a recipe for a service that does.
-  fix: >-
-    Write the registry, as in docker.io/library/alpine.

@@ -560,36 +560,8 @@ value-missing:
     A missing value is printed as the text `<no value>`, which is valid YAML and ships.
   fix: >-
     Set the value in the recipes that the finding reaches, or give a `default`.
-placement-path-unread:
-  severity: error
-  summary: The registry names a path that no manifest reads
-  why: >-
-    The bundler writes node selectors and tolerations to the registry's paths. If a component without a chart never
-    reads one, the flag does nothing and its pods land anywhere.
-  fix: >-
-    Name the path that the manifests read, or read this one.
-lasting-object-is-hook:
-  severity: error
-  summary: An object that should last is a Helm hook
-  why: >-
-    Flux bundles keep a manifest's hooks as they are written. With `hook-succeeded`, Helm deletes the object as soon as
-    it is made, which is an error. Under any other delete policy an upgrade deletes it, trips over it or leaves it
-    stale, which is a warning. Jobs and Pods are exempt, and so are the accounts, roles and configuration of a hook Job.
-  fix: >-
-    Remove the `helm.sh/hook` annotations. AICR's own tests then want `aicr/skip-hook-validation: "true"` on a custom
-    resource.
 
 # Order
-missing-dependency:
-  severity: error
-  summary: A component uses a CRD that may not be there yet
-  why: >-
-    Its values switch on a ServiceMonitor, or a manifest has a custom kind, and no path of `dependencyRefs` through
-    enabled components leads to the one that installs the CRD. The install works only while names happen to sort that
-    way. A policy's `crdOwners` adds to the table of owners. `qualify` drops this guess where the rendered charts
-    disprove it.
-  fix: >-
-    Add the owner to the component's `dependencyRefs`.
 subchart-edge-missing:
   severity: warning
   summary: A component does not wait for the sibling that replaces its subchart
@@ -606,14 +578,6 @@ runtime-edge-missing:
     rebooting. The known ones are in `harness/checks/lint/data/facts.yaml`.
   fix: >-
     Add the edge that the message names.
-prerequisite-too-late:
-  severity: warning
-  summary: A chart needs an object that is applied after it
-  why: >-
-    `manifestFiles` apply after the chart. If its values name a ConfigMap or Secret among them, its pods wait for the
-    object while Helm waits for the pods.
-  fix: >-
-    Move the file to `preManifestFiles`.
 
 # Policy
 bad-policy:
@@ -659,21 +623,6 @@ operator-group:
     and the install waits until it times out. `openshift-operators` already has one.
   fix: >-
     Give each namespace with a Subscription one OperatorGroup. Operators that share a namespace share it.
-resource-before-operator:
-  severity: error
-  summary: A custom resource is not ordered after the operator that OLM installs
-  why: >-
-    The CRD exists only once the operator's CSV is installed, which is well after its Subscription is applied.
-  fix: >-
-    Keep the custom resource in a component of its own, with the Subscription's component in its `dependencyRefs`.
-check-cannot-pass:
-  severity: error
-  summary: An OpenShift recipe lists a check that it cannot pass
-  why: >-
-    Checks are inherited from the base and from general overlays, but OpenShift recipes disable components that some
-    of them probe. A check that is then skipped rather than failed is a warning.
-  fix: >-
-    Clear the phase with `checks: []` in a parent of the OpenShift overlay, and list those that apply again.
 
 # Newer trees
 bad-profile:

@@ -1,12 +1,13 @@
 #include <algorithm>
+#include <array>
 
-#include "harness/kube/object/selector.h"
-#include "harness/kube/operators/expression.h"
+#include "harness/support/base/files.h"
 #include "harness/support/base/finding.h"
+#include "harness/support/expression/expression.h"
 #include "harness/support/version/loose.h"
 #include "harness/support/yaml/reader.h"
 
-namespace aicr::operators {
+namespace aicr::expression {
 namespace {
 
 Value joined(const Values& arguments, const Location& where) {
@@ -70,30 +71,33 @@ Value is_at_least(const Values& arguments, const Location& /*where*/) {
   return Value::boolean(actual && floor && std::is_gteq(version::compare_shared_numbers(*actual, *floor)));
 }
 
-Value image_reference(const Values& arguments, const Location& /*where*/) {
-  const std::string& repository = arguments[0]["repository"].text();
-  const Value& image = arguments[0]["image"];
-  const Value& version = arguments[0]["version"];
-  if (repository.empty() && !is_set(version)) return image.or_absent();
-  if (repository.empty() || !is_set(version)) return {};
-  const char* separator = version.text().starts_with("sha256:") ? "@" : ":";
-  return {fmt::format("{}/{}{}{}", repository, image.text(), separator, version.text()), version.where()};
+// As a shell would read it, with no slash at its end.
+Value clean_path(const Values& arguments, const Location& /*where*/) {
+  const Value& path = arguments[0];
+  if (!path.is_string()) return path;
+  const std::string normal = fs::path(path.text()).lexically_normal().string();
+  return {normal == "/" ? normal : std::string(without_suffix(normal, "/")), path.where()};
+}
+
+Value kind_of(const Values& arguments, const Location& where) {
+  constexpr std::array names{"absent", "null", "boolean", "number", "number", "timestamp", "string", "list", "map"};
+  return {names.at(static_cast<std::size_t>(arguments[0].kind())), where};
 }
 
 }  // namespace
 
-const std::vector<Function>& expression_functions() {
+Functions common_functions() {
   using Arguments = const Values&;
   using Where = const Location&;
   static const std::vector<Function> functions{
       {"atLeast", 2, is_at_least},
+      {"cleanPath", 1, clean_path},
       {"count", 1, [](Arguments given, Where) { return Value::count(given[0].size()); }},
       {"default", 2, [](Arguments given, Where) { return given[0].is_nothing() ? given[1] : given[0]; }},
       {"fromYaml", 1, embedded_yaml},
-      {"hasLabels", 2, [](Arguments given, Where) { return Value::boolean(kube::has_labels(given[0], given[1])); }},
-      {"image", 1, image_reference},
       {"join", 2, joined},
       {"keys", 1, [](Arguments given, Where) { return Value::strings(given[0].keys()); }},
+      {"kindOf", 1, kind_of},
       {"lower", 1, [](Arguments given, Where where) { return Value(lower(given[0].text()), where); }},
       {"matches", 2, [](Arguments given, Where) { return Value::boolean(matches_any(given[1], given[0].text())); }},
       {"pick", 2, picked},
@@ -104,4 +108,4 @@ const std::vector<Function>& expression_functions() {
   return functions;
 }
 
-}  // namespace aicr::operators
+}  // namespace aicr::expression

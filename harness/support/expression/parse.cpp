@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "harness/kube/operators/expression.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/wording.h"
+#include "harness/support/expression/expression.h"
 
-namespace aicr::operators {
+namespace aicr::expression {
 namespace {
 
 using Op = Expression::Kind;
@@ -19,8 +19,8 @@ Expression constant(Value value) {
 
 class ExpressionParser {
  public:
-  ExpressionParser(std::string_view text, Location where, Strings names)
-      : rest_(text), where_(std::move(where)), names_(std::move(names)) {}
+  ExpressionParser(std::string_view text, Location where, Strings names, Functions own)
+      : rest_(text), where_(std::move(where)), names_(std::move(names)), own_(own) {}
 
   // Reads up to `end`, or to the end of the text if that is empty.
   Expression parse_until(std::string_view end) {
@@ -141,9 +141,11 @@ class ExpressionParser {
   Expression call(const std::string& name) {
     Expression made = node(Op::call);
     Strings known;
-    for (const Function& function : expression_functions()) {
-      if (function.name == name) made.function = &function;
-      known.emplace_back(function.name);
+    for (const Functions functions : {common_functions(), own_}) {
+      for (const Function& function : functions) {
+        if (function.name == name) made.function = &function;
+        known.emplace_back(function.name);
+      }
     }
     if (made.function == nullptr) refuse(fmt::format("there is no function '{}'; {}", name, suggest(name, known)));
     made.operands.push_back(choice());
@@ -208,10 +210,11 @@ class ExpressionParser {
   std::string_view rest_;
   Location where_;
   Strings names_;
+  Functions own_;
   std::size_t tokens_ = 0;
 };
 
-Expression parse_text(const Value& form, const Strings& names) {
+Expression parse_text(const Value& form, const Strings& names, Functions own) {
   Expression text{.kind = Op::text, .where = form.where()};
   std::string_view rest = trim(form.text());
   if (!contains(rest, "${")) return constant(form);
@@ -222,7 +225,7 @@ Expression parse_text(const Value& form, const Strings& names) {
       rest.remove_prefix(start);
       continue;
     }
-    ExpressionParser parser(rest.substr(2), form.where(), names);
+    ExpressionParser parser(rest.substr(2), form.where(), names, own);
     text.operands.push_back(parser.parse_until("}"));
     rest = parser.rest();
   }
@@ -232,21 +235,21 @@ Expression parse_text(const Value& form, const Strings& names) {
 
 }  // namespace
 
-Expression parse_expression(const Value& text, const Strings& names) {
+Expression parse_expression(const Value& text, const Strings& names, Functions own) {
   if (!text.exists()) return {};
   if (trim(text.text()).starts_with("${"))
     fail("model-invalid", text.where(), "this field is an expression already; write it without ${ }");
-  return ExpressionParser(text.text(), text.where(), names).parse_until("");
+  return ExpressionParser(text.text(), text.where(), names, own).parse_until("");
 }
 
-Expression parse_form(const Value& form, const Strings& names) {
-  if (form.is_string()) return parse_text(form, names);
+Expression parse_form(const Value& form, const Strings& names, Functions own) {
+  if (form.is_string()) return parse_text(form, names, own);
   if (!form.is_list() && !form.is_map()) return constant(form);
   Expression made{.kind = form.is_list() ? Op::list : Op::map, .where = form.where()};
-  for (const Value& item : form.items()) made.operands.push_back(parse_form(item, names));
+  for (const Value& item : form.items()) made.operands.push_back(parse_form(item, names, own));
   for (const Entry& entry : form.entries()) {
-    made.operands.push_back(parse_text(Value(entry.key, entry.where), names));
-    made.operands.push_back(parse_form(entry.value, names));
+    made.operands.push_back(parse_text(Value(entry.key, entry.where), names, own));
+    made.operands.push_back(parse_form(entry.value, names, own));
   }
   const bool is_constant = std::all_of(made.operands.begin(), made.operands.end(),
                                        [](const Expression& operand) { return operand.kind == Op::literal; });
@@ -255,4 +258,4 @@ Expression parse_form(const Value& form, const Strings& names) {
   return constant(evaluate(made, none));
 }
 
-}  // namespace aicr::operators
+}  // namespace aicr::expression

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "harness/kube/operators/expression.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/limits.h"
+#include "harness/support/expression/expression.h"
 
-namespace aicr::operators {
+namespace aicr::expression {
 namespace {
 
 Value element_of(const Value& container, const Value& key) {
@@ -132,4 +132,4 @@ void require_modest(std::size_t size, const Location& where) {
   if (size > limits::mebibyte) fail("limit-exceeded", where, "the expression builds too much; check its loops");
 }
 
-}  // namespace aicr::operators
+}  // namespace aicr::expression

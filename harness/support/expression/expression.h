@@ -1,6 +1,8 @@
-// The language of operator models: expressions, and YAML with `${expression}` in it. docs/operators.md describes it.
+// The language of rules and operator models: expressions, and YAML with `${expression}` in it.
+// docs/operators.md describes it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -8,14 +10,16 @@
 
 #include "harness/support/yaml/value.h"
 
-namespace aicr::operators {
+namespace aicr::expression {
 
 struct Function {
   std::string_view name;
   std::size_t arguments;
   Value (*apply)(const Values& arguments, const Location& where);
 };
-const std::vector<Function>& expression_functions();
+using Functions = std::span<const Function>;
+// Those that every expression can call.
+Functions common_functions();
 
 struct Expression {
   enum class Kind {
@@ -48,8 +52,9 @@ struct Expression {
 };
 
 // These throw Error, at the line, for bad syntax or a variable that is not among `names`.
-Expression parse_expression(const Value& text, const Strings& names);
-Expression parse_form(const Value& form, const Strings& names);
+// `own` are further functions, which must last.
+Expression parse_expression(const Value& text, const Strings& names, Functions own = {});
+Expression parse_form(const Value& form, const Strings& names, Functions own = {});
 
 // The last of a name counts.
 using Variables = std::vector<std::pair<std::string_view, Value>>;
@@ -63,4 +68,4 @@ bool is_set(const Value& value);
 // Throws Error if an expression would build this many bytes or items.
 void require_modest(std::size_t size, const Location& where);
 
-}  // namespace aicr::operators
+}  // namespace aicr::expression

@@ -1,7 +1,9 @@
-#include "harness/kube/operators/expression.h"
+#include "harness/support/expression/expression.h"
 
 #include <gtest/gtest.h>
 
+#include "harness/kube/operators/model.h"
+#include "harness/support/expression/rules.h"
 #include "tests/helpers/matchers.h"
 
 namespace aicr::test {
@@ -14,8 +16,8 @@ const Value& expression_subject() {
 }
 
 Value form_result(const Value& form) {
-  operators::Variables variables{{"spec", expression_subject()}};
-  return operators::evaluate(operators::parse_form(form, {"spec"}), variables);
+  expression::Variables variables{{"spec", expression_subject()}};
+  return expression::evaluate(expression::parse_form(form, {"spec"}, operators::model_functions()), variables);
 }
 
 Value expression_result(const std::string& text) { return form_result("${" + text + "}"); }
@@ -23,6 +25,8 @@ Value expression_result(const std::string& text) { return form_result("${" + tex
 TEST(ModelExpression, GivesWhatTheManualSays) {
   const std::vector<std::pair<const char*, const char*>> cases{
       {"spec.list[1]", "y"},
+      {"[kindOf(spec.none), kindOf(spec.other), kindOf(spec.zero), kindOf(spec.map)]", "['null', absent, number, map]"},
+      {"[cleanPath('/a//b/../c/'), cleanPath('/.'), cleanPath(1)]", "[/a/c, /, 1]"},
       {"spec.map['k']", "v"},
       {"spec.gone.deeper[0] or 'fallback'", "fallback"},
       {"spec.gone != false", "true"},
@@ -71,6 +75,21 @@ TEST(ModelExpression, RefusesWhatItCannotRead) {
       {"range(99999999)", "builds too much"},
   };
   for (const auto& one : cases) EXPECT_THAT(error_of([&] { expression_result(one.first); }), HasSubstr(one.second));
+}
+
+TEST(RuleLanguage, BlamesTheFirstValueThatTheUserWrote) {
+  const Value rules = yaml::read_text(
+      "terms: {size: \"default(spec.size, 3)\", isSmall: size == 3}\n"
+      "row: {when: isSmall, at: [size, spec.zero], says: 'it is ${size}', advice: grow it}\n",
+      "rules.yaml");
+  const expression::Rule rule = expression::Language({"spec"}, rules["terms"]).rule(rules["row"]);
+  expression::Variables variables{{"spec", expression_subject()}};
+  const std::optional<expression::Breach> breach = rule.apply(variables);
+  ASSERT_TRUE(breach.has_value());
+  EXPECT_EQ(breach.value_or(expression::Breach()).where.str(), "cr.yaml:3");
+  EXPECT_EQ(breach.value_or(expression::Breach()).message, "it is 3");
+  variables = {{"spec", data("{size: 4}")}};
+  EXPECT_FALSE(rule.apply(variables).has_value());
 }
 
 }  // namespace
