@@ -12,17 +12,6 @@
 namespace aicr::cli {
 namespace {
 
-struct RulesUsed {
-  std::mutex mutex;
-  std::map<std::string, Value> by_tree;
-  bool shown = false;
-};
-
-RulesUsed& rules_of_this_run() {
-  static RulesUsed used;
-  return used;
-}
-
 std::string rules_summary(const tree::Catalog& catalog) {
   const tree::Authority& authority = catalog.authority;
   if (catalog.engine) return fmt::format("{} resolves and renders, since {}", catalog.engine->name(), authority.reason);
@@ -34,18 +23,14 @@ std::string rules_summary(const tree::Catalog& catalog) {
   return own + "; not compared with an aicr (AICR_BIN names one)";
 }
 
-void note_rules(const tree::Catalog& catalog) {
+Value describe_rules(const tree::Catalog& catalog) {
   const tree::Authority& authority = catalog.authority;
-  const Value described = Value::map({{"engine", catalog.engine ? "aicr" : "harness"},
-                                      {"generation", catalog.rules.name},
-                                      {"switches", catalog.engine ? Value() : Value::strings(catalog.rules.switches)},
-                                      {"aicr", authority.aicr ? Value(authority.aicr->name()) : Value::null()},
-                                      {"compared", Value::boolean(authority.compared)},
-                                      {"summary", rules_summary(catalog)}});
-  RulesUsed& used = rules_of_this_run();
-  const std::lock_guard<std::mutex> lock(used.mutex);
-  const tree::TreePaths& paths = catalog.tree->paths();
-  used.by_tree[paths.label.empty() ? paths.recipes.string() : paths.label] = described;
+  return Value::map({{"engine", catalog.engine ? "aicr" : "harness"},
+                     {"generation", catalog.rules.name},
+                     {"switches", catalog.engine ? Value() : Value::strings(catalog.rules.switches)},
+                     {"aicr", authority.aicr ? Value(authority.aicr->name()) : Value::null()},
+                     {"compared", Value::boolean(authority.compared)},
+                     {"summary", rules_summary(catalog)}});
 }
 
 std::string engine_name(const Invocation& invocation) {
@@ -84,7 +69,7 @@ std::shared_ptr<const engine::Program> named_aicr(const Invocation& invocation) 
 
 tree::TreePaths under_authority(const Invocation& invocation, tree::TreePaths paths) {
   paths.rule_choices = policy::load_rule_choices(paths, invocation.text("policy"));
-  paths.on_load = note_rules;
+  paths.on_load = [&invocation](const tree::Catalog& catalog) { invocation.rules_used().note(catalog); };
   if (engine_name(invocation) == "harness") return paths;
   // Several checks of one run load the same tree.
   const auto known = std::make_shared<Memo<std::string, tree::Authority>>();
@@ -95,24 +80,24 @@ tree::TreePaths under_authority(const Invocation& invocation, tree::TreePaths pa
   return paths;
 }
 
-Value take_rules_used() {
-  RulesUsed& used = rules_of_this_run();
-  const std::lock_guard<std::mutex> lock(used.mutex);
-  used.shown = true;
-  if (used.by_tree.empty()) return {};
-  const Value& last = used.by_tree.rbegin()->second;
+void RulesUsed::note(const tree::Catalog& catalog) {
+  const tree::TreePaths& paths = catalog.tree->paths();
+  const std::lock_guard<std::mutex> lock(mutex_);
+  by_tree_[paths.label.empty() ? paths.recipes.string() : paths.label] = describe_rules(catalog);
+}
+
+Value RulesUsed::take() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  const std::map<std::string, Value> by_tree = std::exchange(by_tree_, {});
+  if (by_tree.empty()) return {};
+  const Value& last = by_tree.rbegin()->second;
   Strings summaries;
   bool alike = true;
-  for (const auto& [tree, rules] : used.by_tree) {
+  for (const auto& [tree, rules] : by_tree) {
     summaries.push_back(fmt::format("for {}, {}", tree, rules["summary"].text()));
     alike = alike && rules.without("summary") == last.without("summary");
   }
   return alike ? last : last.with("summary", join(summaries, ". And "));
-}
-
-void log_rules_used() {
-  if (rules_of_this_run().shown) return;
-  if (const Value rules = take_rules_used(); rules.exists()) log_info("rules: " + rules["summary"].text());
 }
 
 }  // namespace aicr::cli

@@ -10,12 +10,7 @@ namespace aicr::cli {
 std::shared_ptr<const engine::Program> named_aicr(const Invocation& invocation);
 
 // `paths` with the policy's rule switches and, unless the harness works alone, the way to consult the user's aicr.
+// Each load of the tree is noted in the invocation's `rules_used`.
 tree::TreePaths under_authority(const Invocation& invocation, tree::TreePaths paths);
-
-// For the trees that this run has loaded: `engine`, `generation`, `switches`, `aicr`, `compared` and a `summary`.
-// Absent if it has loaded none. The caller is to show it.
-Value take_rules_used();
-// Says it on standard error, unless a report has.
-void log_rules_used();
 
 }  // namespace aicr::cli

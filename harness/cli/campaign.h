@@ -10,10 +10,6 @@
 
 namespace aicr::cli {
 
-// For a command that needs the whole tree. Throws Error if a recipe is broken.
-pins::Survey survey_of(const Invocation& invocation);
-// For a check: broken recipes are its gaps.
-pins::Survey survey_of(const install::Workspace& workspace);
 // The project's GPU scenarios, or the built-in ones.
 std::vector<diff::GpuRun> gpu_runs_of(const Invocation& invocation, const tree::TreePaths& tree);
 

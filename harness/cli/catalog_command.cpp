@@ -20,14 +20,14 @@ verdict::Result check_page(const Invocation& invocation, const install::Workspac
   std::string command = invocation.next_step("catalog --write");
   if (page.path != standard.path) command += " " + shell_quote(page.path.string());
   if (page.region != standard.region) command += " --region " + shell_quote(page.region);
-  const pins::Survey survey = survey_of(workspace);
+  const pins::Survey survey(workspace, pins::Survey::Faults::become_gaps);
   return pins::compare_page(survey, page, report::catalog_to_markdown(survey), command);
 }
 
 Exit print_catalog(const Invocation& invocation) {
   if (!has({"markdown", "text", "json"}, invocation.format()))
     fail("usage", place_named("--format"), "this format is for a result; add --check, or use markdown or json");
-  const pins::Survey survey = survey_of(invocation);
+  const pins::Survey survey(invocation.workspace());
   print_text(invocation.format() == "json" ? yaml::to_pretty_json(report::catalog_to_value(survey))
                                            : pins::whole_page(report::catalog_to_markdown(survey)));
   return Exit::passed;
@@ -43,14 +43,14 @@ Exit run_catalog(const Invocation& invocation) {
   if (!invocation.operands().empty()) page.path = invocation.operands().front();
   page.region = invocation.text("region", page.region);
   if (invocation.has("write")) {
-    const pins::Survey survey = survey_of(invocation);
-    return print_checks({verdict::conclude(pins::write_page(survey, page, report::catalog_to_markdown(survey)))},
-                        invocation.format());
+    const pins::Survey survey(invocation.workspace());
+    return print_checks(invocation,
+                        {verdict::conclude(pins::write_page(survey, page, report::catalog_to_markdown(survey)))});
   }
   const auto check = [&](const Invocation&, const install::Workspace& workspace) {
     return check_page(invocation, workspace, page);
   };
-  return print_checks({Checker(invocation).run(check)}, invocation.format());
+  return run_check(invocation, check);
 }
 
 }  // namespace

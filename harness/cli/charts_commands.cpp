@@ -57,16 +57,20 @@ verdict::Result check_installed_charts(const Invocation& invocation, const insta
   return with_waived_field(std::move(result), workspace.policy());
 }
 
-Exit print_chart_verdict(const Invocation& invocation, verdict::Verdict concluded) {
-  concluded.details = report::chart_check_to_text(concluded, invocation.has("all"));
-  if (invocation.format() != "markdown") return print_checks({concluded}, invocation.format());
-  print_text(report::chart_check_to_markdown(concluded, invocation.has("all")));
-  return exit_for(concluded.status);
+// In Markdown it is a part of a pull request's text.
+Exit run_chart_check(const Invocation& invocation, const CheckFunction& check) {
+  const bool whole = invocation.has("all");
+  if (invocation.format() != "markdown") {
+    return run_check(invocation, check, [&](const Invocation&, const verdict::Verdict& verdict) {
+      return report::chart_findings(verdict, whole).to_text();
+    });
+  }
+  const verdict::Verdict verdict = Checker(invocation).run(check);
+  print_text(report::chart_verdict(verdict, whole).to_markdown());
+  return exit_for(verdict.status);
 }
 
-Exit run_charts_check(const Invocation& invocation) {
-  return print_chart_verdict(invocation, Checker(invocation).run(check_installed_charts));
-}
+Exit run_charts_check(const Invocation& invocation) { return run_chart_check(invocation, check_installed_charts); }
 
 verdict::Result check_chart_upgrade(const Invocation& invocation, const install::Workspace& workspace) {
   // What the move breaks is the layer's concern even if it would break without the layer.
@@ -84,20 +88,14 @@ verdict::Result check_chart_upgrade(const Invocation& invocation, const install:
                            workspace.policy());
 }
 
-Exit run_upgrade(const Invocation& invocation) {
-  return print_chart_verdict(invocation, Checker(invocation).run(check_chart_upgrade));
-}
+Exit run_upgrade(const Invocation& invocation) { return run_chart_check(invocation, check_chart_upgrade); }
 
-Exit run_pull(const Invocation& invocation) {
+verdict::Result pull(const Invocation& invocation, const install::Workspace& workspace) {
   const std::string choice = invocation.text("charts", "upstream");
   if (choice == "stand-ins" || choice.empty())
     fail("bad-flag", invocation.value("charts").where(),
          "stand-ins are not pulled; give 'upstream', or a folder to fill");
-  const fs::path folder = choice == "upstream" ? "" : choice;
-  const auto pull = [&](const Invocation&, const install::Workspace& workspace) {
-    return charts::pull_charts(workspace, tools::require("helm", log_info), folder, log_info);
-  };
-  return print_checks({Checker(invocation).run(pull)}, invocation.format());
+  return charts::pull_charts(workspace, tools::require("helm", log_info), choice == "upstream" ? "" : choice, log_info);
 }
 
 }  // namespace
@@ -121,30 +119,30 @@ verdict::Result check_charts(const Invocation& invocation, const install::Worksp
   return result;
 }
 
-std::string upgrades_to_markdown(const Invocation& invocation, const resolve::Matrix& before,
-                                 const install::Workspace& after) {
+report::Document chart_upgrades(const Invocation& invocation, const resolve::Matrix& before,
+                                const install::Workspace& after) {
   const std::vector<charts::Move> moves = charts::moves_between(before, after.matrix());
-  if (moves.empty()) return "";
+  if (moves.empty()) return {};
   const bool asked = invocation.has("charts");
   const verdict::Terms terms{.paths = after.paths(),
                              .policy = policy::load_policy(after.paths(), invocation.text("policy"))};
-  Strings blocks;
+  report::Document document;
   Strings left_out;
   for (const charts::Move& move : moves) {
     const std::string name = move.title();
     try {
       const verdict::Result result = charts::check_upgrade(charts::Upgrade(after, move), terms.policy);
-      blocks.push_back(report::chart_check_to_markdown(verdict::conclude(result, terms), invocation.has("all")));
+      document.add(report::chart_verdict(verdict::conclude(result, terms), invocation.has("all")));
     } catch (const Error& error) {
       left_out.push_back(asked || error.kind() == Error::Kind::bad_input ? fmt::format("{} ({})", name, error.what())
                                                                          : name);
     }
   }
   if (!left_out.empty()) {
-    blocks.push_back(fmt::format("Not compared: {}.{}\n", markdown_text(join(left_out, "; ")),
-                                 asked ? "" : " `--charts upstream` fetches the charts."));
+    document.paragraph(fmt::format("Not compared: {}.{}", join(left_out, "; "),
+                                   asked ? "" : " With --charts upstream, the charts are fetched."));
   }
-  return join(blocks, "\n");
+  return document;
 }
 
 ChartImages chart_images(const install::Workspace& workspace, const Strings& recipes) {
@@ -164,9 +162,8 @@ Commands charts_commands() {
             {"all", "", "Show everything, cutting nothing short"}};
   const Strings formats = checking_formats();
   return {
-      {"charts pull", "Fetch every pinned chart, so that the rest runs offline", run_pull,
-       verdict_flags() + Flags{{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}},
-       formats},
+      checking_command("charts pull", "Fetch every pinned chart, so that the rest runs offline", pull,
+                       {{"charts", "DIR", "Also copy them into this folder, for use with --charts DIR"}}),
       {"charts check", "Check that the charts read and accept what the recipes write", run_charts_check,
        shared + Flags{{"component", "NAME", "Only this component's findings", "", true},
                       {"api-server", "", "Also submit every object to a real API server, as a strict dry run"}},

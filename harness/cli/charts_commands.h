@@ -3,6 +3,7 @@
 
 #include "harness/checks/charts/chart_images.h"
 #include "harness/cli/command.h"
+#include "harness/report/document.h"
 
 namespace aicr::cli {
 
@@ -10,8 +11,8 @@ namespace aicr::cli {
 Flag charts_flag();
 // `charts upgrade` for each pin that differs, or why it could not be run; empty if none differs.
 // Charts are pulled only if --charts is given.
-std::string upgrades_to_markdown(const Invocation& invocation, const resolve::Matrix& before,
-                                 const install::Workspace& after);
+report::Document chart_upgrades(const Invocation& invocation, const resolve::Matrix& before,
+                                const install::Workspace& after);
 
 using charts::ChartImages;
 // Of the named `recipes`, or of all. Throws Error if one of their charts cannot be had or does not render.

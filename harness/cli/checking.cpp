@@ -33,10 +33,29 @@ install::ChartSettings chart_settings(const Invocation& invocation, const tree::
           .log = log_info};
 }
 
+Flag policy_flag() {
+  return {"policy", "FILE", fmt::format("The policy file (default: {} in the project)", policy::file_name)};
+}
+
+Flags policy_flags() { return {policy_flag(), {"strict", "", "Fail on warnings too"}}; }
+
 Flags verdict_flags() {
-  return {{"policy", "FILE", fmt::format("The policy file (default: {} in the project)", policy::file_name)},
-          {"baseline", "REV", "Count only findings that this git revision or folder does not have"},
-          {"strict", "", "Fail on warnings too"}};
+  return policy_flags() +
+         Flags{{"baseline", "REV", "Count only findings that this git revision or folder does not have"}};
+}
+
+Exit run_check(const Invocation& invocation, const CheckFunction& check, const Describer& describe) {
+  verdict::Verdict verdict = Checker(invocation).run(check);
+  if (describe) verdict.details = describe(invocation, verdict);
+  return print_checks(invocation, {verdict});
+}
+
+Command checking_command(std::string name, std::string summary, CheckFunction check, const Flags& flags,
+                         Describer describe) {
+  const auto run = [check = std::move(check), describe = std::move(describe)](const Invocation& invocation) {
+    return run_check(invocation, check, describe);
+  };
+  return {std::move(name), std::move(summary), run, flags + verdict_flags(), checking_formats()};
 }
 
 Strings checking_formats() { return report::format_names(); }

@@ -15,7 +15,10 @@ namespace aicr::cli {
 // Goldens, charts, profiles and scenarios are those of the invocation.
 using CheckFunction = std::function<verdict::Result(const Invocation&, const install::Workspace&)>;
 
-// --policy, --baseline and --strict.
+Flag policy_flag();
+// --policy and --strict, for a check that reads no recipe tree, and so has no revision to compare with.
+Flags policy_flags();
+// With --baseline.
 Flags verdict_flags();
 // Text first.
 Strings checking_formats();
@@ -47,6 +50,14 @@ class Checker {
   revision::Revision revision_;
   std::vector<std::unique_ptr<install::Workspace>> earlier_;
 };
+
+// Gives a verdict its `details`, for people.
+using Describer = std::function<std::string(const Invocation&, const verdict::Verdict&)>;
+// The driver: it loads the tree and the terms, runs the check, concludes and prints.
+Exit run_check(const Invocation& invocation, const CheckFunction& check, const Describer& describe = {});
+// A command that does just that. It takes the `verdict_flags` too.
+Command checking_command(std::string name, std::string summary, CheckFunction check, const Flags& flags,
+                         Describer describe = {});
 
 fs::path baseline_file(const tree::TreePaths& paths);
 // For a command that can also run without a tree: the project's terms if there is one.

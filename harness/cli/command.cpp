@@ -1,6 +1,7 @@
 #include "harness/cli/command.h"
 
 #include "harness/cli/authority.h"
+#include "harness/cli/checking.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/process.h"
 
@@ -45,6 +46,14 @@ std::int64_t Invocation::number(std::string_view flag, std::int64_t fallback, st
 tree::TreePaths Invocation::tree() const {
   if (!tree_) tree_ = under_authority(*this, {tree::find_tree(text("recipes", ".")), text("data")});
   return *tree_;
+}
+
+const install::Workspace& Invocation::workspace() const {
+  if (!workspace_) {
+    workspace_ = std::make_shared<const install::Workspace>(tree(), policy::load_policy(tree(), text("policy")),
+                                                            chart_settings(*this, tree(), install::Downloads::allowed));
+  }
+  return *workspace_;
 }
 
 fs::path Invocation::project_path(std::string_view flag, std::string_view standard_name) const {

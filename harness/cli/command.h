@@ -2,12 +2,19 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "harness/recipe/tree/tree.h"
+
+namespace aicr::install {
+class Workspace;
+}
 
 namespace aicr::cli {
 
@@ -22,7 +29,20 @@ struct Flag {
 };
 using Flags = std::vector<Flag>;
 
-// One run's arguments.
+// The rules by which a run has loaded its trees. Safe to use from several threads.
+class RulesUsed {
+ public:
+  void note(const tree::Catalog& catalog);
+  // `engine`, `generation`, `switches`, `aicr`, `compared` and a `summary`, which the caller is to show. Absent if no
+  // tree has been loaded since the last call.
+  Value take();
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Value> by_tree_;
+};
+
+// One run's arguments, and the tree that they name.
 class Invocation {
  public:
   Invocation(Value flags, Strings operands, std::string format, std::string command);
@@ -39,8 +59,11 @@ class Invocation {
   // True for the commands that aicr has too, which it answers in one run.
   bool asks_one_question() const;
 
-  // Not for use from several threads.
+  RulesUsed& rules_used() const { return *rules_used_; }
+  // These two are not for use from several threads.
   tree::TreePaths tree() const;
+  // With its policy, and charts that may be downloaded. Throws Error for a bad policy.
+  const install::Workspace& workspace() const;
   // A folder that a flag can name, and that otherwise stands in the tree's project.
   fs::path project_path(std::string_view flag, std::string_view standard_name) const;
   // The command line for a next step, on the same tree and folders as this run.
@@ -52,6 +75,8 @@ class Invocation {
   std::string format_;
   std::string command_;
   mutable std::optional<tree::TreePaths> tree_;
+  mutable std::shared_ptr<const install::Workspace> workspace_;
+  std::shared_ptr<RulesUsed> rules_used_ = std::make_shared<RulesUsed>();
 };
 
 struct Command {

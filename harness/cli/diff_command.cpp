@@ -13,6 +13,7 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
+#include "harness/versions/pins/reasons.h"
 
 namespace aicr::cli {
 namespace {
@@ -113,22 +114,24 @@ Exit run_diff(const Invocation& invocation) {
   for (diff::ComponentMove& move : changes.components) charts::add_images(*after.workspace, move);
   const Findings faults = judge_faults(sides[0].capture, after.capture);
   const diff::Runs runs = diff::fewest_runs(after.workspace->catalog(), after.workspace->matrix(),
-                                            diff::touches_of(changes), gpu_runs_of(invocation, project));
+                                            diff::changed_components(changes), gpu_runs_of(invocation, project));
   verdict::Result result = diff_result(after, changes, faults, invocation.has("exit-code"));
   result.extra = report::diff_to_fields(changes);
   append(result.extra, {{"namedRecipes", Value::strings(diff::reached_recipes(changes, after.capture))},
                         {"runs", report::runs_to_value(runs)}});
   const verdict::Verdict verdict = verdict::conclude(result);
   const bool whole = invocation.has("all");
-  if (!has({"text", "markdown"}, invocation.format())) return print_checks({verdict}, invocation.format());
+  if (!has({"text", "markdown"}, invocation.format())) return print_checks(invocation, {verdict});
   if (invocation.format() == "markdown") {
-    const report::Sections sections{
-        .opening = {{"Why", report::reasons_to_markdown(sides[0].workspace->catalog(), after.workspace->catalog())},
-                    {"Recipes that do not render", report::findings_to_markdown(faults)}},
-        .closing = {
-            {"Chart upgrades", upgrades_to_markdown(invocation, sides[0].workspace->matrix(), *after.workspace)}}};
-    print_text(report::diff_to_markdown(changes, runs, sections, whole));
-    print_text("\n" + markdown_text(report::rules_to_line(take_rules_used())) + "\n");
+    using report::Document;
+    report::Remarks remarks;
+    remarks.opening.section(
+        "Why", Document().list(pins::new_reasons(sides[0].workspace->catalog(), after.workspace->catalog())));
+    remarks.opening.section("Recipes that do not render", Document().list(report::finding_lines(faults)));
+    remarks.closing.section("Chart upgrades",
+                            chart_upgrades(invocation, sides[0].workspace->matrix(), *after.workspace));
+    const std::string rules(trim(report::rules_to_line(invocation.rules_used().take())));
+    print_text(report::pull_request(changes, runs, remarks, whole).paragraph(rules).to_markdown());
   } else {
     Strings blocks{
         report::diff_to_text(changes, whole), report::findings_to_text(faults),

@@ -51,14 +51,13 @@ Value history_to_value(const explain::History& history) {
 }
 
 std::string reasons_to_text(const std::vector<Reason>& reasons, std::size_t most) {
-  const std::size_t count = std::min(most, reasons.size());
   std::size_t width = 0;
-  for (std::size_t i = 0; i < count; ++i) width = std::max(width, reasons[i].name.size());
+  for (std::size_t i = 0; i < reasons.size() && i <= most; ++i) width = std::max(width, reasons[i].name.size());
+  Strings lines;
+  for (const Reason& reason : reasons)
+    lines.push_back(fmt::format("{:{}}  {}  ({})", reason.name, width, reason.text, reason.where.str()));
   std::string text;
-  for (std::size_t i = 0; i < count; ++i)
-    text += fmt::format("  {:{}}  {}  ({})\n", reasons[i].name, width, reasons[i].text, reasons[i].where.str());
-  if (reasons.size() > count)
-    text += fmt::format("  ... and {} more; --format json lists them all\n", reasons.size() - count);
+  for (const std::string& line : cut_short(lines, most, "--format json lists them all")) text += "  " + line + "\n";
   return text;
 }
 

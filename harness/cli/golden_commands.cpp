@@ -31,7 +31,7 @@ Exit print_goldens(const Invocation& invocation, const verdict::Result& result) 
   if (invocation.format() == "text" || invocation.format() == "json")
     print_to_stderr(report::findings_to_text(verdict.gaps));
   if (invocation.format() == "text") std::erase_if(verdict.findings, codes::is_gap);
-  return print_checks({verdict}, invocation.format());
+  return print_checks(invocation, {verdict});
 }
 
 Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, const std::string& outcome) {

@@ -8,9 +8,9 @@
 #include "harness/checks/gpu_host/results.h"
 #include "harness/cli/authority.h"
 #include "harness/cli/charts_commands.h"
+#include "harness/cli/checking.h"
 #include "harness/cli/gpu_steps.h"
 #include "harness/cli/output.h"
-#include "harness/cli/policy_flags.h"
 #include "harness/cli/steps.h"
 #include "harness/install/workspace.h"
 #include "harness/kube/helm/library.h"
@@ -66,7 +66,8 @@ Exit print_dry_run(const nvkind::Plan& plan, const std::string& format) {
 // Fills in the plan, and writes the bundle unless the run is dry.
 void prepare_bundle(const Invocation& invocation, const Scenario& scenario, const fs::path& scratch, nvkind::Plan& plan,
                     gpu_host::Record& record) {
-  const tree::Catalog catalog = tree::load_catalog(invocation.tree());
+  const install::Workspace workspace(invocation.tree());
+  const tree::Catalog& catalog = workspace.catalog();
   const nvkind::ScenarioBundle bundle(catalog, scenario);
   const helm::Library library(invocation.text("charts", "upstream"),
                               invocation.tree().root_holding(helm::stand_ins_folder), "helm");
@@ -74,7 +75,7 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, cons
   plan.stand_in_charts = library.kind() == helm::Library::Kind::stand_ins;
   for (const bundle::Release* release : bundle.plan().releases)
     plan.releases.push_back({release->name, release->component->target_namespace(), release->component->name});
-  plan.models = install::Workspace(catalog.tree->paths()).models();
+  plan.models = workspace.models();
   if (catalog.authority.aicr) {
     const std::shared_ptr<const engine::Program> aicr = named_aicr(invocation);
     plan.aicr = aicr->name();
@@ -111,17 +112,17 @@ Exit run_scenario(const Invocation& invocation) {
   if (invocation.has("dry-run")) return print_dry_run(plan, invocation.format());
 
   write_file(evidence / "scenario.yaml", scenario.spec.where().source->text);
-  nvkind::run_stages(plan, history, record, [](const std::string& stage) { log_info(fmt::format("{}...", stage)); });
-  // No policy applies, so that the history and the status say the same.
-  std::vector<verdict::Verdict> verdicts;
-  for (const verdict::Result& result : gpu_host::results_of(record, evidence))
-    verdicts.push_back(verdict::conclude(result));
+  std::vector<verdict::Verdict> verdicts = nvkind::run_stages(
+      plan, history, record, [](const std::string& stage) { log_info(fmt::format("{}...", stage)); });
+  // A host that is unfit stops everything, and ten lines of that would bury the reason.
+  if (verdicts.front().status != verdict::Status::passed) verdicts.resize(1);
+  verdicts.push_back(verdict::conclude(gpu_host::result_of(record, evidence)));
   FileTransaction files;
   files.write(evidence / "result.json", yaml::to_pretty_json(report::checks_to_value(verdicts)));
   files.write(evidence / "result.txt", report::checks_to_text(verdicts));
   files.commit();
   gpu_host::append_to_history(gpu_history_file(invocation), record);
-  return print_checks(verdicts, invocation.format());
+  return print_checks(invocation, verdicts);
 }
 
 Exit run_smi(const Invocation& invocation) {
@@ -138,7 +139,7 @@ Exit run_smi(const Invocation& invocation) {
   verdict::Result result = gpu_host::check_smi(reports, expected, name);
   result.summary = report::smi_summary(reports);
   result.extra = report::smi_to_value(reports).entries();
-  return print_checks({verdict::conclude(result, terms_without_tree(invocation))}, invocation.format());
+  return print_checks(invocation, {verdict::conclude(result, terms_without_tree(invocation))});
 }
 
 Exit run_history(const Invocation& invocation) {

@@ -5,10 +5,9 @@
 #include "harness/cli/charts_commands.h"
 #include "harness/cli/checking.h"
 #include "harness/cli/output.h"
-#include "harness/cli/policy_flags.h"
+#include "harness/report/document.h"
 #include "harness/report/findings.h"
 #include "harness/report/pins_report.h"
-#include "harness/report/tables.h"
 #include "harness/support/base/wording.h"
 #include "harness/versions/images/files.h"
 #include "harness/versions/images/sync.h"
@@ -63,11 +62,11 @@ Exit run_sync(const Invocation& invocation) {
     if (!verdict.findings.empty()) verdict.details += "\n" + report::findings_to_text(verdict.findings);
     verdict.extra = edited.extra;
   }
-  return print_checks({verdict}, invocation.format());
+  return print_checks(invocation, {verdict});
 }
 
 Exit run_images_list(const Invocation& invocation) {
-  const pins::Survey survey = survey_of(invocation);
+  const pins::Survey survey(invocation.workspace());
   Strings all_names;
   for (const auto& named : survey.matrix.named) all_names.push_back(named.first);
   for (const std::string& name : invocation.operands()) {
@@ -83,11 +82,7 @@ Exit run_images_list(const Invocation& invocation) {
   Values items;
   std::map<std::string, Strings> by_recipe;
   const ChartImages rendered =
-      invocation.has("charts")
-          ? chart_images(install::Workspace(invocation.tree(), {},
-                                            chart_settings(invocation, invocation.tree(), install::Downloads::allowed)),
-                         invocation.operands())
-          : ChartImages{};
+      invocation.has("charts") ? chart_images(invocation.workspace(), invocation.operands()) : ChartImages{};
   for (pins::ListedImage& image : pins::united(pins::list_images(survey.uses), rendered.images)) {
     std::erase_if(image.named, [&](const std::string& name) { return !has(recipes, name); });
     if (filtered && image.named.empty()) continue;
@@ -115,7 +110,7 @@ Exit run_images_list(const Invocation& invocation) {
   if (!items.empty()) result.details = report::rows_to_text(rows);
   result.counts = {{"namedRecipes", Value::count(recipes.size())}};
   result.extra = {{"images", Value::list(std::move(items))}, {"recipes", Value::map(std::move(of_recipes))}};
-  return print_checks({verdict::conclude(result)}, invocation.format());
+  return print_checks(invocation, {verdict::conclude(result)});
 }
 
 }  // namespace

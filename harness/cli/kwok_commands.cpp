@@ -170,7 +170,7 @@ Exit run_kwok_test(const Invocation& invocation) {
   append(verdict.basis, other_basis);
   report::describe_kwok_run(verdict, result, invocation.has("show-all"));
   if (invocation.has("junit")) save_report(invocation.text("junit"), report::kwok_junit(verdict));
-  return print_checks({verdict}, invocation.format());
+  return print_checks(invocation, {verdict});
 }
 
 Exit run_list(const Invocation& invocation) {

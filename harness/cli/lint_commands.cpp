@@ -60,10 +60,10 @@ Exit run_lint(const Invocation& invocation) {
   if (invocation.has("explain")) return explain_code(invocation);
   Strings shown;
   for (const Value& code : invocation.values("show").items()) shown.push_back(known_code(code));
-  verdict::Verdict verdict = Checker(invocation).run(check_lint);
-  if (invocation.has("all")) verdict.details = waived_to_text(verdict.waived);
-  verdict.details += report::lint_to_text(verdict.findings, view_of(invocation, shown, verdict.findings));
-  return print_checks({verdict}, invocation.format());
+  return run_check(invocation, check_lint, [&](const Invocation&, const verdict::Verdict& verdict) {
+    const std::string waived = invocation.has("all") ? waived_to_text(verdict.waived) : "";
+    return waived + report::lint_to_text(verdict.findings, view_of(invocation, shown, verdict.findings));
+  });
 }
 
 }  // namespace

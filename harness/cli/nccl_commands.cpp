@@ -3,8 +3,8 @@
 
 #include "harness/checks/nccl/fabric.h"
 #include "harness/checks/nccl/reader.h"
+#include "harness/cli/checking.h"
 #include "harness/cli/output.h"
-#include "harness/cli/policy_flags.h"
 #include "harness/recipe/resolve/engine_routes.h"
 #include "harness/recipe/resolve/resolve.h"
 #include "harness/report/findings.h"
@@ -190,7 +190,7 @@ Exit run_nccl_check(const Invocation& invocation) {
   verdict::Verdict verdict = verdict::conclude(nccl::result_of(judged), terms);
   verdict.details = report::judged_logs_to_text(judged, invocation.has("all"));
   verdict.extra = report::judged_logs_to_fields(judged);
-  return print_checks({verdict}, invocation.format());
+  return print_checks(invocation, {verdict});
 }
 
 }  // namespace

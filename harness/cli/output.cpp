@@ -6,7 +6,6 @@
 
 #include <cstdio>
 
-#include "harness/cli/authority.h"
 #include "harness/report/findings.h"
 #include "harness/report/formats.h"
 #include "harness/support/base/credentials.h"
@@ -45,6 +44,18 @@ std::string printable(std::string_view whole, bool holds_commands = false) {
     starts_line = c == '\n' || (starts_line && is_blank(c));
   }
   return shown;
+}
+
+Exit print_report(const std::vector<verdict::Verdict>& checks, const std::string& format, const Value& rules_used) {
+  const report::Format& chosen = report::format_named(format);
+  const report::Report report{checks.size() == 1 ? checks.front().name : "aicr-harness", checks, rules_used};
+  print_data(safe_in(chosen.name, chosen.write(report)));
+  if (!chosen.shows_status) {
+    for (const verdict::Verdict& each : checks)
+      log_info(fmt::format("{} {}: {}", each.name, name_of(each.status), verdict::summary_line(each)));
+    if (report.rules_used.exists()) log_info(trim(report::rules_to_line(report.rules_used)));
+  }
+  return exit_for(verdict::overall_status(checks));
 }
 
 }  // namespace
@@ -99,24 +110,16 @@ Exit exit_for(verdict::Status status) {
   }
 }
 
-Exit print_checks(const std::vector<verdict::Verdict>& checks, const std::string& format) {
-  const report::Format& chosen = report::format_named(format);
-  const report::Report report{checks.size() == 1 ? checks.front().name : "aicr-harness", checks, take_rules_used()};
-  print_data(safe_in(chosen.name, chosen.write(report)));
-  if (!chosen.shows_status) {
-    for (const verdict::Verdict& each : checks)
-      log_info(fmt::format("{} {}: {}", each.name, name_of(each.status), report::summary_line(each)));
-    if (report.rules_used.exists()) log_info(trim(report::rules_to_line(report.rules_used)));
-  }
-  return exit_for(verdict::overall_status(checks));
+Exit print_checks(const Invocation& invocation, const std::vector<verdict::Verdict>& checks) {
+  return print_report(checks, invocation.format(), invocation.rules_used().take());
 }
 
-Exit print_error(const std::string& command, const Error& error, const std::string& format) {
+Exit print_error(const std::string& command, const Error& error, const std::string& format, const Value& rules_used) {
   const verdict::Verdict stopped = verdict::conclude(command, error);
   print_to_stderr(report::findings_to_text(stopped.findings));
   // For a tool that reads standard output, what stops the run is a finding too.
   const bool is_for_tools = has({"json", "junit", "sarif", "github"}, format);
-  if (is_for_tools && std::ferror(stdout) == 0) print_checks({stopped}, format);
+  if (is_for_tools && std::ferror(stdout) == 0) print_report({stopped}, format, rules_used);
   return exit_for(stopped.status);
 }
 

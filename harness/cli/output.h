@@ -32,7 +32,7 @@ void log_warnings(Findings warnings);
 
 Exit exit_for(verdict::Status status);
 // In one of report::formats.
-Exit print_checks(const std::vector<verdict::Verdict>& checks, const std::string& format);
-Exit print_error(const std::string& command, const Error& error, const std::string& format);
+Exit print_checks(const Invocation& invocation, const std::vector<verdict::Verdict>& checks);
+Exit print_error(const std::string& command, const Error& error, const std::string& format, const Value& rules_used);
 
 }  // namespace aicr::cli

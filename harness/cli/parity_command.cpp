@@ -23,7 +23,7 @@ Exit run_parity(const Invocation& invocation) {
   const engine::ParityChecker checker(engine::uncompared_authority(aicr, scenarios), scenarios, build_kustomize);
   const engine::Fit fit = engine::fit_rules(paths, checker, {.names = invocation.operands()});
   const report::ParityView view{paths.rule_choices, passed, invocation.has("all")};
-  return print_checks({verdict::conclude(report::parity_result(fit, view))}, invocation.format());
+  return print_checks(invocation, {verdict::conclude(report::parity_result(fit, view))});
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <CLI/CLI.hpp>
 #include <list>
 
-#include "harness/cli/authority.h"
 #include "harness/cli/command.h"
 #include "harness/cli/output.h"
 #include "harness/support/base/parallel.h"
@@ -85,31 +84,30 @@ Invocation invocation_of(const Parsed& parsed) {
   return {Value::map(std::move(flags)), parsed.operands, parsed.format, parsed.command->name};
 }
 
-Exit report_interrupt(const Parsed& parsed) {
-  const Finding finding{.code = "interrupted", .message = "interrupted; everything that was started has been stopped"};
-  return print_error(parsed.command->name, Error(Error::Kind::could_not_run, {finding}), parsed.format);
-}
-
 Exit run(const Parsed& parsed) {
+  std::optional<Invocation> invocation;
+  const auto stop = [&](const Error& error) {
+    return print_error(parsed.command->name, error, parsed.format,
+                       invocation ? invocation->rules_used().take() : Value());
+  };
+  const Error interrupt(
+      Error::Kind::could_not_run,
+      {{.code = "interrupted", .message = "interrupted; everything that was started has been stopped"}});
   try {
-    const Invocation invocation = invocation_of(parsed);
-    set_job_count(static_cast<std::size_t>(std::min<std::int64_t>(invocation.number("jobs", 0), 1024)));
-    start_logging(invocation.has("verbose"));
-    const Exit status = parsed.command->run(invocation);
-    log_rules_used();
+    invocation = invocation_of(parsed);
+    set_job_count(static_cast<std::size_t>(std::min<std::int64_t>(invocation->number("jobs", 0), 1024)));
+    start_logging(invocation->has("verbose"));
+    const Exit status = parsed.command->run(*invocation);
+    if (const Value rules = invocation->rules_used().take(); rules.exists())
+      log_info("rules: " + rules["summary"].text());
     return status;
   } catch (const Error& error) {
     // A child that the same signal ended may have failed first.
-    if (process::interrupted()) return report_interrupt(parsed);
-    return print_error(parsed.command->name, error, parsed.format);
+    return stop(process::interrupted() ? interrupt : error);
   } catch (const Interrupted&) {
-    return report_interrupt(parsed);
+    return stop(interrupt);
   } catch (const std::exception& error) {
-    const Finding finding{"internal",
-                          Severity::error,
-                          {},
-                          fmt::format("{}; if the cause is not on this machine, report it as a bug", error.what())};
-    return print_error(parsed.command->name, Error(Error::Kind::could_not_run, {finding}), parsed.format);
+    return stop(Error(Error::Kind::could_not_run, {internal_error(error)}));
   }
 }
 

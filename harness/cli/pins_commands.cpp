@@ -81,7 +81,7 @@ std::string remarks_on(const pins::Pins& pins) {
 }
 
 verdict::Result audit(const Invocation& invocation, const install::Workspace& workspace) {
-  const pins::Survey survey = survey_of(workspace);
+  const pins::Survey survey(workspace, pins::Survey::Faults::become_gaps);
   pins::Pins pins = chosen_pins(invocation, survey);
   Findings findings = pins::audit_pins(survey, pins);
   const bool latest = invocation.has("latest") || invocation.has("index") || invocation.has("save");
@@ -100,18 +100,18 @@ verdict::Result audit(const Invocation& invocation, const install::Workspace& wo
   return result;
 }
 
-Exit run_audit(const Invocation& invocation) {
-  verdict::Verdict verdict = Checker(invocation).run(audit);
-  if (!verdict.findings.empty())
-    verdict.details += "\n" + report::findings_to_text(verdict.findings, invocation.has("all") ? SIZE_MAX : 10);
-  return print_checks({verdict}, invocation.format());
+std::string describe_audit(const Invocation& invocation, const verdict::Verdict& verdict) {
+  if (verdict.findings.empty()) return verdict.details;
+  return verdict.details + "\n" +
+         report::findings_to_text(verdict.findings, report::most_unless(invocation.has("all"), 10));
 }
 
 Exit run_bump(const Invocation& invocation) {
   const std::string& version = invocation.operands()[1];
   const pins::BumpOptions options{.source = {invocation.value("chart"), invocation.value("repository")},
                                   .reason = invocation.value("reason")};
-  const pins::Bump bump = pins::plan_bump(survey_of(invocation), invocation.operands()[0], version, options);
+  const pins::Bump bump =
+      pins::plan_bump(pins::Survey(invocation.workspace()), invocation.operands()[0], version, options);
   verdict::Result result = apply_edits(invocation, "bump", bump.edits);
   if (invocation.format() == "markdown") {
     print_text(report::bump_to_markdown(bump, version, options.reason.text()));
@@ -140,14 +140,14 @@ Exit run_bump(const Invocation& invocation) {
   result.counts = {{"namedRecipes", Value::count(bump.reached.size() + bump.held.size())}};
   append(result.extra,
          {{"reached", Value::strings(bump.reached)}, {"held", Value::strings(bump.held)}, {"reason", options.reason}});
-  const Exit exit = print_checks({verdict::conclude(result)}, invocation.format());
+  const Exit exit = print_checks(invocation, {verdict::conclude(result)});
   if (invocation.format() == "text" && !bump.edits.empty() && !invocation.has("dry-run"))
     print_text(fmt::format("Next: `{}` shows what this changed.\n", invocation.next_step("diff HEAD")));
   return exit;
 }
 
 Exit run_dedupe(const Invocation& invocation) {
-  const pins::Survey survey = survey_of(invocation);
+  const pins::Survey survey(invocation.workspace());
   const Strings components = chosen_names(invocation, "component", pins::component_names(survey.catalog));
   const std::size_t count = pins::redundant_pins(survey, components).size();
   const edit::FileEdits edits = pins::plan_dedupe(survey, components);
@@ -159,11 +159,11 @@ Exit run_dedupe(const Invocation& invocation) {
                                      count_of(edits.size(), "file"), count_of(survey.matrix.query_count(), "query"));
   result.counts = {{"queries", Value::count(survey.matrix.query_count())}};
   result.extra.push_back({"removed", Value::count(count)});
-  return print_checks({verdict::conclude(result)}, invocation.format());
+  return print_checks(invocation, {verdict::conclude(result)});
 }
 
 Exit run_plan(const Invocation& invocation) {
-  const pins::Survey survey = survey_of(invocation);
+  const pins::Survey survey(invocation.workspace());
   pins::Pins pins = pins::find_pins(survey);
   std::erase_if(pins, [](const pins::Pin& pin) { return pin.kind != pins::Kind::chart; });
   Findings findings = look_up(invocation, survey, pins);
@@ -179,7 +179,7 @@ Exit run_plan(const Invocation& invocation) {
     verdict.extra = {{"phases", report::plan_to_value(phases)},
                      {"pins", report::pins_to_value(pins)},
                      {"waiting", Value::map(std::move(waits))}};
-    return print_checks({verdict}, "json");
+    return print_checks(invocation, {verdict});
   }
   print_text(report::plan_to_markdown(phases, pins, waiting, verdict.findings));
   if (verdict.status != verdict::Status::passed)
@@ -189,16 +189,8 @@ Exit run_plan(const Invocation& invocation) {
 
 }  // namespace
 
-pins::Survey survey_of(const Invocation& invocation) {
-  return {tree::load_catalog(invocation.tree()), policy::load_policy(invocation.tree(), invocation.text("policy"))};
-}
-
-pins::Survey survey_of(const install::Workspace& workspace) {
-  return {workspace.catalog(), workspace.policy(), pins::Survey::Faults::become_gaps};
-}
-
 verdict::Result check_pins(const Invocation& /*invocation*/, const install::Workspace& workspace) {
-  return pins::check_pins(survey_of(workspace));
+  return pins::check_pins(pins::Survey(workspace, pins::Survey::Faults::become_gaps));
 }
 
 Flags edit_flags() { return {{"dry-run", "", "Show the edits and write nothing"}, {"all", "", "Show every edit"}}; }
@@ -215,7 +207,7 @@ verdict::Result apply_edits(const Invocation& invocation, std::string name, cons
 }
 
 Commands pins_commands() {
-  const Flags policy{{"policy", "FILE", "The policy file (default: aicr-harness.yaml beside the tree)"}};
+  const Flags policy{policy_flag()};
   const Flags lookup{
       {"index", "PATH", "Ask no server: read one Helm index for every chart, or a folder that --save wrote"},
       {"save", "DIR", "Keep what the servers answer, for --index"}};
@@ -229,8 +221,8 @@ Commands pins_commands() {
                          {"chart", "NAME", "Also move to this chart"},
                          {"repository", "URL", "Also move to this chart repository"}};
   const Flags dedupe_flags{{"component", "NAME", "Only this component's", "", true}};
-  return {{"pins audit", "List every pin with its places and its reach", run_audit,
-           audit_flags + lookup + verdict_flags(), checking_formats()},
+  return {checking_command("pins audit", "List every pin with its places and its reach", audit, audit_flags + lookup,
+                           describe_audit),
           {"pins bump",
            "Move a pin everywhere, leaving no recipe behind; VERSION@sha256:HEX also renews a chart's digest",
            run_bump,

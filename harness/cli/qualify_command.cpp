@@ -106,7 +106,7 @@ report::Qualification qualify(const Invocation& invocation) {
   }
   report::Qualification qualification = report::qualify_recipes(workspace.paths().recipes, std::move(verdicts),
                                                                 matrix != nullptr ? *matrix : resolve::Matrix());
-  qualification.rules_used = take_rules_used();
+  qualification.rules_used = invocation.rules_used().take();
   return qualification;
 }
 
@@ -181,7 +181,7 @@ Exit run_baseline_update(const Invocation& invocation) {
     verdict.details.clear();
     std::erase_if(verdict.findings, [](const Finding& finding) { return finding.severity == Severity::note; });
   }
-  const Exit status = print_checks(verdicts, invocation.format());
+  const Exit status = print_checks(invocation, verdicts);
   log_info(fmt::format(
       "{} holds {}, and held {} before; commit it{}", file.string(), count_of(after.size(), "finding"), before.size(),
       status == Exit::passed ? "" : ". What is shown above cannot be recorded; mend it and run this again"));
@@ -210,7 +210,7 @@ Commands qualify_commands() {
           {"baseline update",
            "Record today's findings of every check that needs no GPU, so that only new ones fail",
            run_baseline_update,
-           {charts_flag(), profiles_flag(), scenarios_flag(), verdict_flags().front()}}};
+           {charts_flag(), profiles_flag(), scenarios_flag(), policy_flag()}}};
 }
 
 }  // namespace aicr::cli

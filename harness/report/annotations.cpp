@@ -6,27 +6,15 @@
 namespace aicr::report {
 namespace {
 
-template <typename Predicate>
-std::string percent_encode(std::string_view text, const Predicate& needs_it) {
-  std::string encoded;
-  for (const char c : text)
-    encoded += needs_it(c) ? fmt::format("%{:02X}", static_cast<unsigned char>(c)) : std::string(1, c);
-  return encoded;
-}
-
 std::string uri_of(std::string_view path) {
-  return (path.starts_with('/') ? "file://" : "") + percent_encode(path, [](char c) {
+  return (path.starts_with('/') ? "file://" : "") + percent_encoded(path, [](char c) {
            return !is_alnum(c) && !contains("/-._~", {&c, 1});
          });
 }
 
 // Both tools count characters, where a location counts bytes.
 std::size_t character_column(const Location& where) {
-  std::size_t column = 1;
-  for (std::string_view before = where.line_text().substr(0, where.column > 0 ? where.column - 1 : 0); !before.empty();
-       ++column)
-    take_code_point(before);
-  return column;
+  return 1 + count_code_points(where.line_text().substr(0, where.column > 0 ? where.column - 1 : 0));
 }
 
 std::string message_with_reach(const Finding& finding) {
@@ -91,14 +79,14 @@ std::string findings_to_github(const Findings& findings, const Strings& not_cove
   for (const Finding& finding : findings) {
     const Location& where = finding.where;
     Strings properties;
-    if (where.known()) properties.push_back("file=" + percent_encode(where.file(), breaks_property));
+    if (where.known()) properties.push_back("file=" + percent_encoded(where.file(), breaks_property));
     if (where.line > 0) properties.push_back(fmt::format("line={},col={}", where.line, character_column(where)));
     properties.push_back("title=" + finding.code.str());
     text += fmt::format("::{} {}::{}\n", finding.severity == Severity::note ? "notice" : name_of(finding.severity),
-                        join(properties, ","), percent_encode(message_with_reach(finding), breaks_data));
+                        join(properties, ","), percent_encoded(message_with_reach(finding), breaks_data));
   }
   if (!not_covered.empty())
-    text += fmt::format("::notice title=Not covered::{}\n", percent_encode(join(not_covered, "\n"), breaks_data));
+    text += fmt::format("::notice title=Not covered::{}\n", percent_encoded(join(not_covered, "\n"), breaks_data));
   return text;
 }
 

@@ -3,13 +3,14 @@
 
 #include <string>
 
+#include "harness/report/document.h"
 #include "harness/verdict/conclude/conclude.h"
 
 namespace aicr::report {
 
 // Unless `whole`, a long section is cut short, and what could not be judged is only counted.
-std::string chart_check_to_text(const verdict::Verdict& verdict, bool whole);
-// A section of a pull request's text, with the notes folded away.
-std::string chart_check_to_markdown(const verdict::Verdict& verdict, bool whole);
+Document chart_findings(const verdict::Verdict& verdict, bool whole);
+// With its status, and what it does not cover.
+Document chart_verdict(const verdict::Verdict& verdict, bool whole);
 
 }  // namespace aicr::report

@@ -25,7 +25,9 @@ Value recipes_to_value(const std::vector<verdict::RecipeVerdict>& recipes) {
     Entries fields{{"name", recipe.name},
                    {"result", name_of(recipe.status)},
                    {"reason", Value(recipe.reason).or_absent()},
-                   {"basis", join(recipe.basis, "; ")}};
+                   {"basis", join(recipe.basis, "; ")},
+                   {"placements", recipe.views.placements},
+                   {"chain", recipe.views.chain}};
     append(fields, recipe.fields.entries());
     items.push_back(Value::map(std::move(fields)));
   }
@@ -62,36 +64,29 @@ Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole) {
 
 std::string not_covered_to_text(const std::vector<verdict::Verdict>& checks, bool whole) {
   std::vector<verdict::Verdict> run = checks;
-  // The line of a skipped check says as much.
+
   std::erase_if(run, [](const verdict::Verdict& check) { return check.status == Status::skipped; });
-  const Strings lines = not_covered(run, whole);
-  return lines.empty() ? "" : "Not covered:\n" + indent(join(lines, "\n"), "  ") + "\n\n";
+  const Document document = not_covered_document(run, whole);
+  return document.empty() ? "" : document.to_text() + "\n";
 }
 
-std::string summary_line(const verdict::Verdict& verdict) {
-  std::string line = verdict.summary;
-  if (verdict.counts_findings) line = fmt::format("{} in {}", severity_counts(verdict.findings), line);
-  if (!verdict.waived.empty()) line += fmt::format("; {} waived", verdict.waived.size());
-  if (!verdict.known.empty()) line += fmt::format("; {} more already in the baseline", verdict.known.size());
-  const auto is_mended = [](const Finding& finding) { return finding.code == "baseline-mended"; };
-  if (const auto mended = std::count_if(verdict.findings.begin(), verdict.findings.end(), is_mended); mended > 0)
-    line += fmt::format("; {} in the baseline mended", mended);
-  return line;
+Document not_covered_document(const std::vector<verdict::Verdict>& checks, bool whole) {
+  return Document().section("Not covered", Document().list(not_covered(checks, whole)));
 }
 
-std::string status_lines(const std::vector<verdict::Verdict>& checks) {
-  std::size_t name_width = 0;
-  std::size_t status_width = 0;
-  for (const verdict::Verdict& check : checks) {
-    name_width = std::max(name_width, check.name.size());
-    status_width = std::max(status_width, name_of(check.status).size());
-  }
-  std::string text;
+Rows status_rows(const std::vector<verdict::Verdict>& checks) {
+  Rows rows;
   for (const verdict::Verdict& check : checks)
-    text += fmt::format("{:{}}  {:{}}  {}\n", check.name, name_width, name_of(check.status), status_width,
-                        summary_line(check));
-  return text;
+    rows.push_back({check.name, std::string(name_of(check.status)), summary_line(check)});
+  return rows;
 }
+
+Document status_table(Rows rows) {
+  rows.insert(rows.begin(), {"Check", "Result", "Rests on"});
+  return Document().table(std::move(rows), 1);
+}
+
+std::string status_lines(const std::vector<verdict::Verdict>& checks) { return rows_to_text(status_rows(checks)); }
 
 std::string checks_to_text(const std::vector<verdict::Verdict>& checks) {
   std::string text;
@@ -117,6 +112,7 @@ Value checks_to_value(const std::vector<verdict::Verdict>& checks) {
     append(known, check.known);
     append(waived, check.waived);
     if (!check.recipes.empty()) fields.push_back({"recipes", recipes_to_value(check.recipes)});
+    if (check.install_orders.exists()) fields.push_back({"installOrder", check.install_orders});
     append(fields, check.extra);
     summaries.push_back(Value::map({{"name", check.name},
                                     {"result", name_of(check.status)},

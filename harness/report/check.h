@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/report/document.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/yaml/value.h"
 #include "harness/verdict/conclude/conclude.h"
@@ -12,11 +13,14 @@ namespace aicr::report {
 
 using verdict::Status;
 
-// What it examined, and how many findings were excused.
-std::string summary_line(const verdict::Verdict& verdict);
 // What a pass does not cover, each line after its check's name. Unless `whole`, the details of components are counted.
 Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole);
+Document not_covered_document(const std::vector<verdict::Verdict>& checks, bool whole);
+// Less the checks that were skipped, whose own lines say as much.
 std::string not_covered_to_text(const std::vector<verdict::Verdict>& checks, bool whole);
+// The name, status and summary of each.
+Rows status_rows(const std::vector<verdict::Verdict>& checks);
+Document status_table(Rows rows);
 std::string status_lines(const std::vector<verdict::Verdict>& checks);
 // The details of each, then those lines.
 std::string checks_to_text(const std::vector<verdict::Verdict>& checks);

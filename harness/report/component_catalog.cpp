@@ -1,6 +1,6 @@
 #include "harness/report/component_catalog.h"
 
-#include "harness/report/tables.h"
+#include "harness/report/document.h"
 #include "harness/support/base/credentials.h"
 #include "harness/support/base/wording.h"
 
@@ -77,16 +77,18 @@ std::string catalog_to_markdown(const pins::Survey& survey) {
                       version.hold->remove_when});
     }
   }
-  std::string page = fmt::format(
-      "The tree has {}. Versions are those in effect after every overlay. \"Recipes\" counts "
-      "those of the {} that deploy the component, and \"Depends on\" covers all of them.\n\n{}",
-      count_of(components.size() - 1, "component"), count_of(survey.matrix.named.size(), "named recipe"),
-      rows_to_markdown(components));
-  if (held.size() > 1) page += "\n## Held back\n\n" + rows_to_markdown(held);
+  Document page;
+  page.paragraph(
+      fmt::format("The tree has {}. Versions are those in effect after every overlay. \"Recipes\" counts "
+                  "those of the {} that deploy the component, and \"Depends on\" covers all of them.",
+                  count_of(components.size() - 1, "component"), count_of(survey.matrix.named.size(), "named recipe")));
+  page.table(components);
+  if (held.size() > 1) page.title("Held back").table(held);
   if (others.size() > 1)
-    page += "\n## Drivers, channels and images\n\nThose that the tree pins itself. Charts bring more.\n\n" +
-            rows_to_markdown(others);
-  return page;
+    page.title("Drivers, channels and images")
+        .paragraph("Those that the tree pins itself. Charts bring more.")
+        .table(others);
+  return page.to_markdown();
 }
 
 Value catalog_to_value(const pins::Survey& survey) {

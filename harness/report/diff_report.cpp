@@ -39,8 +39,7 @@ std::pair<std::string, std::string> contrast(const Value& before, const Value& a
 
 std::string first_lines(const Strings& lines, std::size_t most, std::string_view prefix) {
   std::string text;
-  for (std::size_t i = 0; i < std::min(most, lines.size()); ++i) text += indent(lines[i], prefix) + "\n";
-  if (lines.size() > most) text += fmt::format("{}... and {} more; --all shows them\n", prefix, lines.size() - most);
+  for (const std::string& line : cut_short(lines, most)) text += indent(line, prefix) + "\n";
   return text;
 }
 
@@ -63,7 +62,7 @@ std::string change_with_details(const Change& change, const Cause& cause, bool w
   const yaml::Difference& difference = change.difference;
   std::string text = change_in_cause(change, cause);
   if (const Strings details = details_of(change); !details.empty()) {
-    text += "\n" + first_lines(details, whole ? SIZE_MAX : most_lines, "  ");
+    text += "\n" + first_lines(details, most_unless(whole, most_lines), "  ");
   } else if (const Value& value = difference.after.or_else(difference.before);
              whole && value.size() > 0 && yaml::to_inline(value).size() > widest_value) {
     text += "\n" + indent(yaml::to_yaml(value), "  ");
@@ -119,13 +118,6 @@ Value move_to_value(const diff::ComponentMove& move) {
 std::string rerouting_to_text(const diff::Rerouting& rerouting) {
   if (rerouting.queries == 0) return rerouting.what;
   return fmt::format("{} {} (such as {})", count_of(rerouting.queries, "query"), rerouting.what, rerouting.example);
-}
-
-std::string part_to_text(const StoryPart& part) {
-  std::string text;
-  for (const StoryItem& item : part.items)
-    text += fmt::format("    {}\n{}", item.text, first_lines(item.details, SIZE_MAX, "        "));
-  return text.empty() ? "" : fmt::format("{}\n{}", part.heading, text);
 }
 
 std::string place_to_text(const diff::CitedLine& line, bool exact) {
@@ -212,14 +204,13 @@ std::vector<const Change*> shown_changes(const Cause& cause) {
 }
 
 std::string cause_to_text(const Cause& cause, bool whole) {
-  const std::size_t most_places = whole ? SIZE_MAX : 3;
-  Strings places(cause.lines.size());
-  for (std::size_t i = 0; i < std::min(most_places, places.size()); ++i)
-    places[i] = place_to_text(cause.lines[i], cause.exact);
+  const std::size_t most_places = most_unless(whole, 3);
+  Strings places;
+  for (const diff::CitedLine& line : cause.lines) places.push_back(place_to_text(line, cause.exact));
   const std::string text = places.empty() ? "(no one line of the tree)\n" : first_lines(places, most_places, "");
   Strings changes;
   for (const Change* change : shown_changes(cause)) changes.push_back(change_with_details(*change, cause, whole));
-  return text + first_lines(changes, whole ? SIZE_MAX : most_lines, "    ") +
+  return text + first_lines(changes, most_unless(whole, most_lines), "    ") +
          fmt::format("    reaches {}\n", reach_to_text(cause.reach));
 }
 
@@ -231,12 +222,12 @@ std::string cause_in_brief(const Cause& cause) {
   return fmt::format("{} ({}{})", text, place, count_of(cause.reach.named.size(), "named recipe"));
 }
 
-std::string reroutings_to_text(const diff::Diff& diff, bool whole) { return part_to_text(recipes_part(diff, whole)); }
+std::string reroutings_to_text(const diff::Diff& diff, bool whole) { return recipes_part(diff, whole).to_text(); }
 
 std::string diff_to_text(const diff::Diff& diff, bool whole) {
   Strings blocks{needs_title(diff) ? diff_title(diff) + "\n" : "", reroutings_to_text(diff, whole),
-                 part_to_text(components_part(diff, whole)), causes_to_text(causes_to_tell(diff, whole), whole),
-                 part_to_text(other_edits_part(diff, whole))};
+                 components_part(diff, whole).to_text(), causes_to_text(causes_to_tell(diff, whole), whole),
+                 other_edits_part(diff, whole).to_text()};
   std::erase(blocks, "");
   return join(blocks, "\n");
 }

@@ -16,22 +16,11 @@ constexpr std::size_t most_story_items = 10;
 constexpr std::size_t most_story_details = 20;
 constexpr std::size_t most_separate_causes = 4;
 
-void cut_short(Strings& lines, std::size_t most) {
-  if (lines.size() <= most + 1) return;
-  const std::size_t rest = lines.size() - most;
-  lines.resize(most);
-  lines.push_back(fmt::format("and {} more", with_commas(rest)));
-}
-
-void cut_short(std::vector<StoryItem>& items, std::size_t most_details) {
-  if (items.size() > most_story_items + 1) {
-    const std::size_t rest = items.size() - most_story_items;
-    items.resize(most_story_items);
-    items.push_back({fmt::format("and {} more; --all shows them", rest)});
-  }
-  const auto detailed = std::ranges::count_if(items, [](const StoryItem& item) { return !item.details.empty(); });
+void fit_on_a_screen(Items& items, std::size_t most_details) {
+  items = cut_short(items, most_story_items);
+  const auto detailed = std::ranges::count_if(items, [](const Item& item) { return !item.details.empty(); });
   const std::size_t share = most_details / std::max<std::size_t>(static_cast<std::size_t>(detailed), 1);
-  for (StoryItem& item : items) cut_short(item.details, std::clamp<std::size_t>(share, 1, 8));
+  for (Item& item : items) item.details = cut_short(item.details, std::clamp<std::size_t>(share, 1, 8), "");
 }
 
 std::string what_befalls(const Rerouting& rerouting) {
@@ -43,19 +32,19 @@ std::string what_befalls(const Rerouting& rerouting) {
   return lost.empty() ? "now applying " + gained : fmt::format("now applying {} in place of {}", gained, lost);
 }
 
-StoryItem rerouting_item(const Rerouting& rerouting, bool whole) {
+Item rerouting_item(const Rerouting& rerouting, bool whole) {
   if (rerouting.queries == 0) return {rerouting.what};
   const std::string common = join(rerouting.common.to_flags(), " ");
-  StoryItem item{fmt::format("{}{} {}{}", count_of(rerouting.queries, "query"), common.empty() ? "" : " with " + common,
-                             whole ? rerouting.what : what_befalls(rerouting),
-                             common == rerouting.example ? "" : fmt::format(" (such as {})", rerouting.example))};
+  Item item{fmt::format("{}{} {}{}", count_of(rerouting.queries, "query"), common.empty() ? "" : " with " + common,
+                        whole ? rerouting.what : what_befalls(rerouting),
+                        common == rerouting.example ? "" : fmt::format(" (such as {})", rerouting.example))};
   if (!rerouting.recipes.empty()) {
     item.details.push_back(fmt::format("among them {}: {}", count_of(rerouting.recipes.size(), "named recipe"),
-                                       some_of(rerouting.recipes, whole ? SIZE_MAX : 3)));
+                                       some_of(rerouting.recipes, most_unless(whole, 3))));
   }
   // Where only new recipes take over, they are the cause, and are told already.
   if (!rerouting.lines.empty() && (rerouting.kind != Rerouting::Kind::switched || !rerouting.recipes.empty()))
-    item.details.push_back("because of " + lines_to_text(rerouting.lines, whole ? SIZE_MAX : 3));
+    item.details.push_back("because of " + lines_to_text(rerouting.lines, most_unless(whole, 3)));
   return item;
 }
 
@@ -77,11 +66,11 @@ Strings differences_of(const diff::NewRecipe& recipe) {
 }
 
 // A difference that an earlier recipe has too is not spelt out again.
-StoryItem new_recipe_item(const diff::NewRecipe& recipe, std::set<std::string>& told) {
+Item new_recipe_item(const diff::NewRecipe& recipe, std::set<std::string>& told) {
   const std::string name = fmt::format("New: {}", recipe.name);
   if (recipe.sibling.empty()) return {name};
   if (recipe.differences.empty()) return {fmt::format("{}, which ships the same as {}", name, recipe.sibling)};
-  StoryItem item;
+  Item item;
   std::size_t repeated = 0;
   for (const std::string& text : differences_of(recipe)) {
     if (told.insert(text).second) {
@@ -103,7 +92,7 @@ std::string pin_field(const diff::ComponentMove& move, std::string_view field) {
   return fmt::format("{} -> {}", old.empty() ? "none" : old, now.empty() ? "none" : now);
 }
 
-StoryItem component_item(const diff::ComponentMove& move, bool whole) {
+Item component_item(const diff::ComponentMove& move, bool whole) {
   Strings fields;
   for (const char* field : {"chart", "version", "source"}) {
     if (const std::string text = pin_field(move, field); !text.empty())
@@ -111,14 +100,14 @@ StoryItem component_item(const diff::ComponentMove& move, bool whole) {
   }
   std::string state = move.before.exists() ? "" : " is new";
   if (!move.after.exists()) state = " is removed";
-  StoryItem item{fmt::format("{}{}: {}", move.name, state, fields.empty() ? "manifests only" : join(fields, ", "))};
+  Item item{fmt::format("{}{}: {}", move.name, state, fields.empty() ? "manifests only" : join(fields, ", "))};
   const bool is_unused = move.after.exists() && move.named.empty();
   if (is_unused)
     item.text += move.before.exists() ? "; no named recipe uses this version" : "; no named recipe uses it yet";
   if (!move.named.empty()) item.text += "; in " + count_of(move.named.size(), "named recipe");
   if (is_unused && !move.lines.empty()) item.text += fmt::format(" ({})", lines_to_text(move.lines, 1));
   Strings images;
-  if (!move.images.empty()) images.push_back(some_of(move.images, whole ? SIZE_MAX : 4));
+  if (!move.images.empty()) images.push_back(some_of(move.images, most_unless(whole, 4)));
   if (!move.images_missing.empty()) images.push_back(move.images_missing);
   if (!images.empty()) item.details.push_back("images: " + join(images, "; "));
   return item;
@@ -151,9 +140,9 @@ std::string lines_to_text(const diff::CitedLines& lines, std::size_t most_files)
   return fmt::format("{} and {}", join(places, ", "), count_of(rest, "more file"));
 }
 
-StoryPart recipes_part(const diff::Diff& diff, bool whole) {
-  StoryPart part{.heading = "Recipes"};
-  std::vector<StoryItem> lesser;
+Document recipes_part(const diff::Diff& diff, bool whole) {
+  Items items;
+  Items lesser;
   std::vector<Rerouting> reroutings = whole ? diff.reroutings : diff::fold_reroutings(diff.reroutings);
   std::ranges::stable_sort(reroutings, {}, &Rerouting::kind);
   for (const Rerouting& rerouting : reroutings) {
@@ -161,36 +150,35 @@ StoryPart recipes_part(const diff::Diff& diff, bool whole) {
     const bool is_only_new_recipes = rerouting.kind == Rerouting::Kind::switched && rerouting.lost.empty() &&
                                      rerouting.recipes.empty() && rerouting.queries == 1 && diff.gained.size() == 1;
     if (is_only_new_recipes && !whole) continue;
-    (rerouting.kind <= Rerouting::Kind::stripped ? part.items : lesser).push_back(rerouting_item(rerouting, whole));
+    (rerouting.kind <= Rerouting::Kind::stripped ? items : lesser).push_back(rerouting_item(rerouting, whole));
   }
   if (!diff.lost.empty()) {
-    part.items.insert(part.items.begin(), {fmt::format("{} lost: {}", count_of(diff.lost.size(), "named recipe"),
-                                                       some_of(diff.lost, whole ? SIZE_MAX : most_story_items))});
+    items.insert(items.begin(), {fmt::format("{} lost: {}", count_of(diff.lost.size(), "named recipe"),
+                                             some_of(diff.lost, most_unless(whole, most_story_items)))});
   }
   Strings renamed;
-  std::vector<StoryItem> gained;
+  Items gained;
   std::set<std::string> told;
   for (const diff::NewRecipe& recipe : diff.gained) {
     if (whole) told.clear();
     if (recipe.is_renamed) renamed.push_back(fmt::format("{} -> {}", recipe.sibling, recipe.name));
     if (!recipe.is_renamed) gained.push_back(new_recipe_item(recipe, told));
   }
-  if (!whole) cut_short(gained, most_story_details);
-  if (!renamed.empty())
-    part.items.push_back({"Renamed, and shipping the same: " + some_of(renamed, whole ? SIZE_MAX : 6)});
-  append(part.items, gained);
-  append(part.items, lesser);
-  return part;
+  if (!whole) fit_on_a_screen(gained, most_story_details);
+  if (!renamed.empty()) items.push_back({"Renamed, and shipping the same: " + some_of(renamed, most_unless(whole, 6))});
+  append(items, gained);
+  append(items, lesser);
+  return Document().section("Recipes", Document().list(items));
 }
 
-StoryPart components_part(const diff::Diff& diff, bool whole) {
-  StoryPart part{.heading = "Components"};
-  for (const diff::ComponentMove& move : diff.components) part.items.push_back(component_item(move, whole));
-  if (!whole) cut_short(part.items, most_story_details);
-  return part;
+Document components_part(const diff::Diff& diff, bool whole) {
+  Items items;
+  for (const diff::ComponentMove& move : diff.components) items.push_back(component_item(move, whole));
+  if (!whole) fit_on_a_screen(items, most_story_details);
+  return Document().section("Components", Document().list(items));
 }
 
-StoryPart other_edits_part(const diff::Diff& diff, bool whole) {
+Document other_edits_part(const diff::Diff& diff, bool whole) {
   static const std::map<diff::OtherEdit::Kind, std::string> words{
       {diff::OtherEdit::Kind::changed, "Edited"},
       {diff::OtherEdit::Kind::added, "Added"},
@@ -203,12 +191,11 @@ StoryPart other_edits_part(const diff::Diff& diff, bool whole) {
     for (const yaml::Difference& difference : edit.differences) details.push_back(difference_to_text(difference));
     names_by_edit[{edit.kind, details}].push_back(edit.name);
   }
-  StoryPart part{.heading = "Other edited files"};
+  Items items;
   for (const auto& [edit, names] : names_by_edit)
-    part.items.push_back(
-        {fmt::format("{}: {}", words.at(edit.first), some_of(names, whole ? SIZE_MAX : 3)), edit.second});
-  if (!whole) cut_short(part.items, diff.empty() ? most_story_details : most_story_details / 4);
-  return part;
+    items.push_back({fmt::format("{}: {}", words.at(edit.first), some_of(names, most_unless(whole, 3))), edit.second});
+  if (!whole) fit_on_a_screen(items, diff.empty() ? most_story_details : most_story_details / 4);
+  return Document().section("Other edited files", Document().list(items));
 }
 
 std::vector<diff::Cause> causes_to_tell(const diff::Diff& diff, bool whole) {

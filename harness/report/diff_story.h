@@ -5,23 +5,14 @@
 #include <vector>
 
 #include "harness/change/diff/diff.h"
+#include "harness/report/document.h"
 
 namespace aicr::report {
 
-struct StoryItem {
-  std::string text;
-  Strings details{};
-};
-
-struct StoryPart {
-  std::string heading;
-  std::vector<StoryItem> items{};
-};
-
-// Unless `whole`, long lists are cut short. A part without items is not to be shown.
-StoryPart recipes_part(const diff::Diff& diff, bool whole);
-StoryPart components_part(const diff::Diff& diff, bool whole);
-StoryPart other_edits_part(const diff::Diff& diff, bool whole);
+// Each is a section, or empty. Unless `whole`, long lists are cut short.
+Document recipes_part(const diff::Diff& diff, bool whole);
+Document components_part(const diff::Diff& diff, bool whole);
+Document other_edits_part(const diff::Diff& diff, bool whole);
 
 // "recipes/base.yaml:4, 9 and main:recipes/eks.yaml:12 (removed)".
 std::string lines_to_text(const diff::CitedLines& lines, std::size_t most_files);

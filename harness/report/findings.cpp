@@ -15,9 +15,7 @@ std::string excerpt(const Location& where) {
   const std::size_t column = where.column > 0 ? where.column - 1 : line.find_first_not_of(' ');
   std::string text = fmt::format("{:6} | {}\n", where.line, shorten(line, widest_line));
   if (column >= std::min(line.size(), widest_line)) return text;
-  std::size_t characters = 0;
-  for (std::string_view before = std::string_view(line).substr(0, column); !before.empty(); ++characters)
-    take_code_point(before);
+  const std::size_t characters = count_code_points(std::string_view(line).substr(0, column));
   return text + fmt::format("{:6} | {}^\n", "", std::string(characters, ' '));
 }
 
@@ -48,19 +46,18 @@ std::string finding_to_text(const Finding& finding) {
 }
 
 std::string findings_to_text(const Findings& findings, std::size_t most) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(most, findings.size()); ++i) text += finding_to_text(findings[i]);
-  if (findings.size() > most)
-    text += fmt::format("... and {} more; --format json lists them all\n", findings.size() - most);
-  return text;
+  Strings shown;
+  for (const Finding& finding : findings) shown.emplace_back(without_suffix(finding_to_text(finding), "\n"));
+  return shown.empty() ? "" : join(cut_short(shown, most, "--format json lists them all"), "\n") + "\n";
 }
 
-std::string severity_counts(const Findings& findings) {
-  std::map<Severity, std::size_t> counts;
-  for (const Finding& finding : findings) ++counts[finding.severity];
-  Strings parts;
-  for (const auto& [severity, count] : counts) parts.push_back(count_of(count, name_of(severity)));
-  return parts.empty() ? "no findings" : join(parts, ", ");
+Strings finding_lines(const Findings& findings) {
+  Strings lines;
+  for (const Finding& finding : findings) {
+    const std::string place = finding.where.known() ? finding.where.str() + ": " : "";
+    lines.push_back(fmt::format("{}{} ({})", place, finding.text(), finding.code));
+  }
+  return lines;
 }
 
 Value findings_to_value(const Findings& findings) {

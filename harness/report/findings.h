@@ -12,8 +12,8 @@ namespace aicr::report {
 std::string finding_to_text(const Finding& finding);
 // The first `most`, and a count of the rest.
 std::string findings_to_text(const Findings& findings, std::size_t most = 20);
-// "2 errors, 1 warning", or "no findings".
-std::string severity_counts(const Findings& findings);
+// "PLACE: TEXT (CODE)" for each.
+Strings finding_lines(const Findings& findings);
 
 Value findings_to_value(const Findings& findings);
 

@@ -1,11 +1,13 @@
 #include "harness/report/formats.h"
 
 #include <algorithm>
+#include <sstream>
+
+#include <pugixml.hpp>
 
 #include "harness/report/annotations.h"
 #include "harness/report/causes.h"
 #include "harness/report/findings.h"
-#include "harness/report/junit.h"
 #include "harness/support/yaml/json.h"
 #include "harness/verdict/codes/codes.h"
 
@@ -37,45 +39,69 @@ std::string as_annotations(const Report& report) {
 std::string as_junit(const Report& report) { return checks_to_junit(report.command, report.verdicts); }
 
 std::string as_markdown(const Report& report) {
-  return fmt::format("## {}: {}\n\n", report.command, name_of(verdict::overall_status(report.verdicts))) +
-         verdicts_to_markdown(report) + findings_to_markdown_list(report) + not_covered_to_markdown(report.verdicts);
+  return Document()
+      .title(fmt::format("{}: {}", report.command, name_of(verdict::overall_status(report.verdicts))))
+      .add(verdicts_document(report))
+      .add(failures_document(report))
+      .add(not_covered_document(report.verdicts, true))
+      .to_markdown();
+}
+
+// pugixml takes any bytes, and XML cannot hold all of them.
+std::string fit_for_xml(std::string_view text) {
+  std::string fit;
+  while (!text.empty()) append_code_point(fit, markup_character(take_code_point(text)));
+  return fit;
 }
 
 }  // namespace
 
-std::string verdicts_to_markdown(const Report& report) {
-  std::string text = "| Check | Result | |\n|---|---|---|\n";
-  for (const verdict::Verdict& verdict : report.verdicts) {
-    const bool stands_out = verdict.status != Status::passed && verdict.status != Status::skipped;
-    text += fmt::format("| {0} | {1}{2}{1} | {3} |\n", verdict.name, stands_out ? "**" : "", name_of(verdict.status),
-                        markdown_text(summary_line(verdict)));
-  }
-  if (!report.rules_used.exists()) return text;
-  return text + fmt::format("\nRules: {}.\n", markdown_text(report.rules_used["summary"].text()));
+Document verdicts_document(const Report& report) {
+  const std::string& rules = report.rules_used["summary"].text();
+  return status_table(status_rows(report.verdicts)).paragraph(rules.empty() ? "" : fmt::format("Rules: {}.", rules));
 }
 
-std::string findings_to_markdown_list(const Report& report) {
+Document failures_document(const Report& report) {
   Findings findings = ranked(all_findings(report));
   // Warnings are what fails a strict run.
   const bool lists_warnings = !has_errors(findings) && verdict::overall_status(report.verdicts) == Status::failed;
   std::erase_if(findings, [&](const Finding& each) {
     return each.severity != (lists_warnings ? Severity::warning : Severity::error);
   });
-  if (findings.empty()) return "";
-  std::string text = lists_warnings ? "\n### Warnings\n\n" : "\n### Errors\n\n";
-  for (std::size_t i = 0; i < std::min(findings.size(), most_markdown_items); ++i) {
-    const std::string place = findings[i].where.known() ? findings[i].where.str() + ": " : "";
-    text += fmt::format("- {}\n", markdown_text(fmt::format("{}{} ({})", place, findings[i].text(), findings[i].code)));
-  }
-  if (findings.size() > most_markdown_items)
-    text += fmt::format("- and {} more\n", findings.size() - most_markdown_items);
-  return text;
+  return Document().section(
+      lists_warnings ? "Warnings" : "Errors",
+      Document().list(cut_short(finding_lines(findings), most_markdown_items, "--format json lists them all")));
 }
 
-std::string not_covered_to_markdown(const std::vector<verdict::Verdict>& checks) {
-  std::string text;
-  for (const std::string& line : not_covered(checks, true)) text += "- " + markdown_text(line) + "\n";
-  return text.empty() ? "" : "\n### Not covered\n\n" + text;
+std::string checks_to_junit(const std::string& suite, const std::vector<verdict::Verdict>& checks) {
+  pugi::xml_document document;
+  pugi::xml_node tests = document.append_child("testsuites").append_child("testsuite");
+  tests.append_attribute("name") = fit_for_xml(suite).c_str();
+  tests.append_attribute("tests") = checks.size();
+  std::map<std::string, std::size_t> counts;
+  for (const verdict::Verdict& check : checks) {
+    pugi::xml_node test = tests.append_child("testcase");
+    test.append_attribute("classname") = fit_for_xml(suite).c_str();
+    test.append_attribute("name") = fit_for_xml(check.name).c_str();
+    if (check.status == Status::passed) {
+      const std::string text = summary_line(check) + "\n" + not_covered_to_text({check}, true);
+      test.append_child("system-out").text() = fit_for_xml(trim(text)).c_str();
+      continue;
+    }
+    const char* element = check.status == Status::failed    ? "failure"
+                          : check.status == Status::skipped ? "skipped"
+                                                            : "error";
+    ++counts[element];
+    pugi::xml_node outcome = test.append_child(element);
+    outcome.append_attribute("message") = fit_for_xml(summary_line(check)).c_str();
+    outcome.text() = fit_for_xml(check.details.empty() ? findings_to_text(check.findings) : check.details).c_str();
+  }
+  tests.append_attribute("failures") = counts["failure"];
+  tests.append_attribute("errors") = counts["error"];
+  tests.append_attribute("skipped") = counts["skipped"];
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
 }
 
 const std::vector<Format>& formats() {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/report/check.h"
+#include "harness/report/document.h"
 
 namespace aicr::report {
 
@@ -26,9 +27,11 @@ Strings format_names();
 // The default for a name that is not among them.
 const Format& format_named(std::string_view name);
 
-// The two parts of the Markdown format.
-std::string verdicts_to_markdown(const Report& report);
-std::string findings_to_markdown_list(const Report& report);
-std::string not_covered_to_markdown(const std::vector<verdict::Verdict>& checks);
+// The table of checks, and the rules that were used.
+Document verdicts_document(const Report& report);
+// The findings that fail it, the worst first.
+Document failures_document(const Report& report);
+// A test case for each check. What could not run is an error, never a skip, so that no CI shows it green.
+std::string checks_to_junit(const std::string& suite, const std::vector<verdict::Verdict>& checks);
 
 }  // namespace aicr::report

@@ -8,7 +8,7 @@
 namespace aicr::report {
 namespace {
 
-using gpu_host::Outcome;
+using verdict::Status;
 
 Value number_or_null(std::optional<std::int64_t> number) { return number ? Value::integer(*number) : Value::null(); }
 
@@ -24,10 +24,9 @@ std::string trend_of(const gpu_host::History& history, std::size_t index) {
 
 std::string result_of(const gpu_host::Record& record) {
   const auto cause = std::find_if(record.stages.begin(), record.stages.end(),
-                                  [&](const gpu_host::Stage& stage) { return stage.outcome == record.outcome(); });
-  if (record.outcome() == Outcome::passed || cause == record.stages.end())
-    return std::string(name_of(record.outcome()));
-  return fmt::format("{} at {}", name_of(record.outcome()), cause->name);
+                                  [&](const gpu_host::Stage& stage) { return stage.status == record.status(); });
+  if (record.status() == Status::passed || cause == record.stages.end()) return std::string(name_of(record.status()));
+  return fmt::format("{} at {}", name_of(record.status()), cause->name);
 }
 
 std::string aligned(const std::vector<Strings>& rows) {

@@ -1,12 +1,13 @@
-// The HTML page. Every string is escaped before data/report.html.tmpl sees it; only figures pass as markup.
+// The HTML page. Every string is escaped before data/report.html.tmpl sees it; only figures and
+// documents pass as markup.
 #include "harness/report/html.h"
 
 #include <algorithm>
 #include <functional>
 
 #include "harness/report/causes.h"
+#include "harness/report/document.h"
 #include "harness/report/findings.h"
-#include "harness/report/junit.h"
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/gotemplate/template.h"
@@ -25,9 +26,12 @@ Value escaped(const Value& value) {
 }
 
 // Part by part, so that a large tree stays within the limits on one template's output.
-std::string fill(const char* part, const Value& data, const Strings& figures = {}) {
+std::string fill(const char* part, const Value& data, const Document& checks = {}, const Strings& figures = {}) {
   static const gotemplate::Template page(builtin_source("harness/report/data/report.html.tmpl"));
-  return page.render(escaped(data).with("part", part).with("figures", Value::strings(figures))).text;
+  return page
+      .render(
+          escaped(data).with("part", part).with("checks", checks.to_html()).with("figures", Value::strings(figures)))
+      .text;
 }
 
 // Components stand in columns by the length of their longest chain of dependencies.
@@ -105,7 +109,7 @@ Value news_lists(const News& news, const std::optional<std::string>& recipe) {
     std::erase_if(findings,
                   [&](const Finding& each) { return !is_wanted(each) || (recipe && !has(each.recipes, *recipe)); });
     if (findings.empty()) return Value::null();
-    return Value::map({{"count", severity_counts(findings)}, {"groups", cause_groups(findings)}});
+    return Value::map({{"count", verdict::severity_counts(findings)}, {"groups", cause_groups(findings)}});
   };
   const auto is_error = [](const Finding& each) { return each.severity == Severity::error; };
   const auto is_any = [](const Finding&) { return true; };
@@ -150,13 +154,14 @@ class Page {
         row_cells.push_back(cell(service, accelerator, recipes));
         if (!recipes.empty()) cells += fill("cell", row_cells.back());
         for (const RecipeStanding* standing : recipes)
-          cells += fill("recipe", recipe(*standing).with("cell", row_cells.back()), standing->figures);
+          cells += fill("recipe", recipe(*standing).with("cell", row_cells.back()), checks_of(*standing),
+                        standing->views.figures);
       }
       rows.push_back(Value::map({{"service", service}, {"cells", Value::list(std::move(row_cells))}}));
     }
     const Value summary =
         overview().with("columns", Value::list(std::move(columns))).with("rows", Value::list(std::move(rows)));
-    return fill("head", summary) + cells + fill("overview", summary);
+    return fill("head", summary) + cells + fill("overview", summary, all_checks());
   }
 
  private:
@@ -184,8 +189,8 @@ class Page {
 
   static Value evidence(const RecipeStanding& standing) {
     Values rows;
-    for (const Evidence& each : standing.evidence)
-      rows.push_back(Value::map({{"name", each.check}, {"status", name_of(each.status)}, {"summary", each.basis}}));
+    for (const verdict::Evidence& each : standing.evidence)
+      rows.push_back(Value::map({{"name", each.check}, {"status", name_of(each.status)}}));
     return Value::list(std::move(rows));
   }
 
@@ -193,8 +198,7 @@ class Page {
   Value install_order(const std::string& name) const {
     Values orders;
     for (const verdict::Verdict& check : qualification_.checks) {
-      const Value extra = Value::map(check.extra);
-      for (const Value& order : extra["installOrder"].items()) {
+      for (const Value& order : check.install_orders.items()) {
         if (has(order["recipes"].item_texts(), name)) append(orders, by_waves(order["waves"]));
       }
     }
@@ -202,22 +206,38 @@ class Page {
   }
 
   // Of one recipe, or of all.
-  Value attestations(const std::optional<std::string>& name) const {
-    Values rows;
+  Document attestations(const std::optional<std::string>& name) const {
+    Rows rows{{"Recipe", "Date", "Names as signer", "Published at"}};
     for (const records::Attestation& each : context_.attestations) {
       if (name && each.recipe != *name) continue;
-      rows.push_back(Value::map({{"file", each.file},
-                                 {"recipe", each.recipe},
-                                 {"date", each.date},
-                                 {"signer", each.signer},
-                                 {"artifact", each.artifact}}));
+      rows.push_back(each.recipe.empty() ? Strings{each.file + " cannot be read"}
+                                         : Strings{each.recipe, each.date, each.signer.empty() ? "nobody" : each.signer,
+                                                   each.artifact});
     }
-    return Value::list(std::move(rows));
+    if (rows.size() == 1) return {};
+    constexpr const char* caveat =
+        "The tree's evidence/ folder records these runs on real clusters. The harness has not checked their signatures "
+        "or their results, nor whether the recipe has changed since. They count towards no level.";
+    return Document().section("Upstream's evidence, not verified here", Document().paragraph(caveat).table(rows));
+  }
+
+  Document checks_of(const RecipeStanding& standing) const {
+    Rows rows;
+    for (const verdict::Evidence& each : standing.evidence)
+      rows.push_back({each.check, std::string(name_of(each.status)), each.basis});
+    return Document().section("Checks", status_table(rows)).add(attestations(standing.name));
+  }
+
+  Document all_checks() const {
+    return Document()
+        .section("Checks", status_table(status_rows(qualification_.checks)))
+        .add(not_covered_document(qualification_.checks, true))
+        .add(attestations(std::nullopt));
   }
 
   Value recipe(const RecipeStanding& standing) const {
     std::map<std::string, Strings> pods_by_node;
-    for (const Entry& workload : standing.placements.entries()) {
+    for (const Entry& workload : standing.views.placements.entries()) {
       for (const Value& node : workload.value.items()) pods_by_node[node.text()].push_back(workload.key);
     }
     Values nodes;
@@ -227,30 +247,23 @@ class Page {
                        {"name", standing.name},
                        {"level", name_of(standing.level)},
                        {"query", join(standing.criteria.to_flags(), " ")},
-                       {"evidence", evidence(standing)},
                        {"news", news_lists(context_.news, standing.name)},
-                       {"chain", standing.chain},
+                       {"chain", standing.views.chain},
                        {"orders", install_order(standing.name)},
-                       {"attestations", attestations(standing.name)},
+
                        {"overlays", standing.recipe.metadata["appliedOverlays"]},
                        {"graph", dependency_graph(standing.recipe)},
                        {"nodes", Value::list(std::move(nodes))}});
   }
 
   Value overview() const {
-    Values checks;
-    for (const verdict::Verdict& check : qualification_.checks)
-      checks.push_back(
-          Value::map({{"name", check.name}, {"status", name_of(check.status)}, {"summary", summary_line(check)}}));
     return Value::map({{"tree", qualification_.tree},
                        {"status", name_of(overall_status(qualification_.checks))},
                        {"levels", levels_to_text(qualification_)},
                        {"rules", qualification_.rules_used["summary"].text()},
-                       {"evidence", Value::list(std::move(checks))},
-                       {"notCovered", Value::strings(not_covered(qualification_.checks, true))},
                        {"commit", context_.commit},
                        {"date", context_.date},
-                       {"attestations", attestations(std::nullopt)},
+
                        {"news", news_lists(context_.news, std::nullopt)}});
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/report/findings.h"
-#include "harness/report/junit.h"
+#include "harness/report/formats.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::report {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/report/document.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/writer.h"
 #include "harness/verdict/policy/policy.h"
@@ -33,11 +34,9 @@ Strings lines_of_difference(const yaml::Difference& difference) {
 std::string disparity_to_text(const Disparity& disparity, bool whole) {
   const Location& cause = disparity.difference.cause;
   std::string text = fmt::format("@@ {}{}\n", disparity.title(), cause.known() ? "  (" + cause.str() + ")" : "");
-  const Strings lines = lines_of_difference(disparity.difference);
-  for (std::size_t i = 0; i < lines.size() && (whole || i < most_lines_a_disparity); ++i)
-    text += (whole ? lines[i] : shorten(lines[i], widest_disparity)) + "\n";
-  if (!whole && lines.size() > most_lines_a_disparity)
-    text += fmt::format("  ... and {} more\n", count_of(lines.size() - most_lines_a_disparity, "line"));
+  for (const std::string& line :
+       cut_short(lines_of_difference(disparity.difference), most_unless(whole, most_lines_a_disparity)))
+    text += (whole ? line : shorten(line, widest_disparity)) + "\n";
   return text + fmt::format("  in {}{}, such as {}\n", count_of(disparity.recipes.size(), "recipe"),
                             disparity.bundles.empty() ? "" : " for " + some_of(disparity.bundles),
                             join(disparity.example.to_flags(), " "));
@@ -45,13 +44,13 @@ std::string disparity_to_text(const Disparity& disparity, bool whole) {
 
 void add_disparities(verdict::Result& check, const std::vector<Disparity>& disparities, bool whole) {
   Values listed;
-  if (!disparities.empty()) check.details = "--- aicr\n+++ aicr-harness\n";
+  Strings shown;
   for (const Disparity& disparity : disparities) {
     const yaml::Difference& difference = disparity.difference;
     const auto brief = [](const Value& value) {
       return value.exists() ? shorten(yaml::to_inline(value), widest_disparity) : "nothing";
     };
-    if (whole || listed.size() < most_disparities) check.details += disparity_to_text(disparity, whole);
+    shown.emplace_back(without_suffix(disparity_to_text(disparity, whole), "\n"));
     check.findings.push_back(
         {"parity", Severity::error, difference.cause,
          fmt::format("{}: aicr gives {}, the harness {}; see it with {}", disparity.title(), brief(difference.before),
@@ -64,8 +63,9 @@ void add_disparities(verdict::Result& check, const std::vector<Disparity>& dispa
                                  {"bundles", Value::strings(disparity.bundles)},
                                  {"example", join(disparity.example.to_flags(), " ")}}));
   }
-  if (!whole && listed.size() > most_disparities)
-    check.details += fmt::format("... and {} more; --all shows them\n", listed.size() - most_disparities);
+  if (!shown.empty())
+    check.details =
+        "--- aicr\n+++ aicr-harness\n" + join(cut_short(shown, most_unless(whole, most_disparities)), "\n") + "\n";
   check.extra = {{"differences", Value::list(std::move(listed))}};
 }
 

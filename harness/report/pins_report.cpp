@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/report/document.h"
+#include "harness/report/findings.h"
 #include "harness/report/pull_request.h"
-#include "harness/report/tables.h"
 #include "harness/support/base/wording.h"
 #include "harness/versions/pins/reasons.h"
 
@@ -84,12 +85,6 @@ Strings left_out_of_lookup(const pins::Pins& pins) {
   return lines;
 }
 
-std::string bullets(const Strings& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += fmt::format("- {}\n", markdown_text(line));
-  return text;
-}
-
 // "a: 1  ->  a: 2". An edit that adds a line is shown on one.
 std::string edit_to_text(const edit::LineEdit& line) {
   const std::string before(trim(line.where.line_text()));
@@ -129,16 +124,16 @@ Value version_to_value(const Version& version) {
   return Value::map(std::move(fields));
 }
 
-std::string phase_to_markdown(const pins::Phase& phase, std::size_t number) {
+Document phase_document(const pins::Phase& phase, std::size_t number) {
   Rows rows{{"Component", "From", "To", "Jump", "Named recipes"}};
   Strings names;
   Strings commands;
-  std::string verdicts;
+  Strings verdicts;
   for (const pins::Step& step : phase.steps) {
     names.push_back(step.component);
     for (std::size_t i = 0; i < step.verdicts.size(); ++i) {
-      verdicts += "\n- " + markdown_text(fmt::format("{} from {}, by {}: {}", step.component, step.from[i],
-                                                     step.verdicts[i].where.str(), step.verdicts[i].str()));
+      verdicts.push_back(fmt::format("{} from {}, by {}: {}", step.component, step.from[i],
+                                     step.verdicts[i].where.str(), step.verdicts[i].str()));
     }
     rows.push_back({step.component, join(step.from, ", "), release_to_text(step.to),
                     std::string(name_of(step.jump)) + (step.routine ? " (routine)" : ""),
@@ -147,11 +142,13 @@ std::string phase_to_markdown(const pins::Phase& phase, std::size_t number) {
   }
   std::string reach = fmt::format("Reaches {}.", count_of(phase.named.size(), "named recipe"));
   if (phase.major && !phase.dependants.empty()) reach += fmt::format(" Needed by {}.", some_of(phase.dependants, 6));
-  return fmt::format("### Phase {}: {}\n\n{}\n{}\n\n{}\n\n**Gate.** {}", number,
-                     phase.major || phase.guided ? markdown_text(join(names, ", ")) : "minor and patch releases",
-                     rows_to_markdown(rows),
-                     markdown_text(reach) + (verdicts.empty() ? "" : "\n\n**Upgrade records.**\n" + verdicts),
-                     indent(join(commands, "\n"), "    "), runs_to_markdown(phase.runs));
+  Document body;
+  body.table(rows).paragraph(reach).paragraph("", verdicts.empty() ? "" : "Upgrade records.").list(verdicts);
+  // After a list, Markdown would take indented commands for a part of its last item.
+  if (!verdicts.empty()) body.paragraph("To make the bump:");
+  body.commands(commands).add(runs_document(phase.runs, "Gate."));
+  const std::string title = phase.major || phase.guided ? join(names, ", ") : "minor and patch releases";
+  return Document().section(fmt::format("Phase {}: {}", number, title), body);
 }
 
 }  // namespace
@@ -193,20 +190,20 @@ std::string plan_to_markdown(const std::vector<pins::Phase>& phases, const pins:
                              const std::map<std::string, std::string>& waiting, const Findings& findings) {
   std::size_t steps = 0;
   for (const pins::Phase& phase : phases) steps += phase.steps.size();
-  Strings blocks{"## Version bumps\n",
-                 phases.empty()
-                     ? "No chart that was looked up has a newer release to move to.\n"
-                     : fmt::format("{} in {}. Make each phase one pull request, and pass its gate before the next.\n",
-                                   count_of(steps, "bump"), count_of(phases.size(), "phase"))};
-  for (std::size_t i = 0; i < phases.size(); ++i) blocks.push_back(phase_to_markdown(phases[i], i + 1));
+  Document plan;
+  plan.title("Version bumps");
+  plan.paragraph(phases.empty()
+                     ? "No chart that was looked up has a newer release to move to."
+                     : fmt::format("{} in {}. Make each phase one pull request, and pass its gate before the next.",
+                                   count_of(steps, "bump"), count_of(phases.size(), "phase")));
+  for (std::size_t i = 0; i < phases.size(); ++i) plan.add(phase_document(phases[i], i + 1));
   Strings held = held_back(pins);
   for (const auto& [component, holder] : waiting)
     held.push_back(fmt::format("{} has a newer release, but moves as one with {}.", component, holder));
-  if (!held.empty()) append(blocks, {"### Held back\n", bullets(held)});
-  if (const Strings left_out = left_out_of_lookup(pins); !left_out.empty())
-    append(blocks, {"### Not looked up\n", bullets(left_out)});
-  if (!findings.empty()) append(blocks, {"### To settle first\n", findings_to_markdown(findings)});
-  return join(blocks, "\n");
+  return plan.section("Held back", Document().list(held))
+      .section("Not looked up", Document().list(left_out_of_lookup(pins)))
+      .section("To settle first", Document().list(finding_lines(findings)))
+      .to_markdown();
 }
 
 Value plan_to_value(const std::vector<pins::Phase>& phases) {
@@ -232,14 +229,7 @@ Value plan_to_value(const std::vector<pins::Phase>& phases) {
   return Value::list(std::move(items));
 }
 
-std::string reasons_to_markdown(const tree::Catalog& before, const tree::Catalog& after) {
-  return bullets(pins::new_reasons(before, after));
-}
-
 std::string bump_to_markdown(const pins::Bump& bump, const std::string& version, const std::string& reason) {
-  Strings blocks{fmt::format("## {}\n", markdown_text(fmt::format("Bump {} to {}", bump.pin.name(), version))),
-                 fmt::format("It reaches {}.\n", count_of(bump.reached.size(), "named recipe"))};
-  if (!reason.empty()) append(blocks, {"### Why\n", markdown_text(reason) + "\n"});
   Strings edits;
   for (const edit::FileEdit& file : bump.edits) {
     for (edit::LineEdit line : file.lines) {
@@ -247,10 +237,14 @@ std::string bump_to_markdown(const pins::Bump& bump, const std::string& version,
       edits.push_back(fmt::format("{}: {}", line.where.str(), edit_to_text(line)));
     }
   }
-  if (!edits.empty()) append(blocks, {"### Edits\n", bullets(edits)});
-  if (const Strings held = held_back({bump.pin}); !held.empty()) append(blocks, {"### Held back\n", bullets(held)});
-  if (!bump.warnings.empty()) append(blocks, {"### To check\n", findings_to_markdown(bump.warnings)});
-  return join(blocks, "\n");
+  return Document()
+      .title(fmt::format("Bump {} to {}", bump.pin.name(), version))
+      .paragraph(fmt::format("It reaches {}.", count_of(bump.reached.size(), "named recipe")))
+      .section("Why", Document().paragraph(reason))
+      .section("Edits", Document().list(edits))
+      .section("Held back", Document().list(held_back({bump.pin})))
+      .section("To check", Document().list(finding_lines(bump.warnings)))
+      .to_markdown();
 }
 
 std::string edits_to_text(const edit::FileEdits& edits, bool whole) {
@@ -258,9 +252,7 @@ std::string edits_to_text(const edit::FileEdits& edits, bool whole) {
   for (const edit::FileEdit& file : edits) {
     for (const edit::LineEdit& line : file.lines) rows.push_back({line.where.str(), edit_to_text(line)});
   }
-  const std::size_t left_out = whole ? 0 : rows.size() - std::min(rows.size(), most_edits);
-  rows.resize(rows.size() - left_out);
-  return rows_to_text(rows) + (left_out > 0 ? fmt::format("... and {} more; --all shows them\n", left_out) : "");
+  return rows_to_text(cut_short(rows, most_unless(whole, most_edits)));
 }
 
 Value edits_to_value(const edit::FileEdits& edits) {

@@ -18,8 +18,6 @@ std::string plan_to_markdown(const std::vector<pins::Phase>& phases, const pins:
                              const std::map<std::string, std::string>& waiting, const Findings& findings);
 Value plan_to_value(const std::vector<pins::Phase>& phases);
 
-// A list of the reasons that `pins bump --reason` has left in `after`; empty if there is no new one.
-std::string reasons_to_markdown(const tree::Catalog& before, const tree::Catalog& after);
 // A short description for a pull request or a commit. That of `diff` also says what the recipes then ship.
 std::string bump_to_markdown(const pins::Bump& bump, const std::string& version, const std::string& reason);
 

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "harness/report/document.h"
+
 namespace aicr::report {
 namespace {
 

@@ -16,45 +16,31 @@ constexpr std::size_t most_causes_described = 7;
 constexpr std::size_t most_causes_listed = 15;
 constexpr std::size_t most_changes_described = 24;
 
-std::string list_of(const Strings& items, std::size_t most) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(most, items.size()); ++i) text += "- " + markdown_text(items[i]) + "\n";
-  return items.size() > most ? text + fmt::format("- and {} more\n", items.size() - most) : text;
-}
-
-Section part_to_section(const StoryPart& part) {
-  Section section{.title = part.heading, .markdown = ""};
-  for (const StoryItem& item : part.items)
-    section.markdown +=
-        fmt::format("- {}\n{}", markdown_text(item.text), indent(list_of(item.details, SIZE_MAX), "  "));
-  return section;
-}
-
-std::string cause_to_markdown(const diff::Cause& cause, std::size_t most_changes, bool whole) {
+Document cause_document(const diff::Cause& cause, std::size_t most_changes, bool whole) {
   const std::vector<const diff::Change*> shown = shown_changes(cause);
   const std::size_t room_for_details = most_changes / shown.size();
-  std::string changes;
-  for (std::size_t i = 0; i < std::min(most_changes, shown.size()); ++i) {
-    changes += list_of({change_in_cause(*shown[i], cause)}, 1);
-    if (room_for_details > 2) changes += indent(list_of(details_of(*shown[i]), room_for_details - 2), "  ");
+  Items changes;
+  for (const diff::Change* change : shown) {
+    changes.push_back({change_in_cause(*change, cause)});
+    if (room_for_details > 2) changes.back().details = cut_short(details_of(*change), room_for_details - 2, "");
   }
-  if (shown.size() > most_changes) changes += fmt::format("- and {} more\n", shown.size() - most_changes);
   const std::string where =
-      cause.lines.empty() ? "No one line of the tree" : lines_to_text(cause.lines, whole ? SIZE_MAX : 2);
-  return fmt::format("**{}** reaches {}\n\n{}", markdown_text(where), markdown_text(reach_to_text(cause.reach)),
-                     changes);
+      cause.lines.empty() ? "No one line of the tree" : lines_to_text(cause.lines, most_unless(whole, 2));
+  return Document().paragraph(" reaches " + reach_to_text(cause.reach), where).list(cut_short(changes, most_changes));
 }
 
-std::string causes_to_markdown(const std::vector<diff::Cause>& causes, bool whole) {
-  Strings blocks;
+Document causes_document(const std::vector<diff::Cause>& causes, bool whole) {
+  Document document;
   if (!whole && causes.size() > most_causes_described) {
-    for (const diff::Cause& cause : causes) blocks.push_back(cause_in_brief(cause));
-    return list_of(blocks, most_causes_listed) + "\n`--all` shows each change in full.\n";
+    Strings lines;
+    for (const diff::Cause& cause : causes) lines.push_back(cause_in_brief(cause));
+    return document.list(cut_short(lines, most_causes_listed, ""))
+        .paragraph("With --all, each change is shown in full.");
   }
   for (const diff::Cause& cause : causes)
-    blocks.push_back(cause_to_markdown(
-        cause, whole ? SIZE_MAX : std::min<std::size_t>(most_changes_described / causes.size(), 10), whole));
-  return join(blocks, "\n");
+    document.add(cause_document(
+        cause, most_unless(whole, std::min<std::size_t>(most_changes_described / causes.size(), 10)), whole));
+  return document;
 }
 
 Strings run_commands(const diff::Runs& runs) {
@@ -72,10 +58,13 @@ std::string command_line(std::string_view command, const Strings& operands) {
   return line.str();
 }
 
-std::string runs_to_markdown(const diff::Runs& runs) {
-  if (runs.configurations == 0) return "Nothing changes in what a named recipe deploys, so no run would try this.\n";
+Document runs_document(const diff::Runs& runs, const std::string& lead) {
+  std::string text = lead.empty() ? "" : " ";
+  if (runs.configurations == 0)
+    return Document().paragraph(text + "Nothing changes in what a named recipe deploys, so no run would try this.",
+                                lead);
   const auto share = [&](std::size_t tried) { return tried == runs.configurations ? "all" : std::to_string(tried); };
-  std::string text = fmt::format("The change ships in {}. ", count_of(runs.configurations, "distinct configuration"));
+  text += fmt::format("The change ships in {}. ", count_of(runs.configurations, "distinct configuration"));
   text += runs.kwok.empty()
               ? "No recipe with a service has one, so KWOK cannot try it. "
               : fmt::format("On KWOK, {} will cover {}{}. ", count_of(runs.kwok.size(), "recipe"), share(runs.on_kwok),
@@ -86,11 +75,8 @@ std::string runs_to_markdown(const diff::Runs& runs) {
     text +=
         runs.gpu.empty() ? "No GPU scenario deploys one." : "On GPUs, only a scenario that sets the value tries it.";
   }
-  for (const std::string& step : runs.preparations) text += " " + markdown_text(step);
-  text += "\n";
-  const Strings commands = run_commands(runs);
-  // Indented, since a name could close a fence.
-  return commands.empty() ? text : text + "\n" + indent(join(commands, "\n"), "    ") + "\n";
+  for (const std::string& step : runs.preparations) text += " " + step;
+  return Document().paragraph(text, lead).commands(run_commands(runs));
 }
 
 Value runs_to_value(const diff::Runs& runs) {
@@ -102,29 +88,17 @@ Value runs_to_value(const diff::Runs& runs) {
                      {"preparations", Value::strings(runs.preparations).or_absent()}});
 }
 
-std::string diff_to_markdown(const diff::Diff& diff, const diff::Runs& runs, const Sections& sections, bool whole) {
-  std::vector<Section> all = sections.opening;
-  append(all, {part_to_section(recipes_part(diff, whole)),
-               part_to_section(components_part(diff, whole)),
-               {"What changes", causes_to_markdown(causes_to_tell(diff, whole), whole)}});
-  append(all, sections.closing);
-  all.push_back(part_to_section(other_edits_part(diff, whole)));
-  if (!diff.empty()) all.push_back({"Runs that cover it", runs_to_markdown(runs)});
-
-  Strings blocks{"## " + markdown_text(diff_title(diff)) + "\n",
-                 diff.empty() ? "What the recipes deploy stays the same.\n" : diff_summary(diff) + ".\n"};
-  for (const Section& section : all) {
-    if (!section.markdown.empty())
-      append(blocks, {fmt::format("### {}\n", markdown_text(section.title)), section.markdown});
-  }
-  return join(blocks, "\n");
-}
-
-std::string findings_to_markdown(const Findings& findings) {
-  Strings lines;
-  for (const Finding& finding : findings)
-    lines.push_back(finding.text() + (finding.where.known() ? " (" + finding.where.str() + ")" : ""));
-  return list_of(lines, SIZE_MAX);
+Document pull_request(const diff::Diff& diff, const diff::Runs& runs, const Remarks& remarks, bool whole) {
+  return Document()
+      .title(diff_title(diff))
+      .paragraph(diff.empty() ? "What the recipes deploy stays the same." : diff_summary(diff) + ".")
+      .add(remarks.opening)
+      .add(recipes_part(diff, whole))
+      .add(components_part(diff, whole))
+      .section("What changes", causes_document(causes_to_tell(diff, whole), whole))
+      .add(remarks.closing)
+      .add(other_edits_part(diff, whole))
+      .section("Runs that cover it", diff.empty() ? Document() : runs_document(runs));
 }
 
 }  // namespace aicr::report

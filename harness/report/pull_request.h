@@ -5,28 +5,21 @@
 #include <vector>
 
 #include "harness/change/diff/runs.h"
+#include "harness/report/document.h"
 
 namespace aicr::report {
 
 // "aicr-harness kwok test NAME", quoted as a shell needs it.
 std::string command_line(std::string_view command, const Strings& operands);
-std::string runs_to_markdown(const diff::Runs& runs);
+Document runs_document(const diff::Runs& runs, const std::string& lead = {});
 Value runs_to_value(const diff::Runs& runs);
 
-struct Section {
-  std::string title;
-  std::string markdown;
+// What others have to say about a change.
+struct Remarks {
+  Document opening{};  // Under the title.
+  Document closing{};  // Between the changes and the runs.
 };
 
-// What others have to say about a change. An empty section is left out.
-struct Sections {
-  std::vector<Section> opening{};  // Under the title.
-  std::vector<Section> closing{};  // Between the changes and the runs.
-};
-
-std::string diff_to_markdown(const diff::Diff& diff, const diff::Runs& runs, const Sections& sections, bool whole);
-
-// A list item for each.
-std::string findings_to_markdown(const Findings& findings);
+Document pull_request(const diff::Diff& diff, const diff::Runs& runs, const Remarks& remarks, bool whole);
 
 }  // namespace aicr::report

@@ -6,28 +6,16 @@
 
 #include "harness/recipe/resolve/matrix.h"
 #include "harness/report/check.h"
+#include "harness/verdict/conclude/standing.h"
 
 namespace aicr::report {
 
-// Each level includes those before it, but for `failed`.
-enum class Level { failed, resolved, checked, simulated, on_gpus };
-std::string_view name_of(Level level);
+using verdict::Level;
 
-struct Evidence {
-  std::string check;
-  Status status;
-  std::string basis;  // What it rests on, or why there is none.
-};
-
-struct RecipeStanding {
+struct RecipeStanding : verdict::Standing {
   std::string name;
   resolve::Recipe recipe;
   tree::Criteria criteria;
-  Level level = Level::resolved;
-  std::vector<Evidence> evidence{};
-  Value placements{};  // From each workload to the nodes of its pods.
-  Value chain{};       // The links from a bare node to a pod with its GPUs.
-  Strings figures{};   // SVG.
 };
 
 struct Qualification {
@@ -37,7 +25,6 @@ struct Qualification {
   Value rules_used{};
 };
 
-// A check that does not run recipe by recipe covers every recipe that its errors do not reach.
 Qualification qualify_recipes(std::string tree, std::vector<verdict::Verdict> checks, const resolve::Matrix& matrix);
 
 // The recipes of each service, then of each accelerator, with every accelerator in every row.

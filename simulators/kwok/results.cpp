@@ -213,11 +213,11 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
   const Value chain =
       came_up ? chain_of(stack, settled.effects, simulation.placements, !has_code(result.findings, "gpu-node-full"))
               : Value::list({});
-  result.fields = Value::map({{"placements", evidence["placements"].or_else(Value::map({}))},
-                              {"problems", evidence["problems"].or_else(Value::list({}))},
+  result.views = {evidence["placements"].or_else(Value::map({})), chain};
+  result.fields = Value::map({{"problems", evidence["problems"].or_else(Value::list({}))},
                               {"installOrder", evidence["installOrder"]},
                               {"installBasis", evidence["installBasis"]},
-                              {"chain", chain},
+
                               {"limits", limits_among(result.findings)},
                               {"healthCheckSteps", Value::count(health_steps)},
                               {"scenario", stack.scenario->name},

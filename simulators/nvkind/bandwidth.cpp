@@ -41,7 +41,7 @@ const Machine* machine_of(const RunState& run, const std::string& node) {
 }
 
 // Records the figure under `shape`, and holds it to the history's.
-void compare_with_history(RunState& run, const nccl::Judgement& one, const std::string& shape, gpu_host::Stage& stage) {
+void compare_with_history(RunState& run, const nccl::Judgement& one, const std::string& shape, verdict::Result& stage) {
   append(stage.findings, one.findings);
   if (!one.has_figure()) return;
   ++stage.examined;
@@ -64,17 +64,17 @@ void compare_with_history(RunState& run, const nccl::Judgement& one, const std::
   }
 }
 
-void note_unmeasured(gpu_host::Stage& stage, Location where, std::string message, std::string advice) {
-  stage.outcome = gpu_host::Outcome::could_not_run;
+void note_unmeasured(verdict::Result& stage, Location where, std::string message, std::string advice) {
   stage.findings.push_back({.code = "nccl-not-measured",
                             .severity = Severity::warning,
                             .where = std::move(where),
                             .message = std::move(message),
-                            .advice = std::move(advice)});
+                            .advice = std::move(advice),
+                            .gap = Gap::from_outside_the_tree});
 }
 
 // Returns the figures and their floor, for the summary.
-std::string judge_within_machine(RunState& run, const NcclOutput& output, gpu_host::Stage& stage) {
+std::string judge_within_machine(RunState& run, const NcclOutput& output, verdict::Result& stage) {
   const std::string name = output.node.empty() ? "host" : output.node;
   const std::string file = fmt::format("nccl/{}.log", name);
   run.shell.keep(file, output.part.text);
@@ -141,7 +141,7 @@ nccl::Run second_hand_run(const RunState& run, const gpu_host::ReportedBandwidth
 }
 
 // Returns what came of it, for the summary.
-std::string judge_between_machines(RunState& run, const nccl::Requirement& requirement, gpu_host::Stage& stage) {
+std::string judge_between_machines(RunState& run, const nccl::Requirement& requirement, verdict::Result& stage) {
   const auto unmeasured = [&](std::string_view why, std::string advice) {
     note_unmeasured(stage, {},
                     fmt::format("the recipe's {} ({}) is about bandwidth between machines, and {}", requirement.name,
@@ -172,7 +172,7 @@ std::string judge_between_machines(RunState& run, const nccl::Requirement& requi
 
 }  // namespace
 
-void check_nccl(RunState& run, gpu_host::Stage& stage) {
+void check_nccl(RunState& run, verdict::Result& stage) {
   const Settings& settings = run.plan.settings;
   Findings ignored;
   const std::vector<nccl::Requirement> of_recipe = nccl::requirements_of_recipe(
@@ -186,9 +186,7 @@ void check_nccl(RunState& run, gpu_host::Stage& stage) {
   for (const NcclOutput& output : outputs) add_once(parts, judge_within_machine(run, output, stage));
   if (outputs.empty())
     parts.push_back(fmt::format("not measured{}: {}", parts.empty() ? "" : " within a machine", why_not));
-  if (stage.examined == 0 && stage.outcome == gpu_host::Outcome::passed)
-    stage.outcome =
-        settings.spec["nccl"]["required"].is_true() ? gpu_host::Outcome::could_not_run : gpu_host::Outcome::skipped;
+  stage.is_optional = !settings.spec["nccl"]["required"].is_true();
   const std::size_t shown = std::min(parts.size(), of_recipe.size() + 2);
   stage.summary = join({parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(shown)}, "; ");
   if (shown < parts.size()) stage.summary += fmt::format("; and {} more in the evidence", parts.size() - shown);

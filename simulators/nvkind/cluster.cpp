@@ -28,7 +28,7 @@ std::string delete_cluster(RunState& run, const std::string& name) {
                      (listed.ok() ? deleted : listed).failure(), run.commands.delete_cluster(name).str());
 }
 
-void delete_clusters_of_killed_runs(RunState& run, gpu_host::Stage& stage) {
+void delete_clusters_of_killed_runs(RunState& run, verdict::Result& stage) {
   for (const std::string& name : split_words(run.shell.output(run.commands.list_clusters()))) {
     const fs::path claim = claims_folder() / name;
     if (!is_plain_file_name(name) || !is_claim(claim, name) || process::FileLock::is_held(claim)) continue;
@@ -150,7 +150,7 @@ std::set<Release> own_releases(RunState& run) {
 }
 
 // Carries on past a failure, so that as little as possible is left.
-void remove_what_was_installed(RunState& run, gpu_host::Stage& stage) {
+void remove_what_was_installed(RunState& run, verdict::Result& stage) {
   const auto attempt = [&](const process::Command& command) {
     run.shell.allow_at_least(std::chrono::seconds(20));
     const process::Result result = run.shell.run(command);
@@ -160,6 +160,7 @@ void remove_what_was_installed(RunState& run, gpu_host::Stage& stage) {
                                 {},
                                 fmt::format("`{}` {}; run it again by hand", command.str(), result.failure())});
   };
+  stage.is_optional = true;
   const std::set<Release> own = own_releases(run);
   for (auto release = run.plan.releases.rbegin(); release != run.plan.releases.rend(); ++release) {
     if (!own.contains(*release)) continue;
@@ -194,7 +195,7 @@ void remove_what_was_installed(RunState& run, gpu_host::Stage& stage) {
 
 }  // namespace
 
-void create_cluster(RunState& run, gpu_host::Stage& stage) {
+void create_cluster(RunState& run, verdict::Result& stage) {
   delete_clusters_of_killed_runs(run, stage);
   if (run.plan.settings.config_template.empty()) {
     for (const auto& [path, text] : kind_config_files(run.plan.name, run.plan.kind_config()))
@@ -227,7 +228,7 @@ void create_cluster(RunState& run, gpu_host::Stage& stage) {
                               count_of(run.host->report.gpus.size(), "GPU"));
 }
 
-void reach_cluster(RunState& run, gpu_host::Stage& stage) {
+void reach_cluster(RunState& run, verdict::Result& stage) {
   try {
     copy_named_context(run);
     const Values nodes = get(run, "nodes");
@@ -252,7 +253,7 @@ std::set<Release> installed_releases(RunState& run) {
   return releases;
 }
 
-void deploy(RunState& run, gpu_host::Stage& stage) {
+void deploy(RunState& run, verdict::Result& stage) {
   if (run.plan.aicr.empty()) {
     stage.findings.push_back(
         {.code = "gpu-own-deploy-script",
@@ -275,7 +276,7 @@ void deploy(RunState& run, gpu_host::Stage& stage) {
                               count_of(run.gpu_nodes.size(), "node"));
 }
 
-void gather_evidence(RunState& run, gpu_host::Stage& stage) {
+void gather_evidence(RunState& run, verdict::Result& stage) {
   const auto note = [&](const process::Command& command, const process::Result& result) {
     if (result.ok()) ++stage.examined;
     if (!result.ok())
@@ -290,13 +291,13 @@ void gather_evidence(RunState& run, gpu_host::Stage& stage) {
     run.shell.keep(file, result.out);
     note(command, result);
   }
-  if (run.owns_cluster && run.record.outcome() != gpu_host::Outcome::passed)
+  if (run.owns_cluster && run.record.status() != verdict::Status::passed)
     note(run.commands.export_logs(), run.shell.run(run.commands.export_logs()));
-  if (stage.examined == 0) stage.outcome = gpu_host::Outcome::could_not_run;
+
   stage.summary = fmt::format("kept {} of the cluster", count_of(stage.examined, "view"));
 }
 
-void tear_down(RunState& run, gpu_host::Stage& stage) {
+void tear_down(RunState& run, verdict::Result& stage) {
   if (run.before) return remove_what_was_installed(run, stage);
   if (const std::string problem = delete_cluster(run, run.plan.name); !problem.empty())
     fail_stage("gpu-teardown", problem);

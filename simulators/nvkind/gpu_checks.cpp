@@ -7,7 +7,6 @@ namespace aicr::nvkind {
 namespace {
 
 using gpu_host::Mode;
-using gpu_host::Outcome;
 
 // Every format is read, so that one which a new driver has changed is noticed.
 void check_pod_report(RunState& run, ProbeOutput& output, const Value& node, Findings& findings) {
@@ -58,7 +57,7 @@ Findings check_fabric_service(RunState& run, const Machine& machine) {
 
 }  // namespace
 
-void check_driver(RunState& run, gpu_host::Stage& stage) {
+void check_driver(RunState& run, verdict::Result& stage) {
   if (run.plan.mode == Mode::host_only) {
     stage.findings = gpu_host::check_driver(run.host->report, run.plan.settings.expected, run.host->name);
     run.machines = {*run.host};
@@ -73,7 +72,7 @@ void check_driver(RunState& run, gpu_host::Stage& stage) {
                   run.record.version_of("cuda"), run.plan.mode == Mode::host_only ? "" : ", seen from a pod");
 }
 
-void check_fabric(RunState& run, gpu_host::Stage& stage) {
+void check_fabric(RunState& run, verdict::Result& stage) {
   const std::vector<Machine> machines = run.host ? std::vector{*run.host} : run.machines;
   if (machines.empty()) cannot_run("gpu-fabric", "no pod could read its GPUs; mend the driver stage first");
   for (const Machine& machine : machines) {
@@ -90,20 +89,20 @@ void check_fabric(RunState& run, gpu_host::Stage& stage) {
     }
     ++stage.examined;
   }
-  if (stage.examined == 0) stage.outcome = Outcome::skipped;
+  stage.is_optional = true;
   stage.summary = stage.examined == 0
                       ? "no NVSwitch, so Fabric Manager is not needed"
                       : fmt::format("the NVSwitch fabric is up on {}", count_of(stage.examined, "machine"));
 }
 
-void check_runtime(RunState& run, gpu_host::Stage& stage) {
+void check_runtime(RunState& run, verdict::Result& stage) {
   const Value& expected = run.plan.settings.spec["expect"]["defaultRuntime"];
   Values nodes = run.gpu_nodes;
   std::erase_if(nodes, [](const Value& node) {
     return !node["status"]["nodeInfo"]["containerRuntimeVersion"].text().starts_with("containerd");
   });
   if (nodes.empty()) {
-    stage.outcome = expected.exists() ? Outcome::could_not_run : Outcome::skipped;
+    stage.is_optional = !expected.exists();
     stage.summary = "no GPU node runs containerd";
     return;
   }

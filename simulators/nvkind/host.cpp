@@ -138,7 +138,7 @@ void record_machine(gpu_host::Record& record, const gpu_host::SmiReport& report)
   record.versions["cuda"] = report.cuda;
 }
 
-void check_host(RunState& run, gpu_host::Stage& stage) {
+void check_host(RunState& run, verdict::Result& stage) {
   const Plan& plan = run.plan;
   require_tools(run);
   if (uses_stand_ins(plan) || plan.stand_in_charts) run.record.basis = Basis::replayed;

@@ -70,7 +70,7 @@ Findings broken_promises(const std::vector<Promise>& promises, const ClusterView
   return findings;
 }
 
-void record_differences(RunState& run, Strings differences, gpu_host::Stage& stage) {
+void record_differences(RunState& run, Strings differences, verdict::Result& stage) {
   run.record.differences = std::move(differences);
   if (run.record.differences.empty()) return;
   run.shell.keep("simulation-differences.txt", join(run.record.differences, "\n") + "\n");
@@ -84,7 +84,7 @@ void record_differences(RunState& run, Strings differences, gpu_host::Stage& sta
 
 }  // namespace
 
-void check_operands(RunState& run, gpu_host::Stage& stage) {
+void check_operands(RunState& run, verdict::Result& stage) {
   const std::vector<operators::ReleaseObject> installed = installed_objects(run);
   const operators::Effects effects = simulate(run.plan.models, installed, bare_machines(run));
   const std::vector<Promise> promises = promises_of(effects, names_in(run.gpu_nodes));
@@ -104,7 +104,7 @@ void check_operands(RunState& run, gpu_host::Stage& stage) {
     cannot_run("gpu-operand", "the models need to know each node's GPUs; mend the driver stage first");
   record_differences(run, differences_between(effects, installed, cluster), stage);
   stage.examined = promises.size();
-  if (promises.empty()) stage.outcome = gpu_host::Outcome::skipped;
+  stage.is_optional = true;
   stage.summary = promises.empty()
                       ? "no operator's model promises an operand on a GPU node"
                       : fmt::format("{} that the models promise are ready on {}", count_of(promises.size(), "pod"),

@@ -3,6 +3,7 @@
 #include "harness/recipe/constraint/expression.h"
 #include "harness/recipe/constraint/snapshot.h"
 #include "harness/support/base/wording.h"
+#include "harness/verdict/codes/codes.h"
 #include "simulators/nvkind/objects.h"
 #include "simulators/nvkind/stages.h"
 
@@ -15,15 +16,17 @@ Finding violated(const Value& constraint, std::string_view subject, std::string_
                       constraint["name"].text(), reason)};
 }
 
-void mark_unread(const Value& constraint, gpu_host::Stage& stage) {
-  stage.outcome = gpu_host::Outcome::could_not_run;
-  stage.findings.push_back(
-      {"gpu-constraint-unread", Severity::warning, constraint.where(),
-       fmt::format("this run has no reading for {}; evaluate it with `aicr validate`", constraint["name"].text())});
+void mark_unread(const Value& constraint, verdict::Result& stage) {
+  stage.findings.push_back({.code = "gpu-constraint-unread",
+                            .severity = Severity::warning,
+                            .where = constraint.where(),
+                            .message = fmt::format("this run has no reading for {}", constraint["name"].text()),
+                            .advice = "evaluate it with `aicr validate`",
+                            .gap = Gap::from_outside_the_tree});
 }
 
 // Reports the first node that does not meet it.
-void check_on_nodes(const RunState& run, const Value& constraint, bool is_left_to_aicr, gpu_host::Stage& stage) {
+void check_on_nodes(const RunState& run, const Value& constraint, bool is_left_to_aicr, verdict::Result& stage) {
   for (const Value& node : run.gpu_nodes) {
     const constraint::Evaluation result = constraint::evaluate(snapshot_of(node, run.record.version_of("kubernetes")),
                                                                constraint["name"].text(), constraint["value"].text());
@@ -37,7 +40,7 @@ void check_on_nodes(const RunState& run, const Value& constraint, bool is_left_t
 }
 
 // "Deployment.gpu-operator.version".
-void check_on_workload(const Values& workloads, const Value& constraint, gpu_host::Stage& stage) {
+void check_on_workload(const Values& workloads, const Value& constraint, verdict::Result& stage) {
   const Strings path = split(constraint["name"].text(), '.');
   const std::optional<constraint::Expression> expression = constraint::parse_expression(constraint["value"].text());
   if (path.size() != 3 || path[2] != "version" || !expression) return mark_unread(constraint, stage);
@@ -67,7 +70,7 @@ std::string why_expected_is_missing(const Values& workloads, const Value& expect
 
 }  // namespace
 
-void check_constraints(RunState& run, gpu_host::Stage& stage) {
+void check_constraints(RunState& run, verdict::Result& stage) {
   const Value& recipe = run.plan.recipe.body;
   run.record.versions["kubernetes"] =
       run.shell.json(run.commands.server_version())["serverVersion"]["gitVersion"].text();
@@ -89,8 +92,8 @@ void check_constraints(RunState& run, gpu_host::Stage& stage) {
         constraint::parse_expression(constraint["value"].text()).value_or(constraint::Expression{}).orders();
     if (is_target && !is_nccl(constraint["name"]) && !aicr_measures) mark_unread(constraint, stage);
   }
-  if (stage.examined == 0 && stage.findings.empty()) stage.outcome = gpu_host::Outcome::skipped;
-  stage.summary = stage.outcome == gpu_host::Outcome::could_not_run
+  stage.is_optional = true;
+  stage.summary = std::ranges::any_of(stage.findings, codes::is_gap)
                       ? "some of the recipe's constraints have no reading"
                       : fmt::format("{} met on Kubernetes {}", count_of(stage.examined, "constraint"),
                                     run.record.version_of("kubernetes"));
@@ -105,7 +108,7 @@ bool is_of_the_bundle(const RunState& run, const Value& workload) {
   });
 }
 
-void check_workloads(RunState& run, gpu_host::Stage& stage) {
+void check_workloads(RunState& run, verdict::Result& stage) {
   Values expected;
   for (const Value& ref : run.plan.recipe.components()) {
     if (resolve::is_enabled(ref)) append(expected, ref["expectedResources"].items());

@@ -11,7 +11,7 @@ const gpu_host::Record* latest_run(const gpu_host::History& history, const tree:
                                    const scenario::Scenario& scenario) {
   std::string digest;
   for (auto record = history.rbegin(); record != history.rend(); ++record) {
-    const bool is_verdict = record->qualifies() || record->outcome() == gpu_host::Outcome::failed;
+    const bool is_verdict = record->qualifies() || record->status() == verdict::Status::failed;
     if (record->scenario != scenario.name || record->basis != gpu_host::Basis::hardware ||
         record->mode == gpu_host::Mode::host_only || !is_verdict)
       continue;
@@ -51,11 +51,8 @@ void add_run(verdict::Result& result, const gpu_host::Record& record, const Stri
       fmt::format("{} on {} ({}), run {}", record.scenario, record.machine, record.gpus, record.id);
   result.basis.push_back(basis);
   for (const std::string& name : recipes) {
-    result.recipes.push_back({.name = name,
-                              .examined = 1,
-                              .findings = findings,
-                              .basis = {basis},
-                              .fields = Value::map({{"figures", Value::strings(evidence.figures)}})});
+    result.recipes.push_back(
+        {.name = name, .examined = 1, .findings = findings, .basis = {basis}, .views = {.figures = evidence.figures}});
   }
 }
 

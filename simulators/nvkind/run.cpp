@@ -2,6 +2,7 @@
 
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
+#include "harness/verdict/codes/codes.h"
 #include "simulators/nvkind/rehearsal.h"
 #include "simulators/nvkind/stages.h"
 
@@ -9,14 +10,13 @@ namespace aicr::nvkind {
 namespace {
 
 using gpu_host::Mode;
-using gpu_host::Outcome;
 
 struct Step {
   enum class Role { gate, check, evidence, cleanup };  // After a gate that does not pass, only the last two run.
 
   std::string name;
   Role role;
-  void (*run)(RunState&, gpu_host::Stage&);
+  void (*run)(RunState&, verdict::Result&);
 };
 using Role = Step::Role;
 
@@ -42,59 +42,66 @@ std::vector<Step> steps_of(const Plan& plan) {
           {"teardown", Role::cleanup, tear_down}};
 }
 
-gpu_host::Stage run_step(RunState& run, const Step& step) {
-  gpu_host::Stage stage{step.name};
+verdict::Result run_step(RunState& run, const Step& step) {
+  verdict::Result stage{.check = step.name};
   run.shell.begin(step.name, run.plan.settings.deadlines.at(step.name), step.role == Role::cleanup);
-  bool stopped = false;
   try {
     step.run(run, stage);
   } catch (const StageFailure& failure) {
     append(stage.findings, failure.findings);
   } catch (const Error& error) {
-    stopped = !has_errors(stage.findings);
-    append(stage.findings, error.findings());
+    // A tool's output that does not parse is no fault of the tree.
+    append(stage.findings, as_gaps(error.findings(), Gap::from_outside_the_tree));
   } catch (const Interrupted&) {
     // The run goes on to its teardown, and is recorded.
-    stopped = !has_errors(stage.findings);
-    stage.findings.push_back({.code = "interrupted", .message = "interrupted", .advice = "run it again"});
-  } catch (const std::exception& error) {
-    stopped = true;
     stage.findings.push_back(
-        {"internal",
-         Severity::error,
-         {},
-         fmt::format("{}; if the cause is not on this machine, report it as a bug", error.what())});
+        {.code = "interrupted", .message = "interrupted", .advice = "run it again", .gap = Gap::from_outside_the_tree});
+  } catch (const std::exception& error) {
+    append(stage.findings, as_gaps({internal_error(error)}, Gap::from_outside_the_tree));
   }
   sort_and_merge(stage.findings);
-  if (has_errors(stage.findings)) {
-    stage.outcome = stopped ? Outcome::could_not_run : Outcome::failed;
-    stage.summary = shorten(stage.findings.front().message, 120);
-  }
+  if (has_errors(stage.findings)) stage.summary = shorten(stage.findings.front().message, 120);
+  // A stage may have nothing to examine, but may not leave anything unexamined.
+  if (std::ranges::any_of(stage.findings, codes::is_gap)) stage.is_optional = false;
+  stage.counts = {{step.name, Value::count(stage.examined)}};
   return stage;
+}
+
+// No policy applies, so that the history and the status say the same.
+verdict::Verdict record_stage(gpu_host::Record& record, const verdict::Result& stage) {
+  verdict::Verdict verdict = verdict::conclude(stage);
+  record.stages.push_back({verdict.name, verdict.status, verdict.summary});
+  return verdict;
 }
 
 }  // namespace
 
-void run_stages(const Plan& plan, const gpu_host::History& history, gpu_host::Record& record,
-                const Progress& progress) {
+std::vector<verdict::Verdict> run_stages(const Plan& plan, const gpu_host::History& history, gpu_host::Record& record,
+                                         const Progress& progress) {
   const process::CleanupOnInterrupt tear_down_first;
   const std::unique_ptr<System> system = real_system();
   RunState run{plan, history, record, *system};
   std::string closed_gate;
+  std::vector<verdict::Verdict> verdicts;
   for (const Step& step : steps_of(plan)) {
     const bool closes = step.role == Role::evidence || step.role == Role::cleanup;
+    verdict::Result stage{.check = step.name, .counts = {{step.name, Value::count(0)}}, .is_optional = true};
     if (closes && !run.owns_cluster && !run.before) {
-      record.stages.push_back({step.name, Outcome::skipped, "nothing was created"});
+      stage.summary = "nothing was created";
     } else if (!closes && !closed_gate.empty()) {
-      record.stages.push_back({step.name, Outcome::skipped, fmt::format("the {} stage must pass first", closed_gate)});
+      stage.summary = fmt::format("the {} stage must pass first", closed_gate);
     } else if (process::interrupted() && step.role != Role::cleanup) {
-      record.stages.push_back({step.name, Outcome::could_not_run, "interrupted"});
+      stage.summary = "interrupted";
+      stage.is_optional = false;
     } else {
       progress(step.name);
-      record.stages.push_back(run_step(run, step));
-      if (step.role == Role::gate && record.stages.back().outcome != Outcome::passed) closed_gate = step.name;
+      stage = run_step(run, step);
     }
+    verdicts.push_back(record_stage(record, stage));
+    if (step.role == Role::gate && closed_gate.empty() && verdicts.back().status != verdict::Status::passed)
+      closed_gate = step.name;
   }
+  return verdicts;
 }
 
 std::vector<PlannedStage> planned_stages(const Plan& plan) {
@@ -105,7 +112,7 @@ std::vector<PlannedStage> planned_stages(const Plan& plan) {
   std::vector<PlannedStage> stages;
   // The answers are made up, so the verdicts mean nothing, and no gate closes.
   for (const Step& step : steps_of(plan)) {
-    record.stages.push_back(run_step(run, step));
+    record_stage(record, run_step(run, step));
     stages.push_back({step.name, rehearsal.take_commands()});
   }
   return stages;

@@ -10,7 +10,8 @@ namespace aicr::nvkind {
 using Progress = std::function<void(const std::string& stage)>;
 
 // Adds each stage's result to `record`. Whatever goes wrong, Ctrl-C included, is a result, and the teardown still runs.
-void run_stages(const Plan& plan, const gpu_host::History& history, gpu_host::Record& record, const Progress& progress);
+std::vector<verdict::Verdict> run_stages(const Plan& plan, const gpu_host::History& history, gpu_host::Record& record,
+                                         const Progress& progress);
 
 struct PlannedStage {
   std::string name;

@@ -46,37 +46,37 @@ struct RunState {
 };
 
 // host.cpp
-void check_host(RunState& run, gpu_host::Stage& stage);
+void check_host(RunState& run, verdict::Result& stage);
 // Records the GPUs and the driver, for the history.
 void record_machine(gpu_host::Record& record, const gpu_host::SmiReport& report);
 
 // cluster.cpp
-void create_cluster(RunState& run, gpu_host::Stage& stage);
-void reach_cluster(RunState& run, gpu_host::Stage& stage);
+void create_cluster(RunState& run, verdict::Result& stage);
+void reach_cluster(RunState& run, verdict::Result& stage);
 std::set<Release> installed_releases(RunState& run);
-void deploy(RunState& run, gpu_host::Stage& stage);
-void gather_evidence(RunState& run, gpu_host::Stage& stage);
-void tear_down(RunState& run, gpu_host::Stage& stage);
+void deploy(RunState& run, verdict::Result& stage);
+void gather_evidence(RunState& run, verdict::Result& stage);
+void tear_down(RunState& run, verdict::Result& stage);
 
 // gpu_checks.cpp
-void check_driver(RunState& run, gpu_host::Stage& stage);
-void check_fabric(RunState& run, gpu_host::Stage& stage);
-void check_runtime(RunState& run, gpu_host::Stage& stage);
+void check_driver(RunState& run, verdict::Result& stage);
+void check_fabric(RunState& run, verdict::Result& stage);
+void check_runtime(RunState& run, verdict::Result& stage);
 
 // bandwidth.cpp
-void check_nccl(RunState& run, gpu_host::Stage& stage);
+void check_nccl(RunState& run, verdict::Result& stage);
 
 // operands.cpp
-void check_operands(RunState& run, gpu_host::Stage& stage);
+void check_operands(RunState& run, verdict::Result& stage);
 
 // recipe_checks.cpp
-void check_constraints(RunState& run, gpu_host::Stage& stage);
-void check_workloads(RunState& run, gpu_host::Stage& stage);
+void check_constraints(RunState& run, verdict::Result& stage);
+void check_workloads(RunState& run, verdict::Result& stage);
 // What Helm installed, and what operators then made in the bundle's namespaces.
 bool is_of_the_bundle(const RunState& run, const Value& workload);
 
 // validation.cpp
-void check_health(RunState& run, gpu_host::Stage& stage);
-void run_validators(RunState& run, gpu_host::Stage& stage);
+void check_health(RunState& run, verdict::Result& stage);
+void run_validators(RunState& run, verdict::Result& stage);
 
 }  // namespace aicr::nvkind

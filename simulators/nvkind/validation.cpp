@@ -53,7 +53,7 @@ Strings listed_checks(const Value& validation) {
 
 }  // namespace
 
-void check_health(RunState& run, gpu_host::Stage& stage) {
+void check_health(RunState& run, verdict::Result& stage) {
   Values refs;
   for (const Value& ref : run.plan.recipe.components()) {
     // The workloads stage has judged `expectedResources`.
@@ -61,7 +61,7 @@ void check_health(RunState& run, gpu_host::Stage& stage) {
       refs.push_back(ref.without("expectedResources"));
   }
   if (refs.empty()) {
-    stage.outcome = gpu_host::Outcome::skipped;
+    stage.is_optional = true;
     stage.summary = "no component has a health check";
     return;
   }
@@ -74,20 +74,23 @@ void check_health(RunState& run, gpu_host::Stage& stage) {
   });
   // The cluster did not answer.
   if (!obstacle.empty() && outcome.failures.empty()) fail_stage("gpu-command", obstacle);
-  for (const Findings& findings : {outcome.faults, outcome.failures, outcome.limits}) append(stage.findings, findings);
+  // On a real cluster, nothing need be left out.
+  for (const Findings& findings :
+       {outcome.faults, outcome.failures, as_gaps(outcome.limits, Gap::from_outside_the_tree)})
+    append(stage.findings, findings);
   stage.examined = outcome.evaluated;
   stage.summary =
       fmt::format("{} hold for {}", count_of(outcome.evaluated, "assertion"), count_of(refs.size(), "component"));
   if (outcome.limits.empty() && outcome.evaluated > 0) return;
-  stage.outcome = gpu_host::Outcome::could_not_run;
+
   stage.summary += ", and the rest of their health checks could not be evaluated";
 }
 
-void run_validators(RunState& run, gpu_host::Stage& stage) {
+void run_validators(RunState& run, verdict::Result& stage) {
   const Strings listed = listed_checks(run.plan.validation());
   if (listed.empty() || run.plan.aicr.empty()) {
     run.record.unproven = listed;
-    stage.outcome = gpu_host::Outcome::skipped;
+    stage.is_optional = true;
     stage.summary = listed.empty()
                         ? "the recipe lists no check"
                         : fmt::format("not run: the recipe's {} need `aicr validate`; name your aicr in AICR_BIN",
@@ -116,7 +119,6 @@ void run_validators(RunState& run, gpu_host::Stage& stage) {
   run.record.unproven = outcome.unproven;
   stage.summary = fmt::format("{} of the recipe's {} passed", outcome.passed, count_of(listed.size(), "check"));
   if (!outcome.unproven.empty()) stage.summary += "; not proven: " + some_of(outcome.unproven);
-  if (outcome.passed == 0) stage.outcome = gpu_host::Outcome::could_not_run;
 }
 
 }  // namespace aicr::nvkind

@@ -57,7 +57,7 @@ TEST_F(ChartsCheck, FindsAnIgnoredValueAtItsLineAndSuggestsTheKey) {
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out,
               StartsWith("error: A chart ignores a value (1) [value-ignored]\n"
-                         "  recipes/components/gpu/values.yaml:4: gpu v2.0.0 does not read agent.parallel: 5; "
+                         "    recipes/components/gpu/values.yaml:4: gpu v2.0.0 does not read agent.parallel: 5; "
                          "did you mean agent.rollout.parallel? (2 recipes)\n"));
 }
 

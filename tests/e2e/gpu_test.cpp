@@ -158,18 +158,18 @@ TEST_F(GpuRun, QualifyCountsOnlyRunsOnHardwareOfThePresentBundle) {
   record.scenario = "small";
   record.bundle_digest = result["bundleDigest"].text();
   record.busbw = {{"all_reduce on 2 GPUs", 320}};
-  const auto add = [&](const std::string& id, gpu_host::Basis basis, gpu_host::Outcome outcome) {
+  const auto add = [&](const std::string& id, gpu_host::Basis basis, verdict::Status outcome) {
     record.id = id;
     record.basis = basis;
     record.stages = {{"nccl", outcome}};
     gpu_host::append_to_history(path("gpu-results/history.jsonl"), record);
     write("gpu-results/runs/" + id + "/nccl/node.log", NcclLog().text());
   };
-  add("20260101", gpu_host::Basis::replayed, gpu_host::Outcome::passed);
+  add("20260101", gpu_host::Basis::replayed, verdict::Status::passed);
   EXPECT_EQ(verdict(), "skipped");
-  add("20260102", gpu_host::Basis::hardware, gpu_host::Outcome::passed);
+  add("20260102", gpu_host::Basis::hardware, verdict::Status::passed);
   EXPECT_EQ(verdict(), "passed");
-  add("20260103", gpu_host::Basis::hardware, gpu_host::Outcome::failed);
+  add("20260103", gpu_host::Basis::hardware, verdict::Status::failed);
   EXPECT_EQ(verdict(), "failed");
 
   EXPECT_EQ(harness({"qualify", "--html", "report.html"}).status, 1);

@@ -24,7 +24,7 @@ TEST_F(Qualify, FailsOnlyTheRecipesThatAChangeReaches) {
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.out, AllOf(HasSubstr("fast -> slow"), HasSubstr("failed: 2 named recipes: 1 failed, 1 checked")));
   EXPECT_EQ(level_of(yaml::read_json(read("r.json")), "eks").text(), "checked");
-  EXPECT_THAT(read("r.xml"), HasSubstr(R"(name="goldens"><failure)"));
+  EXPECT_THAT(read("r.xml"), testing::ContainsRegex(R"(name="goldens">\s*<failure)"));
   EXPECT_THAT(read("r.md"), AllOf(HasSubstr("| goldens | **failed** |"), HasSubstr("| eks | failed (2) |")));
 }
 

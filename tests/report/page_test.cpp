@@ -99,7 +99,7 @@ TEST(Page, OpensWithTheCommitAndTheNewsAndShowsUpstreamsEvidence) {
   EXPECT_THAT(project.read("page.html"),
               AllOf(testing::ContainsRegex("Commit <code>[0-9a-f]+ Add AKS .* not committed</code>. Checked on 20"),
                     testing::ContainsRegex("new since the previous report; [1-9] mended"), HasSubstr("not verified"),
-                    HasSubstr("2026-06-30</td><td>&lt;ci&gt;"), HasSubstr("broken.yaml</code> cannot be read")));
+                    HasSubstr("2026-06-30</td><td>&lt;ci&gt;"), HasSubstr("broken.yaml cannot be read")));
   EXPECT_EQ(project.harness({"qualify", "--previous", "last.json"}).status, 2);
 }
 

@@ -46,19 +46,19 @@ class CauseFinder {
         blame_(blame),
         sites_(list_sites(before, after, pairs)),
         scenario_count_(pairs.empty() ? 0 : sites_.size() / pairs.size()),
-        sightings_(sight_changes(before, after, sites_, blame)),
-        groups_(sightings_.size()) {
-    std::ranges::stable_sort(sightings_, [](const Sighting& a, const Sighting& b) {
+        observed_(observe_changes(before, after, sites_, blame)),
+        groups_(observed_.size()) {
+    std::ranges::stable_sort(observed_, [](const ObservedChange& a, const ObservedChange& b) {
       return std::pair(a.change.role, b.reached.size()) < std::pair(b.change.role, a.reached.size());
     });
   }
 
   std::vector<Cause> run() {
-    for (std::size_t i = 0; i < sightings_.size(); ++i) {
-      const Change& change = sightings_[i].change;
+    for (std::size_t i = 0; i < observed_.size(); ++i) {
+      const Change& change = observed_[i].change;
       if (change.section() == "ref") ref_changes_.push_back(i);
       if (change.role == Role::primary) primary_changes_.push_back(i);
-      if (is_exact(sightings_[i]) || change.role == Role::primary) unite_by_lines(i);
+      if (is_exact(observed_[i]) || change.role == Role::primary) unite_by_lines(i);
     }
     for (const std::size_t i : unexplained()) explain(i);
     std::vector<Cause> causes;
@@ -68,20 +68,20 @@ class CauseFinder {
   }
 
  private:
-  bool is_exact(const Sighting& sighting) const { return blame_ != nullptr || sighting.change.difference.exact; }
+  bool is_exact(const ObservedChange& observed) const { return blame_ != nullptr || observed.change.difference.exact; }
 
   void unite_by_lines(std::size_t index) {
-    for (const CitedLine& line : sightings_[index].lines)
+    for (const CitedLine& line : observed_[index].lines)
       groups_.union_set(index, first_on_line_.emplace(key_of(line), index).first->second);
   }
 
   static std::string key_of(const CitedLine& line) { return (line.removed ? "-" : "+") + line.where.str(); }
 
-  // Each in the order of the sightings, so its primary changes first.
+  // Each in the order in which they were observed, so its primary changes first.
   std::vector<std::vector<std::size_t>> list_groups() {
     std::vector<std::vector<std::size_t>> groups;
     std::map<std::size_t, std::size_t> positions;
-    for (std::size_t i = 0; i < sightings_.size(); ++i) {
+    for (std::size_t i = 0; i < observed_.size(); ++i) {
       const std::size_t position = positions.try_emplace(groups_.find_set(i), groups.size()).first->second;
       groups.resize(positions.size());
       groups[position].push_back(i);
@@ -93,25 +93,25 @@ class CauseFinder {
   std::vector<std::size_t> unexplained() {
     std::vector<std::size_t> indexes;
     for (const std::vector<std::size_t>& members : list_groups()) {
-      const Sighting& lead = sightings_[members.front()];
+      const ObservedChange& lead = observed_[members.front()];
       if (lead.change.role != Role::primary || lead.lines.empty()) append(indexes, members);
     }
     return indexes;
   }
 
   void explain(std::size_t index) {
-    Sighting& sighting = sightings_[index];
-    if (sighting.lines.empty() && sighting.change.role == Role::primary) sighting.lines = lines_in_own_file(sighting);
-    if (sighting.change.role != Role::primary || sighting.lines.empty()) {
+    ObservedChange& observed = observed_[index];
+    if (observed.lines.empty() && observed.change.role == Role::primary) observed.lines = lines_in_own_file(observed);
+    if (observed.change.role != Role::primary || observed.lines.empty()) {
       if (const std::optional<std::size_t> cause = explaining_change(index)) return groups_.union_set(index, *cause);
     }
-    if (sighting.lines.empty()) sighting.lines = lines_that_steer(sighting);
-    if (is_exact(sighting)) unite_by_lines(index);
+    if (observed.lines.empty()) observed.lines = lines_that_steer(observed);
+    if (is_exact(observed)) unite_by_lines(index);
   }
 
   // An edit of a template or a health check can change what its other lines give.
-  CitedLines lines_in_own_file(const Sighting& sighting) const {
-    const Change& change = sighting.change;
+  CitedLines lines_in_own_file(const ObservedChange& observed) const {
+    const Change& change = observed.change;
     if (blame_ == nullptr || !has({"manifests", "health-check"}, change.section())) return {};
     const CitedLine written{.where = change.difference.cause,
                             .removed = change.difference.exact && !change.difference.after.exists()};
@@ -123,14 +123,14 @@ class CauseFinder {
 
   // Best is one that is seen wherever this one is, and then one of its own subject.
   std::optional<std::size_t> explaining_change(std::size_t index) const {
-    const Sighting& own = sightings_[index];
+    const ObservedChange& own = observed_[index];
     std::optional<std::size_t> best;
     int best_rank = 0;
     // Only a ref can explain a value, and refs are few however many values change.
     const bool is_value = own.change.role == Role::primary && own.change.section() != "manifests";
     for (const std::size_t i : is_value ? ref_changes_ : primary_changes_) {
       if (best_rank == 4) break;
-      const Sighting& other = sightings_[i];
+      const ObservedChange& other = observed_[i];
       if (i == index || !can_explain(other.change, own.change) || !share_a_site(own.sites, other.sites)) continue;
       const int rank = (std::ranges::includes(other.sites, own.sites) ? 3 : 1) +
                        (other.change.subject == own.change.subject ? 1 : 0);
@@ -142,9 +142,9 @@ class CauseFinder {
   }
 
   // Edits that bring in other layers, or that tell the bundler what to write.
-  CitedLines lines_that_steer(const Sighting& sighting) const {
+  CitedLines lines_that_steer(const ObservedChange& observed) const {
     if (blame_ == nullptr) return {};
-    const Change& change = sighting.change;
+    const Change& change = observed.change;
     const yaml::Path& anchor = change.difference.anchor;
     CitedLines lines;
     if (anchor.size() > 1)
@@ -152,7 +152,7 @@ class CauseFinder {
     if (!lines.empty()) return lines;
 
     Strings overlays;
-    for (const std::size_t site : sighting.sites) append(overlays, after_.groups[sites_[site].pair->after].overlays);
+    for (const std::size_t site : observed.sites) append(overlays, after_.groups[sites_[site].pair->after].overlays);
     sort_unique(overlays);
     for (const char* field : {"mixins", "base"}) append(lines, blame_->overlay_lines(overlays, field, true));
     if (lines.empty()) lines = blame_->registry_lines(change.subject_name(), "");
@@ -183,14 +183,14 @@ class CauseFinder {
     return reach;
   }
 
-  Reach reach_of(const std::vector<const Sighting*>& sightings) {
+  Reach reach_of(const std::vector<const ObservedChange*>& observed_changes) {
     std::set<std::size_t> reached;
     std::set<std::size_t> unaffected;
     Strings reasons;
-    for (const Sighting* sighting : sightings) {
-      reached.insert(sighting->reached.begin(), sighting->reached.end());
-      unaffected.insert(sighting->unaffected.begin(), sighting->unaffected.end());
-      for (const std::string& why : sighting->why_unaffected) add_once(reasons, why);
+    for (const ObservedChange* observed : observed_changes) {
+      reached.insert(observed->reached.begin(), observed->reached.end());
+      unaffected.insert(observed->unaffected.begin(), observed->unaffected.end());
+      for (const std::string& why : observed->why_unaffected) add_once(reasons, why);
     }
     Reach reach = reach_of(SiteSet(reached.begin(), reached.end()));
     std::ranges::set_difference(reach_of(SiteSet(unaffected.begin(), unaffected.end())).named, reach.named,
@@ -202,20 +202,20 @@ class CauseFinder {
   Cause make_cause(std::vector<std::size_t> members) {
     // What is edited comes before what follows from it.
     std::ranges::stable_sort(members, {}, [&](std::size_t index) {
-      const Sighting& sighting = sightings_[index];
-      return std::tuple(sighting.change.role, sighting.lines.empty(), sighting.change.section() == "manifests");
+      const ObservedChange& observed = observed_[index];
+      return std::tuple(observed.change.role, observed.lines.empty(), observed.change.section() == "manifests");
     });
     Cause cause;
-    std::vector<const Sighting*> leading;
+    std::vector<const ObservedChange*> leading;
     for (const std::size_t index : members) {
-      const Sighting& sighting = sightings_[index];
-      Change& change = cause.changes.emplace_back(sighting.change);
-      change.reach = reach_of(std::vector{&sighting});
-      for (const std::size_t s : sighting.sites) change.cells.push_back(sites_[s].cells);
+      const ObservedChange& observed = observed_[index];
+      Change& change = cause.changes.emplace_back(observed.change);
+      change.reach = reach_of(std::vector{&observed});
+      for (const std::size_t s : observed.sites) change.cells.push_back(sites_[s].cells);
       const bool leads = change.role == cause.changes.front().role;
-      if (leads) leading.push_back(&sighting);
-      if (cause.lines.empty()) cause.exact = is_exact(sighting);
-      if (leads || cause.lines.empty()) append(cause.lines, sighting.lines);
+      if (leads) leading.push_back(&observed);
+      if (cause.lines.empty()) cause.exact = is_exact(observed);
+      if (leads || cause.lines.empty()) append(cause.lines, observed.lines);
     }
     sort_lines(cause.lines);
     cause.reach = reach_of(leading);
@@ -226,7 +226,7 @@ class CauseFinder {
   const Blame* blame_;
   std::vector<Site> sites_;
   std::size_t scenario_count_;
-  std::vector<Sighting> sightings_;
+  std::vector<ObservedChange> observed_;
   std::vector<std::size_t> ref_changes_;
   std::vector<std::size_t> primary_changes_;
   boost::disjoint_sets_with_storage<> groups_;

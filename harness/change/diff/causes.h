@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "harness/change/diff/sightings.h"
+#include "harness/change/diff/observed_changes.h"
 
 namespace aicr::diff {
 

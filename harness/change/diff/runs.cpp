@@ -14,18 +14,19 @@ using Bits = boost::dynamic_bitset<>;
 
 class Configurations {
  public:
-  Configurations(const tree::Catalog& catalog, const resolve::Matrix& matrix, const std::vector<Touch>& touches)
-      : catalog_(catalog), matrix_(matrix), touches_(touches) {
-    for (std::size_t t = 0; t < touches.size(); ++t) {
-      for (const std::string& name : touches[t].named)
+  Configurations(const tree::Catalog& catalog, const resolve::Matrix& matrix,
+                 const std::vector<ChangedComponent>& changed_ones)
+      : catalog_(catalog), matrix_(matrix), touches_(changed_ones) {
+    for (std::size_t t = 0; t < changed_ones.size(); ++t) {
+      for (const std::string& name : changed_ones[t].named)
         numbers_.try_emplace(key_of(t, matrix.routes[matrix.route_of_query[matrix.named.at(name)]]), numbers_.size());
     }
   }
 
   // A scenario's query need not be a named recipe's, and can then have a configuration of its own.
   void add_those_of(const resolve::Route& route) {
-    for (const std::size_t touch : touches_reaching(route)) {
-      if (const auto key = key_of(touch, route); key.second != 0) numbers_.try_emplace(key, numbers_.size());
+    for (const std::size_t changed : touches_reaching(route)) {
+      if (const auto key = key_of(changed, route); key.second != 0) numbers_.try_emplace(key, numbers_.size());
     }
   }
 
@@ -33,8 +34,8 @@ class Configurations {
 
   Bits tried_by(const resolve::Route& route) {
     Bits bits(size());
-    for (const std::size_t touch : touches_reaching(route)) {
-      if (const auto found = numbers_.find(key_of(touch, route)); found != numbers_.end()) bits.set(found->second);
+    for (const std::size_t changed : touches_reaching(route)) {
+      if (const auto found = numbers_.find(key_of(changed, route)); found != numbers_.end()) bits.set(found->second);
     }
     return bits;
   }
@@ -46,18 +47,18 @@ class Configurations {
     const auto number = static_cast<std::size_t>(&route - matrix_.routes.data());
     std::vector<std::size_t> reaching;
     for (std::size_t t = 0; t < touches_.size(); ++t) {
-      const Touch& touch = touches_[t];
-      const auto is_named = [&](const std::string& name) { return has(touch.named, name); };
-      if (touch.routes.empty() ? std::ranges::any_of(names, is_named)
-                               : std::ranges::binary_search(touch.routes, number))
+      const ChangedComponent& changed = touches_[t];
+      const auto is_named = [&](const std::string& name) { return has(changed.named, name); };
+      if (changed.routes.empty() ? std::ranges::any_of(names, is_named)
+                                 : std::ranges::binary_search(changed.routes, number))
         reaching.push_back(t);
     }
     return reaching;
   }
 
-  std::pair<std::size_t, std::uint64_t> key_of(std::size_t touch, const resolve::Route& route) {
-    const Value& ref = yaml::find_named(route.body["componentRefs"], touches_[touch].component);
-    if (!ref.exists() || !resolve::is_enabled(ref)) return {touch, 0};
+  std::pair<std::size_t, std::uint64_t> key_of(std::size_t changed, const resolve::Route& route) {
+    const Value& ref = yaml::find_named(route.body["componentRefs"], touches_[changed].component);
+    if (!ref.exists() || !resolve::is_enabled(ref)) return {changed, 0};
     const auto [slot, fresh] = hashes_.try_emplace(ref, 0);
     if (fresh) {
       slot->second = Value::map({{"manifests", ref["manifestFiles"]},
@@ -66,12 +67,12 @@ class Configurations {
                                  {"version", ref["version"]}})
                          .hash();
     }
-    return {touch, slot->second};
+    return {changed, slot->second};
   }
 
   const tree::Catalog& catalog_;
   const resolve::Matrix& matrix_;
-  const std::vector<Touch>& touches_;
+  const std::vector<ChangedComponent>& touches_;
   std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> numbers_;
   std::unordered_map<Value, std::uint64_t, yaml::DataHash> hashes_;
 };
@@ -91,61 +92,62 @@ bool sets_values(const GpuRun& run) {
   return !run.options.settings.scalars.empty() || !run.options.settings.structured.empty();
 }
 
-// Adds `run` if it sets a value that one of `touches` changes.
-void add_if_made_for(const tree::Catalog& catalog, const std::vector<Touch>& touches, const GpuRun& run, Runs& runs) {
-  for (const Touch& touch : touches) {
-    if (touch.path.empty() || touch.named.empty()) continue;
-    for (const bundle::Setting& setting : bundle::settings_for(catalog, run.options, touch.component).scalars) {
-      if (setting.path != touch.path) continue;
+// Adds `run` if it sets a value that one of `changed_ones` changes.
+void add_if_made_for(const tree::Catalog& catalog, const std::vector<ChangedComponent>& changed_ones, const GpuRun& run,
+                     Runs& runs) {
+  for (const ChangedComponent& changed : changed_ones) {
+    if (changed.path.empty() || changed.named.empty()) continue;
+    for (const bundle::Setting& setting : bundle::settings_for(catalog, run.options, changed.component).scalars) {
+      if (setting.path != changed.path) continue;
       add_once(runs.gpu, run.scenario);
-      if (!touch.value.is_scalar() || setting.value.text() == touch.value.text()) continue;
+      if (!changed.value.is_scalar() || setting.value.text() == changed.value.text()) continue;
       add_once(runs.preparations,
                fmt::format("{} is the scenario for trying {}, and names {}; write {} in its place first.", run.scenario,
-                           yaml::format_path(touch.path), setting.value.spelling(), touch.value.spelling()));
+                           yaml::format_path(changed.path), setting.value.spelling(), changed.value.spelling()));
     }
   }
 }
 
-Touch touch_of(const Change& change) {
-  Touch touch{
+ChangedComponent changed_component(const Change& change) {
+  ChangedComponent changed{
       .component = std::string(change.subject_name()), .named = change.reach.named, .routes = change.reach.routes};
   const yaml::Difference& difference = change.difference;
   if (change.section() == "values") {
-    touch.path.assign(difference.anchor.begin() + 1, difference.anchor.end());
-    touch.value = difference.after;
+    changed.path.assign(difference.anchor.begin() + 1, difference.anchor.end());
+    changed.value = difference.after;
   }
-  return touch;
+  return changed;
 }
 
 // Those that reach the same recipes of a component are tried by the same runs.
-std::vector<Touch> distinct_touches(const std::vector<Touch>& touches) {
+std::vector<ChangedComponent> distinct_changes(const std::vector<ChangedComponent>& changed_ones) {
   std::set<std::tuple<std::string, Strings, std::vector<std::size_t>>> seen;
-  std::vector<Touch> distinct;
-  for (const Touch& touch : touches) {
-    if (seen.emplace(touch.component, touch.named, touch.routes).second) distinct.push_back(touch);
+  std::vector<ChangedComponent> distinct;
+  for (const ChangedComponent& changed : changed_ones) {
+    if (seen.emplace(changed.component, changed.named, changed.routes).second) distinct.push_back(changed);
   }
   return distinct;
 }
 
 }  // namespace
 
-std::vector<Touch> touches_of(const Diff& diff) {
-  std::vector<Touch> touches;
+std::vector<ChangedComponent> changed_components(const Diff& diff) {
+  std::vector<ChangedComponent> changed_ones;
   for (const Cause& cause : diff.causes) {
     for (const Change& change : cause.changes) {
       if (change.role == cause.changes.front().role && change.section() != "validation" && change.reach.queries > 0)
-        touches.push_back(touch_of(change));
+        changed_ones.push_back(changed_component(change));
     }
   }
   for (const NewRecipe& recipe : diff.gained) {
-    if (!recipe.is_renamed) touches.push_back({.component = "", .named = {recipe.name}});
+    if (!recipe.is_renamed) changed_ones.push_back({.component = "", .named = {recipe.name}});
   }
-  return touches;
+  return changed_ones;
 }
 
-Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix, const std::vector<Touch>& touches,
-                 const std::vector<GpuRun>& gpu_runs) {
-  const std::vector<Touch> distinct = distinct_touches(touches);
+Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
+                 const std::vector<ChangedComponent>& changed_ones, const std::vector<GpuRun>& gpu_runs) {
+  const std::vector<ChangedComponent> distinct = distinct_changes(changed_ones);
   Configurations configurations(catalog, matrix, distinct);
   std::vector<std::pair<std::string, const resolve::Route*>> on_gpus;
   for (const GpuRun& run : gpu_runs) {
@@ -178,7 +180,7 @@ Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix, co
   }
   runs.on_gpu = choose(names, sets, runs.gpu);
   for (const GpuRun& run : gpu_runs) {
-    if (sets_values(run)) add_if_made_for(catalog, touches, run, runs);
+    if (sets_values(run)) add_if_made_for(catalog, changed_ones, run, runs);
   }
   return runs;
 }

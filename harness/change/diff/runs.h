@@ -9,7 +9,7 @@
 namespace aicr::diff {
 
 // One change. A configuration of it is the component's values and manifests as one of these recipes has them.
-struct Touch {
+struct ChangedComponent {
   std::string component;  // If a recipe has none of this name, the change has one configuration.
   Strings named;
   std::vector<std::size_t> routes{};  // Exactly those that it reaches, rising; if empty, `named` decides.
@@ -17,7 +17,7 @@ struct Touch {
   Value value{};
 };
 // Not of changes that no cluster run looks at, such as the thresholds of `aicr validate`.
-std::vector<Touch> touches_of(const Diff& diff);
+std::vector<ChangedComponent> changed_components(const Diff& diff);
 
 struct GpuRun {
   std::string scenario;
@@ -36,8 +36,8 @@ struct Runs {
 
 // A scenario that sets values is made for trying those, as `driver-bump` is. It is chosen when one of them changes,
 // and only then.
-Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix, const std::vector<Touch>& touches,
-                 const std::vector<GpuRun>& gpu_runs);
+Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
+                 const std::vector<ChangedComponent>& changed_ones, const std::vector<GpuRun>& gpu_runs);
 
 // The named recipes of `after` that are new, that a change reaches, or that do not render.
 Strings reached_recipes(const Diff& diff, const Capture& after);

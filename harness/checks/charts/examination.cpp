@@ -16,7 +16,7 @@ void Examination::add(const Examination& other) {
   append(findings, other.findings);
   append(counts, other.counts);
   for (const std::string& line : other.basis) add_once(basis, line);
-  append(extra, other.extra);
+  install_orders = install_orders.or_else(other.install_orders);
 }
 
 Examination examine(const InstalledTree& installed, const KeyVerdicts& keys, const Value& project_floor) {

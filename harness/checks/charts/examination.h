@@ -21,7 +21,7 @@ struct Examination {
   Findings findings{};  // Those whose code is a blocker or a gap become the result's gaps.
   Entries counts{};     // What was examined, by kind.
   Strings basis{};      // What the findings rest on, and the stated limits.
-  Entries extra{};      // Further fields of the result's JSON.
+  Value install_orders{};
 
   void add(const Examination& other);
 };

@@ -260,7 +260,7 @@ class OrderExaminer {
     }
     sort_and_merge(made.findings);
     made.counts = {{"installOrders", Value::count(rollouts)}};
-    made.extra = {{"installOrder", install_orders()}};
+    made.install_orders = install_orders();
     std::set<std::string> unknown;
     for (const ShippedRelease& shipped : shipped_) {
       if (!shipped.is_known) unknown.insert(shipped.install->name());

@@ -5,7 +5,6 @@
 
 namespace aicr::charts {
 
-// Its `extra` has `installOrder`, a list of {recipes, waves: {DEPLOYER: [[RELEASE]]}} for the named recipes.
 Examination examine_install_order(const InstalledTree& installed);
 
 }  // namespace aicr::charts

@@ -43,7 +43,7 @@ verdict::Result result_of(const InstalledTree& installed, Examination examinatio
   append(result.basis, examination.basis);
   if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins)
     result.not_covered.emplace_back("the real charts");
-  append(result.extra, examination.extra);
+  result.install_orders = examination.install_orders;
   return result;
 }
 

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_nccl)
+aicr_module(USES aicr_nccl pugixml::pugixml)

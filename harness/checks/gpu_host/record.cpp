@@ -14,7 +14,6 @@
 namespace aicr::gpu_host {
 namespace {
 
-constexpr std::array<std::string_view, 4> outcome_names{"passed", "failed", "skipped", "could-not-run"};
 constexpr std::array<std::string_view, 3> basis_names{"no-gpu", "replayed", "hardware"};
 constexpr std::array<std::string_view, 3> mode_names{"nvkind", "kubeconfig", "host-only"};
 constexpr std::string_view record_kind = "GpuRun";
@@ -43,25 +42,17 @@ Record record_from(const Value& line) {
   for (const Entry& version : line["versions"].entries()) record.versions[version.key] = version.value.text();
   for (const Entry& figure : line["busbw"].entries()) record.busbw[figure.key] = figure.value.as_real();
   for (const Value& stage : line["stages"].items()) {
-    record.stages.push_back(
-        {stage["name"].text(), named(outcome_names, stage["result"], Outcome::could_not_run), stage["summary"].text()});
+    record.stages.push_back({stage["name"].text(),
+                             verdict::status_named(stage["result"].text()).value_or(Status::could_not_run),
+                             stage["summary"].text()});
   }
   return record;
 }
 
 }  // namespace
 
-std::string_view name_of(Outcome outcome) { return outcome_names.at(static_cast<std::size_t>(outcome)); }
 std::string_view name_of(Basis basis) { return basis_names.at(static_cast<std::size_t>(basis)); }
 std::string_view name_of(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
-
-Outcome Record::outcome() const {
-  for (const Outcome outcome : {Outcome::failed, Outcome::could_not_run, Outcome::passed}) {
-    if (std::any_of(stages.begin(), stages.end(), [&](const Stage& stage) { return stage.outcome == outcome; }))
-      return outcome;
-  }
-  return Outcome::skipped;
-}
 
 Value Record::to_value() const {
   Entries version_entries;
@@ -71,7 +62,7 @@ Value Record::to_value() const {
   Values results;
   for (const Stage& stage : stages)
     results.push_back(
-        Value::map({{"name", stage.name}, {"result", name_of(stage.outcome)}, {"summary", stage.summary}}));
+        Value::map({{"name", stage.name}, {"result", name_of(stage.status)}, {"summary", stage.summary}}));
   return Value::map({{"apiVersion", yaml::own_api_version},
                      {"kind", record_kind},
                      {"id", id},
@@ -122,7 +113,7 @@ void append_to_history(const fs::path& file, const Record& record) {
 std::map<std::string, double> baseline_for(const Record& record, const History& history, const std::string& driver) {
   std::vector<const Record*> peers;
   for (const Record& earlier : history) {
-    if (earlier.machine != record.machine || earlier.basis != record.basis || earlier.outcome() != Outcome::passed ||
+    if (earlier.machine != record.machine || earlier.basis != record.basis || earlier.status() != Status::passed ||
         earlier.busbw.empty())
       continue;
     if (earlier.starts_baseline) peers.clear();

@@ -6,23 +6,22 @@
 #include "harness/support/base/files.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/yaml/value.h"
+#include "harness/verdict/conclude/conclude.h"
 
 namespace aicr::gpu_host {
 
-enum class Outcome { passed, failed, skipped, could_not_run };
+using verdict::Status;
 // What the run rests on. One stand-in, of any kind, makes it replayed.
 enum class Basis { no_gpu, replayed, hardware };
 enum class Mode { nvkind, kubeconfig, host_only };
-std::string_view name_of(Outcome outcome);
+
 std::string_view name_of(Basis basis);
 std::string_view name_of(Mode mode);
 
 struct Stage {
   std::string name;
-  Outcome outcome = Outcome::passed;
+  Status status = Status::passed;
   std::string summary{};
-  Findings findings{};
-  std::size_t examined = 0;
 };
 
 struct Record {
@@ -40,12 +39,11 @@ struct Record {
   Strings unproven;     // The checks that the recipe lists, and the run was allowed to go without.
   std::vector<Stage> stages;
 
-  // Passed only if no stage failed or could not run, and one passed.
-  Outcome outcome() const;
+  Status status() const { return verdict::overall_status(stages); }
   // Whether it shows that the recipe works on GPUs.
-  bool qualifies() const { return outcome() == Outcome::passed && basis == Basis::hardware && mode != Mode::host_only; }
+  bool qualifies() const { return status() == Status::passed && basis == Basis::hardware && mode != Mode::host_only; }
   std::string version_of(const std::string& tool) const { return versions.contains(tool) ? versions.at(tool) : ""; }
-  // Without the findings.
+
   Value to_value() const;
 };
 

@@ -8,8 +8,8 @@
 
 namespace aicr::gpu_host {
 
-// One for each stage that was reached, and a last one that says what the run shows. Only hardware lets that one pass.
-std::vector<verdict::Result> results_of(const Record& record, const fs::path& evidence);
+// What the run as a whole shows. Only hardware lets it pass.
+verdict::Result result_of(const Record& record, const fs::path& evidence);
 
 // Judges each report by itself, and gives no summary. Throws Error if `file` holds neither a report nor one of
 // nvidia-smi's own complaints.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <re2/re2.h>
+#include <pugixml.hpp>
 
 #include <algorithm>
 #include <span>
@@ -95,36 +96,31 @@ void read_list(const Strings& lines, SmiReport& report) {
 
 constexpr std::size_t deepest_field = 8;
 
-// The elements that hold only text. The format has no entities or CDATA to mind.
-Fields fields_of_xml(std::string_view xml) {
-  static const RE2 tag(R"(<(/?)([\w.-]+)[^<>]*?(/?)>([^<]*))", RE2::Latin1);
-  Fields fields;
-  Strings path;
-  re2::StringPiece rest = regex_input(xml);
-  std::string closes;
-  std::string name;
-  std::string is_empty;
-  std::string text;
-  while (RE2::FindAndConsume(&rest, tag, &closes, &name, &is_empty, &text)) {
-    if (!closes.empty() && !path.empty()) path.pop_back();
-    if (!closes.empty() || !is_empty.empty()) continue;
-    path.push_back(name);
-    if (!trim(text).empty() && path.size() <= deepest_field)
-      fields.push_back({join(path, "/"), std::string(trim(text))});
+// The elements that hold only text.
+void add_fields_of_xml(const pugi::xml_node& parent, Strings& path, Fields& fields) {
+  for (const pugi::xml_node& element : parent.children()) {
+    if (element.type() != pugi::node_element) continue;
+    path.emplace_back(element.name());
+    if (const std::string_view text = trim(element.child_value()); !text.empty())
+      fields.push_back({join(path, "/"), std::string(text)});
+    if (path.size() < deepest_field) add_fields_of_xml(element, path, fields);
+    path.pop_back();
   }
-  return fields;
 }
 
 void read_xml(std::string_view text, SmiReport& report) {
-  static const RE2 opening(R"(<gpu(?:\s[^<>]*)?>)", RE2::Latin1);
+  constexpr std::string_view closing = "</nvidia_smi_log>";
+  text.remove_prefix(text.find("<nvidia_smi_log"));
+  pugi::xml_document document;
   // A document that is cut off may hide a sick GPU.
-  if (!contains(text, "</nvidia_smi_log>")) return;
-  re2::StringPiece rest = regex_input(text);
-  while (RE2::FindAndConsume(&rest, opening)) {
-    const std::size_t end = rest.find("</gpu>");
-    if (end == re2::StringPiece::npos) return report.gpus.clear();
-    report.gpus.push_back(gpu_from(fields_of_xml({rest.data(), end}), report));
-    rest.remove_prefix(end);
+  if (!contains(text, closing) ||
+      !document.load_buffer(text.data(), text.find(closing) + closing.size(), pugi::parse_default, pugi::encoding_utf8))
+    return;
+  for (const pugi::xml_node& gpu : document.document_element().children("gpu")) {
+    Strings path;
+    Fields fields;
+    add_fields_of_xml(gpu, path, fields);
+    report.gpus.push_back(gpu_from(fields, report));
   }
 }
 

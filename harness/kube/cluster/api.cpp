@@ -16,11 +16,7 @@ namespace {
 
 // Names come from charts, and must stay one segment of a path.
 std::string escape(std::string_view segment) {
-  std::string escaped;
-  for (const char c : segment)
-    escaped +=
-        is_alnum(c) || c == '-' || c == '.' ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  return escaped;
+  return percent_encoded(segment, [](char c) { return !is_alnum(c) && c != '-' && c != '.'; });
 }
 
 }  // namespace

@@ -43,6 +43,11 @@ bool has_errors(const Findings& findings) {
   return std::any_of(findings.begin(), findings.end(), [](const Finding& f) { return f.severity == Severity::error; });
 }
 
+Finding internal_error(const std::exception& error) {
+  return {
+      .code = "internal", .message = error.what(), .advice = "if the cause is not on this machine, report it as a bug"};
+}
+
 Findings as_gaps(Findings findings, Gap gap) {
   for (Finding& finding : findings) finding.gap = std::max(finding.gap, gap);
   return findings;

@@ -72,6 +72,9 @@ class Error : public std::exception {
   std::string text_;
 };
 
+// For an exception that is no Error.
+Finding internal_error(const std::exception& error);
+
 // Ctrl-C or a like signal. It is no std::exception, so that only the command line's last handler catches it.
 struct Interrupted {};
 

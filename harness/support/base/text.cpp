@@ -3,29 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include <fmt/format.h>
+#include <utf8cpp/utf8.h>
+
 namespace aicr {
-namespace {
-
-// The length of the valid UTF-8 sequence at the front of `text`, or 0.
-std::size_t decode(std::string_view text, char32_t& code_point) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  code_point = lead;
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  code_point = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    if ((byte & 0xC0U) != 0x80) return 0;
-    code_point = code_point << 6U | (byte & 0x3FU);
-  }
-  const bool overlong = (length == 3 && code_point < 0x800) || (length == 4 && code_point < 0x10000);
-  const bool surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
-  return overlong || surrogate || code_point > 0x10FFFF ? 0 : length;
-}
-
-}  // namespace
-
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
@@ -135,30 +116,37 @@ void sort_unique(Strings& list) {
 }
 
 std::size_t first_invalid_utf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    char32_t ignored = 0;
-    const std::size_t length = static_cast<unsigned char>(text[at]) < 0x80 ? 1 : decode(text.substr(at), ignored);
-    if (length == 0) return at;
-    at += length;
-  }
-  return std::string_view::npos;
+  const char* invalid = utf8::find_invalid(text.begin(), text.end());
+  return invalid == text.end() ? std::string_view::npos : static_cast<std::size_t>(invalid - text.begin());
 }
 
 char32_t take_code_point(std::string_view& text) {
-  char32_t code_point = 0;
-  const std::size_t length = decode(text, code_point);
-  text.remove_prefix(std::max<std::size_t>(length, 1));
-  return length == 0 ? U'\uFFFD' : code_point;
+  constexpr std::size_t longest_sequence = 4;
+  if (first_invalid_utf8(text.substr(0, longest_sequence)) == 0) {
+    text.remove_prefix(1);
+    return U'\uFFFD';
+  }
+  const char* next = text.begin();
+  const char32_t code_point = utf8::unchecked::next(next);
+  text = {next, text.end()};
+  return code_point;
 }
 
 void append_code_point(std::string& text, char32_t code_point) {
-  if (code_point < 0x80) {
-    text += static_cast<char>(code_point);
-    return;
-  }
-  const unsigned tail = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> tail) | (code_point >> (6 * tail)));
-  for (unsigned i = tail; i-- > 0;) text += static_cast<char>(0x80U | ((code_point >> (6 * i)) & 0x3FU));
+  utf8::unchecked::append(code_point, std::back_inserter(text));
+}
+
+std::size_t count_code_points(std::string_view text) {
+  std::size_t count = 0;
+  for (; !text.empty(); ++count) take_code_point(text);
+  return count;
+}
+
+std::string percent_encoded(std::string_view text, const std::function<bool(char)>& needs_it) {
+  std::string encoded;
+  for (const char c : text)
+    encoded += needs_it(c) ? fmt::format("%{:02X}", static_cast<unsigned char>(c)) : std::string(1, c);
+  return encoded;
 }
 
 std::string shell_quote(std::string_view text) { return "'" + replace_all(text, "'", R"('\'')") + "'"; }

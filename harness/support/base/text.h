@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,6 +51,8 @@ std::size_t first_invalid_utf8(std::string_view text);
 // Decodes the character at the front of `text` and removes it. A stray byte gives U+FFFD.
 char32_t take_code_point(std::string_view& text);
 void append_code_point(std::string& text, char32_t code_point);
+std::size_t count_code_points(std::string_view text);
+std::string percent_encoded(std::string_view text, const std::function<bool(char)>& needs_it);
 
 // One word of a POSIX shell command, whatever `text` holds.
 std::string shell_quote(std::string_view text);

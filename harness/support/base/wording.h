@@ -15,6 +15,15 @@ std::string with_commas(std::size_t number);
 std::string count_of(std::size_t number, std::string_view noun);
 // "a, b, c and 4 more".
 std::string some_of(const Strings& items, std::size_t most = 3);
+// The first `most`, and then an item such as "... and 4 more; --all shows them". One item too many stays instead.
+template <typename Item>
+std::vector<Item> cut_short(std::vector<Item> items, std::size_t most, std::string_view rest = "--all shows them") {
+  if (items.size() <= most || items.size() == most + 1) return items;
+  const std::string count = "... and " + with_commas(items.size() - most) + " more";
+  items.resize(most);
+  items.push_back({rest.empty() ? count : count + "; " + std::string(rest)});
+  return items;
+}
 // At most `width` bytes, ending in "..." if cut.
 std::string shorten(std::string_view whole, std::size_t width);
 // Fills lines up to `width` columns, each after `prefix`, with a final line end.

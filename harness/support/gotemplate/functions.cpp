@@ -134,15 +134,8 @@ Value escape_js(Arguments arguments) {
 }
 
 Value escape_query(Arguments arguments) {
-  std::string result;
-  for (const char c : text_to_escape(arguments)) {
-    if (is_alnum(c) || contains("-_.~ ", {&c, 1})) {
-      result += c == ' ' ? '+' : c;
-    } else {
-      result += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-  }
-  return result;
+  const auto needs_it = [](char c) { return !is_alnum(c) && !contains("-_.~ ", {&c, 1}); };
+  return replace_all(percent_encoded(text_to_escape(arguments), needs_it), " ", "+");
 }
 
 Value newline_and_indent(Arguments arguments) {

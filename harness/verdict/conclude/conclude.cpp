@@ -14,6 +14,8 @@ namespace {
 using baseline::Identity;
 using codes::Kind;
 
+constexpr std::array<std::string_view, 5> status_names{"passed", "failed", "skipped", "bad-input", "could-not-run"};
+
 // A result's findings and gaps, sorted out.
 struct Sorted {
   Findings faults;
@@ -172,7 +174,7 @@ class Judge {
                           [&](const Finding& each) { return baseline::identity_of(each, terms_.paths) == identity; });
     });
     const auto [status, reason] = status_of(own, recipe.examined, may_skip);
-    return {recipe.name, status, reason, recipe.basis, recipe.fields};
+    return {recipe.name, status, reason, recipe.basis, recipe.views, recipe.fields};
   }
 
  private:
@@ -196,9 +198,11 @@ Sorted sort_out(const Result& result) {
 
 }  // namespace
 
-std::string_view name_of(Status status) {
-  constexpr std::array<std::string_view, 5> names{"passed", "failed", "skipped", "bad-input", "could-not-run"};
-  return names.at(static_cast<std::size_t>(status));
+std::string_view name_of(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
+
+std::optional<Status> status_named(std::string_view name) {
+  const auto* const found = std::ranges::find(status_names, name);
+  return found == status_names.end() ? std::nullopt : std::optional(static_cast<Status>(found - status_names.begin()));
 }
 
 Verdict conclude(const Result& result, const Terms& terms) {
@@ -210,6 +214,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
                   .summary = result.summary,
                   .examined = result.counts,
                   .details = result.details,
+                  .install_orders = result.install_orders,
                   .extra = result.extra,
                   .basis = result.basis,
                   .not_covered = result.not_covered,
@@ -248,12 +253,23 @@ Verdict conclude(std::string check, const Error& error) {
           .gaps = error.findings()};
 }
 
-Status overall_status(const std::vector<Verdict>& verdicts) {
-  for (const Status status : {Status::bad_input, Status::failed, Status::could_not_run, Status::passed}) {
-    if (std::any_of(verdicts.begin(), verdicts.end(), [&](const Verdict& each) { return each.status == status; }))
-      return status;
-  }
-  return Status::skipped;
+std::string severity_counts(const Findings& findings) {
+  std::map<Severity, std::size_t> counts;
+  for (const Finding& finding : findings) ++counts[finding.severity];
+  Strings parts;
+  for (const auto& [severity, count] : counts) parts.push_back(count_of(count, name_of(severity)));
+  return parts.empty() ? "no findings" : join(parts, ", ");
+}
+
+std::string summary_line(const Verdict& verdict) {
+  std::string line = verdict.summary;
+  if (verdict.counts_findings) line = fmt::format("{} in {}", severity_counts(verdict.findings), line);
+  if (!verdict.waived.empty()) line += fmt::format("; {} waived", verdict.waived.size());
+  if (!verdict.known.empty()) line += fmt::format("; {} more already in the baseline", verdict.known.size());
+  const auto is_mended = [](const Finding& finding) { return finding.code == "baseline-mended"; };
+  if (const auto mended = std::count_if(verdict.findings.begin(), verdict.findings.end(), is_mended); mended > 0)
+    line += fmt::format("; {} in the baseline mended", mended);
+  return line;
 }
 
 }  // namespace aicr::verdict

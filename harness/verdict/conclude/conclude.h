@@ -1,6 +1,8 @@
 // From what a check found to its status. No other code decides one.
 #pragma once
 
+#include <algorithm>
+
 #include "harness/verdict/baseline/baseline.h"
 #include "harness/verdict/conclude/result.h"
 #include "harness/verdict/policy/policy.h"
@@ -9,6 +11,8 @@ namespace aicr::verdict {
 
 enum class Status { passed, failed, skipped, bad_input, could_not_run };
 std::string_view name_of(Status status);
+// None for any other word.
+std::optional<Status> status_named(std::string_view name);
 
 // What a project accepts, and what it demands.
 struct Terms {
@@ -24,6 +28,7 @@ struct RecipeVerdict {
   Status status = Status::passed;
   std::string reason{};  // The first thing that kept it from passing.
   Strings basis{};
+  Views views{};
   Value fields{};
 };
 
@@ -34,6 +39,7 @@ struct Verdict {
   Findings findings{};  // Those that nothing excuses, and the gaps. The most severe come first.
   Entries examined{};
   std::string details{};  // For people. If empty, the findings are shown.
+  Value install_orders{};
   Entries extra{};
 
   Findings gaps{};
@@ -52,6 +58,17 @@ Verdict conclude(const Result& result, const Terms& terms = {});
 Verdict conclude(std::string check, const Error& error);
 
 // Bad input outranks a failure, and that a check which could not run. Nothing but skips is not a pass.
-Status overall_status(const std::vector<Verdict>& verdicts);
+template <typename Part = Verdict>
+Status overall_status(const std::vector<Part>& parts) {
+  for (const Status status : {Status::bad_input, Status::failed, Status::could_not_run, Status::passed}) {
+    if (std::ranges::any_of(parts, [&](const Part& part) { return part.status == status; })) return status;
+  }
+  return Status::skipped;
+}
+
+// "2 errors, 1 warning", or "no findings".
+std::string severity_counts(const Findings& findings);
+// What it examined, and how many findings were excused.
+std::string summary_line(const Verdict& verdict);
 
 }  // namespace aicr::verdict

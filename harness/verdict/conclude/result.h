@@ -9,12 +9,20 @@
 
 namespace aicr::verdict {
 
+// What a report can draw of one recipe.
+struct Views {
+  Value placements{};  // From each workload to the nodes of its pods.
+  Value chain{};       // The links from a bare node to a pod with its GPUs.
+  Strings figures{};   // SVG.
+};
+
 // Of a check that runs recipe by recipe. A recipe may have several, one for each scenario or lane.
 struct RecipeResult {
   std::string name;
   std::size_t examined = 0;  // How many things of it were looked at. With none it cannot pass.
   Findings findings{};
   Strings basis{};
+  Views views{};
   Value fields{};  // Further fields of its JSON.
 };
 
@@ -38,8 +46,9 @@ struct Result {
   // The tree is its input, so a fault that leaves a gap makes that input unusable rather than failing a check.
   bool needs_sound_tree = false;
 
-  std::string details{};  // For people, in place of the findings.
-  Entries extra{};        // Further fields of the JSON.
+  std::string details{};   // For people, in place of the findings.
+  Value install_orders{};  // A list of {recipes, waves: {DEPLOYER: [[RELEASE]]}}.
+  Entries extra{};         // Further fields of the JSON.
 };
 
 }  // namespace aicr::verdict

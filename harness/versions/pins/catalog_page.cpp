@@ -17,10 +17,9 @@ verdict::Result page_result(const Survey& survey, std::string summary) {
 
 std::string first_changes(const Strings& old_lines, const Strings& new_lines) {
   constexpr std::size_t most = 8;
-  const Strings lines = yaml::diff_lines(old_lines, new_lines);
   std::string text;
-  for (std::size_t i = 0; i < std::min(lines.size(), most); ++i) text += shorten(lines[i], 140) + "\n";
-  if (lines.size() > most) text += fmt::format("... and {} more\n", lines.size() - most);
+  for (const std::string& line : cut_short(yaml::diff_lines(old_lines, new_lines), most, ""))
+    text += shorten(line, 140) + "\n";
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/install/workspace.h"
 #include "harness/recipe/resolve/values.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/verdict/codes/codes.h"
@@ -156,10 +157,10 @@ Finding Pin::drift(const std::string& version, const Location& where, const tree
        .advice = "align them with `pins bump`, or give the reason under `pins.holds` in the policy"});
 }
 
-Survey::Survey(tree::Catalog loaded, policy::Policy rules, Faults faults)
-    : catalog(std::move(loaded)),
-      matrix(resolve::resolve_matrix(catalog)),
-      policy(std::move(rules)),
+Survey::Survey(const install::Workspace& workspace, Faults faults)
+    : catalog(workspace.catalog()),
+      matrix(workspace.matrix()),
+      policy(workspace.policy()),
       uses(find_uses(catalog, matrix, gaps)) {
   if (faults == Faults::thrown) fail_on_errors(gaps);
 }

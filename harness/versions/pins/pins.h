@@ -9,6 +9,10 @@
 #include "harness/versions/pins/inventory.h"
 #include "harness/versions/upstream/newest.h"
 
+namespace aicr::install {
+class Workspace;
+}
+
 namespace aicr::pins {
 
 enum class Kind { chart, driver, channel, value, image };
@@ -62,18 +66,15 @@ struct Pin {
 };
 using Pins = std::vector<Pin>;
 
-// A tree, resolved, with its policy.
+// What the recipes of a workspace deploy. The workspace must outlive it.
 struct Survey {
   enum class Faults { thrown, become_gaps };
 
-  Survey(tree::Catalog loaded, policy::Policy rules, Faults faults = Faults::thrown);
-  // The matrix points into the catalog.
-  Survey(const Survey&) = delete;
-  Survey& operator=(const Survey&) = delete;
+  explicit Survey(const install::Workspace& workspace, Faults faults = Faults::thrown);
 
-  tree::Catalog catalog;
-  resolve::Matrix matrix;
-  policy::Policy policy;
+  const tree::Catalog& catalog;
+  const resolve::Matrix& matrix;
+  const policy::Policy& policy;
   Findings gaps;  // What keeps a recipe or a component out of `uses`.
   Uses uses;
 };

@@ -155,7 +155,7 @@ TEST(GpuHistory, MakesBaselinesOnlyOfLikeRunsThatPassed) {
                             run_with(1),   run_with(2),          run_with(3)};
   history[3].basis = gpu_host::Basis::replayed;
   history[4].machine = "another";
-  history[5].stages[0].outcome = gpu_host::Outcome::failed;
+  history[5].stages[0].status = verdict::Status::failed;
   EXPECT_EQ(gpu_host::baseline_for(run_with(0), history, "").at("shape"), 400);
   EXPECT_EQ(gpu_host::baseline_for(run_with(0), history, "580").at("shape"), 300);
   history[2].starts_baseline = true;

@@ -1,5 +1,8 @@
+#include <deque>
+
 #include "harness/versions/pins/audit.h"
 
+#include "harness/install/workspace.h"
 #include "harness/verdict/conclude/conclude.h"
 #include "harness/versions/pins/catalog_page.h"
 #include "harness/versions/pins/rewrite.h"
@@ -13,7 +16,11 @@ using verdict::Status;
 
 class PinAudit : public testing::Test, protected Project {
  protected:
-  pins::Survey survey() const { return {load(), policy::load_policy(tree()), pins::Survey::Faults::become_gaps}; }
+  pins::Survey survey() const {
+    return pins::Survey(workspaces_.emplace_back(tree(), policy::load_policy(tree())),
+                        pins::Survey::Faults::become_gaps);
+  }
+  mutable std::deque<install::Workspace> workspaces_;
 
   void pin_gpu(const std::string& version) const {
     overlay("eks", "criteria: {service: eks}\ncomponentRefs: [{name: gpu, version: '" + version + "'}]");
@@ -79,7 +86,7 @@ TEST_F(PinAudit, GoesOnPastABrokenRecipe) {
   EXPECT_THAT(brief(verdict.gaps),
               AllOf(Contains(StartsWith("unknown-dependency")), Contains(StartsWith("missing-file"))));
   EXPECT_THAT(brief(verdict.findings), Contains(StartsWith("pin-shadows-registry")));
-  EXPECT_THROW(pins::Survey(load(), {}), Error) << "an edit needs the whole tree";
+  EXPECT_THROW(pins::Survey{install::Workspace(tree())}, Error) << "an edit needs the whole tree";
 }
 
 TEST_F(PinAudit, HoldsTheCatalogPageToTheTree) {

@@ -17,7 +17,7 @@ struct Site {
 // Positions in a list of sites, rising.
 using SiteSet = std::vector<std::size_t>;
 
-struct Sighting {
+struct ObservedChange {
   Change change;
   CitedLines lines{};
   SiteSet sites{};
@@ -30,7 +30,7 @@ struct Sighting {
 std::vector<Site> list_sites(const Capture& before, const Capture& after, const std::vector<GroupPair>& pairs);
 
 // What is seen only where queries are rerouted is left out. `blame` is null if the old tree's text is not at hand.
-std::vector<Sighting> sight_changes(const Capture& before, const Capture& after, const std::vector<Site>& sites,
-                                    const Blame* blame);
+std::vector<ObservedChange> observe_changes(const Capture& before, const Capture& after, const std::vector<Site>& sites,
+                                            const Blame* blame);
 
 }  // namespace aicr::diff

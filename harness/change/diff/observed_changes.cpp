@@ -1,4 +1,4 @@
-#include "harness/change/diff/sightings.h"
+#include "harness/change/diff/observed_changes.h"
 
 #include <algorithm>
 #include <array>
@@ -75,21 +75,22 @@ std::string_view why_unaffected(const Change& change, const DocumentPair& pair) 
   return why_no_effect(change.subject_name(), path, pair.after["values"]);
 }
 
-void add_sites(Sighting& sighting, const DocumentPair& pair) {
-  append(sighting.sites, pair.sites);
+void add_sites(ObservedChange& observed, const DocumentPair& pair) {
+  append(observed.sites, pair.sites);
   if (!is_deployed(pair.before) && !is_deployed(pair.after)) return;
-  const std::string_view why = why_unaffected(sighting.change, pair);
-  append(why.empty() ? sighting.reached : sighting.unaffected, pair.sites);
-  if (!why.empty()) add_once(sighting.why_unaffected, why);
+  const std::string_view why = why_unaffected(observed.change, pair);
+  append(why.empty() ? observed.reached : observed.unaffected, pair.sites);
+  if (!why.empty()) add_once(observed.why_unaffected, why);
 }
 
-std::vector<Sighting> sight_subject(const std::string& subject, std::vector<DocumentPair> pairs, const Blame* blame) {
+std::vector<ObservedChange> sight_subject(const std::string& subject, std::vector<DocumentPair> pairs,
+                                          const Blame* blame) {
   // The rerouted come last, since they only add to the reach of what is seen elsewhere.
   std::stable_partition(pairs.begin(), pairs.end(), [](const DocumentPair& pair) { return !pair.is_only_rerouted; });
-  std::vector<Sighting> sightings;
+  std::vector<ObservedChange> observed_changes;
   std::unordered_map<Value, std::size_t, yaml::DataHash> by_change;
   for (const DocumentPair& pair : pairs) {
-    if (pair.is_only_rerouted && sightings.empty()) break;
+    if (pair.is_only_rerouted && observed_changes.empty()) break;
     for (const Change& change : changes_between(subject, pair.before, pair.after)) {
       const yaml::Difference& difference = change.difference;
       const Value key = Value::map({{"after", difference.after},
@@ -97,22 +98,22 @@ std::vector<Sighting> sight_subject(const std::string& subject, std::vector<Docu
                                     {"kind", name_of(difference.kind)},
                                     {"path", difference.path}});
       if (pair.is_only_rerouted && !by_change.contains(key)) continue;
-      const std::size_t index = by_change.emplace(key, sightings.size()).first->second;
-      if (index == sightings.size()) sightings.push_back({.change = change});
-      add_sites(sightings[index], pair);
+      const std::size_t index = by_change.emplace(key, observed_changes.size()).first->second;
+      if (index == observed_changes.size()) observed_changes.push_back({.change = change});
+      add_sites(observed_changes[index], pair);
       if (pair.is_only_rerouted) continue;
-      append(sightings[index].lines, blame != nullptr ? blame->own_lines(difference, pair.before, pair.after)
-                                                      : lines_without_text(change, pair, pairs));
+      append(observed_changes[index].lines, blame != nullptr ? blame->own_lines(difference, pair.before, pair.after)
+                                                             : lines_without_text(change, pair, pairs));
     }
   }
-  for (Sighting& sighting : sightings) {
-    sort_lines(sighting.lines);
-    for (SiteSet* sites : {&sighting.sites, &sighting.reached, &sighting.unaffected}) {
+  for (ObservedChange& observed : observed_changes) {
+    sort_lines(observed.lines);
+    for (SiteSet* sites : {&observed.sites, &observed.reached, &observed.unaffected}) {
       std::sort(sites->begin(), sites->end());
       sites->erase(std::unique(sites->begin(), sites->end()), sites->end());
     }
   }
-  return sightings;
+  return observed_changes;
 }
 
 }  // namespace
@@ -129,16 +130,16 @@ std::vector<Site> list_sites(const Capture& before, const Capture& after, const 
   return sites;
 }
 
-std::vector<Sighting> sight_changes(const Capture& before, const Capture& after, const std::vector<Site>& sites,
-                                    const Blame* blame) {
+std::vector<ObservedChange> observe_changes(const Capture& before, const Capture& after, const std::vector<Site>& sites,
+                                            const Blame* blame) {
   const Strings subjects = subjects_of_either(before, after);
   const auto sight = [&](const std::string& subject) {
     return sight_subject(subject, distinct_documents(before, after, sites, subject), blame);
   };
-  std::vector<Sighting> sightings;
-  for (std::vector<Sighting>& of_subject : parallel_map(subjects, sight))
-    std::move(of_subject.begin(), of_subject.end(), std::back_inserter(sightings));
-  return sightings;
+  std::vector<ObservedChange> observed_changes;
+  for (std::vector<ObservedChange>& of_subject : parallel_map(subjects, sight))
+    std::move(of_subject.begin(), of_subject.end(), std::back_inserter(observed_changes));
+  return observed_changes;
 }
 
 }  // namespace aicr::diff
