@@ -112,8 +112,9 @@ Exit run_scenario(const Invocation& invocation) {
   if (invocation.has("dry-run")) return print_dry_run(plan, invocation.format());
 
   write_file(evidence / "scenario.yaml", scenario.spec.where().source->text);
-  std::vector<verdict::Verdict> verdicts = nvkind::run_stages(
-      plan, history, record, [](const std::string& stage) { log_info(fmt::format("{}...", stage)); });
+  std::vector<verdict::Verdict> verdicts =
+      nvkind::run_stages(plan, history, record, *nvkind::real_system(),
+                         [](const std::string& stage) { log_info(fmt::format("{}...", stage)); });
   // A host that is unfit stops everything, and ten lines of that would bury the reason.
   if (verdicts.front().status != verdict::Status::passed) verdicts.resize(1);
   verdicts.push_back(verdict::conclude(gpu_host::result_of(record, evidence)));

@@ -8,7 +8,7 @@
 
 namespace aicr::nvkind {
 
-class Rehearsal final : public System {
+class Rehearsal : public System {
  public:
   explicit Rehearsal(const Plan& plan) : plan_(plan) {}
 

@@ -51,7 +51,9 @@ verdict::Result run_step(RunState& run, const Step& step) {
     append(stage.findings, failure.findings);
   } catch (const Error& error) {
     // A tool's output that does not parse is no fault of the tree.
-    append(stage.findings, as_gaps(error.findings(), Gap::from_outside_the_tree));
+    for (const Finding& finding : error.findings())
+      stage.findings.emplace_back(finding).gap =
+          finding.severity == Severity::error ? Gap::from_outside_the_tree : Gap::none;
   } catch (const Interrupted&) {
     // The run goes on to its teardown, and is recorded.
     stage.findings.push_back(
@@ -77,10 +79,9 @@ verdict::Verdict record_stage(gpu_host::Record& record, const verdict::Result& s
 }  // namespace
 
 std::vector<verdict::Verdict> run_stages(const Plan& plan, const gpu_host::History& history, gpu_host::Record& record,
-                                         const Progress& progress) {
+                                         System& system, const Progress& progress) {
   const process::CleanupOnInterrupt tear_down_first;
-  const std::unique_ptr<System> system = real_system();
-  RunState run{plan, history, record, *system};
+  RunState run{plan, history, record, system};
   std::string closed_gate;
   std::vector<verdict::Verdict> verdicts;
   for (const Step& step : steps_of(plan)) {

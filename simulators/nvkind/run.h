@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "simulators/nvkind/plan.h"
+#include "simulators/nvkind/system.h"
 
 namespace aicr::nvkind {
 
@@ -11,7 +12,7 @@ using Progress = std::function<void(const std::string& stage)>;
 
 // Adds each stage's result to `record`. Whatever goes wrong, Ctrl-C included, is a result, and the teardown still runs.
 std::vector<verdict::Verdict> run_stages(const Plan& plan, const gpu_host::History& history, gpu_host::Record& record,
-                                         const Progress& progress);
+                                         System& system, const Progress& progress);
 
 struct PlannedStage {
   std::string name;

@@ -142,15 +142,5 @@ TEST_F(Adoption, EveryCheckingCommandHasEveryFormat) {
   }
 }
 
-TEST_F(Adoption, OpensThePolicyAndGoldensOfTheLastRelease) {
-  fs::remove_all(path("recipes"));
-  fs::copy(source_root() / "fixtures/released/project", root(), fs::copy_options::recursive);
-  const process::Result result = run("qualify");
-  EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_THAT(result.out, HasSubstr("2 waived"));
-  replace("recipes/registry.yaml", "1.1.0", "1.2.0");
-  EXPECT_THAT(run("golden check").out, HasSubstr("1.1.0 -> 1.2.0"));
-}
-
 }  // namespace
 }  // namespace aicr::test

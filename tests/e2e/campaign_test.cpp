@@ -64,7 +64,7 @@ TEST_F(Campaign, AWhollyHeldComponentAndItsCompanionsLeaveThePlan) {
                                  HasSubstr("Remove when: it is fixed. The newest is v3.0.0.")));
   const process::Result bump = harness({"pins", "bump", "gpu", "v3.0.0"});
   EXPECT_EQ(bump.status, 2);
-  EXPECT_THAT(bump.err, HasSubstr("gpu is held at v2.0.0 (It crashes)"));
+  EXPECT_THAT(bump.err, AllOf(HasSubstr("[pin-held]"), HasSubstr("It crashes")));
   hold("component: gpu, version: v2.0.0", "together: [[gpu, certs]]");
   EXPECT_THAT(words(plan),
               AllOf(Not(HasSubstr("pins bump")), HasSubstr("certs has a newer release, but moves as one with gpu")));
@@ -103,7 +103,7 @@ TEST_F(Campaign, BumpMovesToAnotherChartAndRepository) {
   pin_gpu("aks", "version: v1.9.0");
   hold("component: gpu, version: v1.9.0");
   const Strings move{"pins", "bump", "gpu", "0.4.0", "--chart", "dra", "--repository", "https://new.example.com"};
-  EXPECT_THAT(harness(move).err, HasSubstr("aks would take dra v1.9.0 from https://new.example.com"));
+  EXPECT_THAT(harness(move).err, AllOf(HasSubstr("[left-behind]"), HasSubstr("aks")));
   pin_gpu("aks", "version: v1.9.0\nchart: gpu\nsource: oci://registry.example.com/charts");
   EXPECT_THAT(codes(move), testing::IsEmpty());
   EXPECT_THAT(read("recipes/overlays/gke.yaml"), HasSubstr("source: https://new.example.com\n    "));
@@ -178,7 +178,7 @@ TEST_F(Campaign, CatalogFillsOnlyTheMarkedRegion) {
   const std::string tail = "<!-- END AICR-CATALOG -->\r\n<!-- BEGIN BOM -->\r\nTheirs\r\n<!-- END BOM -->";
   write("docs/page.md", head + "Old\r\n" + tail);
   policy("catalog: {page: docs/page.md}");
-  EXPECT_EQ(harness({"catalog", "--check"}).status, 1);
+  EXPECT_THAT(codes_in(harness_json({"catalog", "--check"})), ElementsAre("catalog-stale"));
   EXPECT_EQ(harness({"catalog", "--write"}).status, 0);
   EXPECT_THAT(read("docs/page.md"),
               AllOf(StartsWith(head + "\r\nThe tree has 3"), testing::EndsWith("|\r\n\r\n" + tail)));
@@ -186,9 +186,9 @@ TEST_F(Campaign, CatalogFillsOnlyTheMarkedRegion) {
   EXPECT_EQ(harness({"catalog", "--check"}).status, 0);
   EXPECT_EQ(harness({"catalog", "--check", "--region", "BOM"}).status, 1);
   EXPECT_THAT(harness({"catalog", "--write", "--region", "OTHER"}).err,
-              HasSubstr("or choose AICR-CATALOG, BOM with --region"));
+              AllOf(HasSubstr("[not-generated]"), HasSubstr("AICR-CATALOG, BOM")));
   write("docs/page.md", head + "No end\r\n");
-  EXPECT_THAT(harness({"catalog", "--write"}).err, HasSubstr("page.md:5"));
+  EXPECT_THAT(harness({"catalog", "--write"}).err, AllOf(HasSubstr("page.md:5"), HasSubstr("[bad-region]")));
   EXPECT_EQ(read("docs/page.md"), head + "No end\r\n");
 }
 

@@ -319,6 +319,7 @@ TEST_F(OnClusterChartsCheck, SubmitsEveryObjectAsAStrictDryRun) {
   ASSERT_THAT(check(), IsEmpty());
   const Value report = harness_json({"charts", "check", "--charts", "charts", "--api-server"});
   ASSERT_EQ(report["findings"].size(), 2) << yaml::to_json(report);
+  EXPECT_THAT(codes_in(report), ElementsAre("server-refused"));
   EXPECT_THAT(yaml::to_json(report["findings"]),
               AllOf(HasSubstr("spec.replicaz"), HasSubstr("less than or equal to 8")));
   EXPECT_EQ(report["examined"]["dryRuns"].as_integer(), 5);

@@ -142,7 +142,7 @@ transitions:
 )");
   const process::Result result = with_charts("charts upgrade gpu v3.0.0");
   EXPECT_EQ(result.status, 1) << result.err;
-  EXPECT_THAT(result.out, AllOf(HasSubstr("gpu from v2.0.0 is blocked"), HasSubstr("recorded as blocked")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("[upgrade-verdict]"), HasSubstr("recorded as blocked")));
 }
 
 TEST_F(ChartsUpgrade, StartsFromEveryPinUnlessOneIsChosen) {
@@ -222,7 +222,7 @@ TEST_F(ChartsUpgrade, FindsARenamedPortAndTheMonitorThatStillUsesIt) {
   replace(in_next("templates/service.yaml"), "}]}", "}, {name: admin, port: 81}]}");
   EXPECT_THAT(faults(), IsEmpty());
   replace(in_next("templates/service.yaml"), "stats", "metrics");
-  EXPECT_THAT(faults(), ElementsAre(HasSubstr("changes the port stats (80) of Service gpu to metrics (80)")));
+  EXPECT_THAT(faults(), ElementsAre(AllOf(StartsWith("service-port-changed"), HasSubstr("stats (80)"))));
   EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 0);
   write("charts/certs-v1.2.0/templates/monitor.yaml",
         "apiVersion: monitoring.coreos.com/v1\nkind: ServiceMonitor\nmetadata: {name: m}\n"
@@ -246,8 +246,7 @@ TEST_F(ChartsUpgrade, FindsALastingObjectThatGoesUnlessItIsKept) {
   write(in_gpu("templates/claim.yaml"), "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: state}\n");
   release();
   fs::remove(path(in_next("templates/claim.yaml")));
-  EXPECT_THAT(faults(),
-              ElementsAre(HasSubstr("no longer makes PersistentVolumeClaim state, so the upgrade deletes it")));
+  EXPECT_THAT(faults(), ElementsAre(AllOf(StartsWith("object-deleted"), HasSubstr("PersistentVolumeClaim state"))));
   EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 1);
   replace(in_gpu("templates/claim.yaml"), "state}", "state, annotations: {helm.sh/resource-policy: keep}}");
   EXPECT_THAT(faults(), IsEmpty());
@@ -270,7 +269,7 @@ TEST_F(ChartsUpgrade, HoldsTheNewRenderToTheOldCrd) {
   write(in_next("crds/widget.yaml"), widget_crd("size: {type: integer}"));
   EXPECT_THAT(faults(), ElementsAre(StartsWith("crd-not-upgraded")));
   add(in_next("templates/widget.yaml"), "spec: {size: 1}\n");
-  EXPECT_THAT(faults(), Contains(HasSubstr("makes Widget w with spec.size, which the old CRD does not take")));
+  EXPECT_THAT(faults(), Contains(AllOf(StartsWith("resource-meets-old-crd"), HasSubstr("spec.size"))));
   EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 1);
   write(in_next("templates/job.yaml"),
         "apiVersion: batch/v1\nkind: Job\nmetadata: {name: upgrade-crd, annotations: {helm.sh/hook: pre-upgrade}}\n");
@@ -312,7 +311,7 @@ TEST_F(OnClusterChartsUpgrade, FailsWhereOnlyTheServerKnowsBetter) {
   replace(in_next("templates/config.yaml"), "one", "two");
   const process::Result result = simulate();
   EXPECT_EQ(result.status, 1) << result.err;
-  EXPECT_THAT(result.out, AllOf(HasSubstr("upgrading from v2.0.0 to v3.0.0 failed"), HasSubstr("immutable")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("[simulation-failed]"), HasSubstr("immutable")));
 }
 
 }  // namespace

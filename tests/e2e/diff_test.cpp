@@ -56,7 +56,7 @@ TEST_F(DiffCommand, TakesTheDataLayerFromTheRevisionToo) {
 TEST_F(DiffCommand, RefusesWhatIsNeitherFolderNorRevision) {
   const process::Result result = harness({"diff", "mian"});
   EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("'mian' is neither a folder with a registry.yaml nor a git revision"));
+  EXPECT_THAT(result.err, AllOf(HasSubstr("'mian'"), HasSubstr("[no-revision]")));
   fs::remove_all(path(".git"));
   EXPECT_EQ(harness({"diff", "main"}).status, 2);
 }

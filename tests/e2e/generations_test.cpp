@@ -179,7 +179,7 @@ TEST_F(NewerTree, StopsWhereASnapshotRulesOutWhatWasAskedFor) {
   add("gke", "criteria: {service: gke}\nconstraints: [{name: K8s.server.version, value: '>= 1.34 < 1.35 || >= 1.36'}]");
   snapshot("v1.36.1");
   EXPECT_EQ(recipe("--service gke -s snapshot.yaml")["criteria"]["os"], "any") << "no overlay states the detected OS";
-  EXPECT_THAT(refusal("recipe --service aks --profile stack=host -s snapshot.yaml"), HasSubstr("profile value 'host'"));
+  EXPECT_THAT(refusal("recipe --service aks --profile stack=host -s snapshot.yaml"), HasSubstr("[profile-unmet]"));
   snapshot("v1.35.0");
   EXPECT_THAT(refusal("recipe --service gke -s snapshot.yaml"), HasSubstr("gke fails K8s.server.version"));
   snapshot("unknown");

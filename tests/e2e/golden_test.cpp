@@ -128,7 +128,7 @@ TEST_F(Goldens, UpdateRefusesABrokenTreeAndLaterFormats) {
 
 TEST_F(Goldens, UpdateRepairsADamagedFile) {
   replace("golden/components/gpu/values.golden.yaml", "holds:\n", "<<<<<<< HEAD\nholds:\n");
-  EXPECT_THAT(check().err, HasSubstr("this golden is damaged"));
+  EXPECT_THAT(check().err, HasSubstr("[bad-golden]"));
   EXPECT_EQ(harness({"golden", "update"}).status, 0);
   EXPECT_EQ(check().status, 0);
 }

@@ -112,17 +112,21 @@ TEST_F(OnClusterGpuRun, PassesEveryStageAndLeavesEvidenceButNoCluster) {
 
 TEST_F(OnClusterGpuRun, BlamesTheStageAtFaultBeforeTheChecks) {
   EXPECT_THAT(run("hidden-gpus"), ElementsAre("cluster failed"));
-  EXPECT_THAT(stage("cluster"), HasSubstr("see 0 of this host's 2 GPUs"));
+  EXPECT_THAT(codes_in(result), Contains("gpu-not-visible"));
   scenario("deadlines: {deploy: 2s}");
   EXPECT_THAT(run("install-fails"), ElementsAre("deploy failed"));
+  EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-deploy", "gpu-own-deploy-script"}));
   EXPECT_THAT(stage("driver"), StartsWith("skipped"));
   EXPECT_THAT(clusters(), IsEmpty());
 }
 
 TEST_F(OnClusterGpuRun, WaitsForTheDevicePluginAndItsGpus) {
   scenario("deadlines: {deploy: 4s}");
-  for (const std::string fault : {"no-plugin", "no-allocatable"})
+  for (const auto& [fault, code] :
+       {std::pair{"no-plugin", "gpu-device-plugin"}, std::pair{"no-allocatable", "gpu-not-allocatable"}}) {
     EXPECT_THAT(run(fault), ElementsAre("deploy failed")) << fault;
+    EXPECT_THAT(codes_in(result), Contains(code));
+  }
   EXPECT_THAT(clusters(), IsEmpty());
 }
 
@@ -139,6 +143,8 @@ TEST_F(OnClusterGpuRun, GivesEachCheckItsOwnVerdict) {
               AllOf(HasSubstr("judging the cluster by its nodes"), HasSubstr("expected >= 9"),
                     HasSubstr("expected >= v3, got v2.0.0"),
                     HasSubstr("Deployment gpu/absent, which recipes/overlays/kind.yaml:9 expects, does not exist")));
+  EXPECT_THAT(codes_in(result),
+              IsSupersetOf({"gpu-nvkind-status", "gpu-fabric", "gpu-runtime", "gpu-constraint", "gpu-workload"}));
   EXPECT_TRUE(is_file(path(result["evidence"].text()) / "kind/journal.log"));
   EXPECT_THAT(clusters(), IsEmpty());
 }
@@ -152,6 +158,7 @@ TEST_F(OnClusterGpuRun, NoticesAMissingOperandAnUnhealthyComponentAndASkippedVal
       << last.out;
   EXPECT_THAT(stage("operands"), HasSubstr("DaemonSet gpu/gpu-feature-discovery does not exist"));
   EXPECT_THAT(stage("validate"), HasSubstr("a skip is not a pass"));
+  EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-operand", "gpu-simulation-differs"}));
   EXPECT_THAT(result["simulationDifferences"].item_texts(),
               Contains(HasSubstr("gpu-feature-discovery, which the cluster lacks")));
 }
@@ -182,6 +189,7 @@ TEST_F(OnClusterGpuRun, RemovesFromANamedClusterOnlyWhatItInstalled) {
   EXPECT_THAT(run("uninstall-fails no-runtime", arguments),
               ElementsAre("runtime failed", "nccl could-not-run", "teardown failed"));
   EXPECT_THAT(run("", arguments), ElementsAre("cluster could-not-run"));
+  EXPECT_THAT(codes_in(result), Contains("gpu-release-exists"));
   EXPECT_EQ(ask("helm", "list -A -q"), "gpu\nother\n");
   EXPECT_THAT(split_lines(read("state/calls")),
               Not(Contains(testing::AnyOf(StartsWith("kind"), StartsWith("docker")))));

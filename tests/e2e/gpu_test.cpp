@@ -17,6 +17,7 @@ TEST_F(GpuRun, SaysWhatAMachineWithoutGpusLacks) {
                               HasSubstr("for nvidia-smi: an NVIDIA GPU and its driver")));
   machine.clear();
   EXPECT_THAT(run_on_host("no-gpu"), ElementsAre("host could-not-run"));
+  EXPECT_THAT(codes_in(result), ElementsAre("gpu-no-driver"));
   EXPECT_EQ(last.status, 3);
 }
 
@@ -33,13 +34,17 @@ TEST_F(GpuRun, ADryRunOfEachShippedScenarioStartsAndWritesNothing) {
 }
 
 TEST_F(GpuRun, RefusesABadScenarioAtItsLine) {
-  for (const std::string fault :
-       {"deadlines: {deplyo: 5m}", "deadlines: {deploy: soon}", "expect: {driver: new}", "expect: {gpus: 0}",
-        "nccl: {constraint: 5 mph}", "nccl: {maxSize: 8M}", "configTemplate: none", "criteria: {os: dos}"}) {
+  const std::map<std::string, std::string> faults{
+      {"deadlines: {deplyo: 5m}", "unknown-field"},    {"deadlines: {deploy: soon}", "bad-deadline"},
+      {"expect: {driver: new}", "bad-constraint"},     {"expect: {gpus: 0}", "bad-count"},
+      {"nccl: {constraint: 5 mph}", "bad-constraint"}, {"nccl: {maxSize: 8M}", "bad-size"},
+      {"nccl: {maxDropPercent: 100}", "bad-percent"},  {"configTemplate: none", "missing-file"},
+      {"criteria: {os: dos}", "unknown-criterion"}};
+  for (const auto& [fault, code] : faults) {
     scenario(fault);
     const process::Result refused = process::run(command({"scenarios/small.yaml", "--dry-run"}));
     EXPECT_EQ(refused.status, 2) << fault;
-    EXPECT_THAT(refused.err, testing::ContainsRegex("small.yaml:[0-9]+")) << fault;
+    EXPECT_THAT(refused.err, AllOf(testing::ContainsRegex("small.yaml:[0-9]+"), HasSubstr("[" + code + "]"))) << fault;
   }
 }
 
@@ -54,6 +59,7 @@ TEST_F(GpuRun, AnUnfitHostStopsTheRunBeforeAnyCluster) {
   scenario("expect: {model: B200, gpus: 2}, host: {diskGB: 1e9, memoryGB: 1e9}");
   EXPECT_THAT(run(""), ElementsAre("host could-not-run"));
   EXPECT_EQ(result["findings"].size(), 4);
+  EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-disk", "gpu-memory"}));
   EXPECT_THAT(read("state/calls"), Not(HasSubstr("cluster create")));
 }
 
@@ -73,7 +79,9 @@ TEST_F(GpuRun, AFailedTeardownIsReportedAndTheNextRunClearsOnlyThatCluster) {
   write("state/clusters/aicr-harness-of-another-user", "");
   EXPECT_THAT(run("create-fails delete-fails"), ElementsAre("cluster failed", "teardown failed"));
   EXPECT_EQ(clusters().size(), 2);
+  EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-no-cluster", "gpu-teardown"}));
   run("create-fails");
+  EXPECT_THAT(codes_in(result), Contains("gpu-stale-cluster"));
   EXPECT_THAT(clusters(), ElementsAre("aicr-harness-of-another-user"));
 }
 
@@ -171,12 +179,14 @@ TEST_F(GpuRun, QualifyCountsOnlyRunsOnHardwareOfThePresentBundle) {
   EXPECT_EQ(verdict(), "passed");
   add("20260103", gpu_host::Basis::hardware, verdict::Status::failed);
   EXPECT_EQ(verdict(), "failed");
+  EXPECT_THAT(codes_in(harness_json({"qualify"})), Contains("gpu-run-failed"));
 
   EXPECT_EQ(harness({"qualify", "--html", "report.html"}).status, 1);
   EXPECT_THAT(read("report.html"), AllOf(HasSubstr("against message size"), HasSubstr("against run"),
                                          HasSubstr(">20260102<"), Not(HasSubstr(">20260101<"))));
   replace("recipes/overlays/kind.yaml", "{enabled: false}", "{enabled: true}");
   EXPECT_EQ(verdict(), "skipped");
+  EXPECT_THAT(codes_in(harness_json({"qualify"})), Contains("gpu-not-run"));
 }
 
 TEST_F(GpuRun, SmiChecksAReportFromStandardInput) {

@@ -111,6 +111,7 @@ TEST_F(OnClusterKwok, TurnsRedForEachFaultAndStaysGreenForItsNearMiss) {
       {"never-applied", "does not apply the overlay never-applied"}};
   const std::map<std::string, std::string> other_results{{"no-profile", "not-covered"}, {"no-chart", "could-not-run"}};
   ASSERT_EQ(report["recipes"].size(), 21);
+  EXPECT_THAT(codes_in(report), IsSupersetOf({"overlay-not-applied", "no-node-profile", "gpu-stack-assumed"}));
   for (const Value& recipe : report["recipes"].items()) {
     const std::string& name = recipe["name"].text();
     EXPECT_EQ(recipe["result"].text(), faults.contains(name)          ? "failed"
@@ -149,9 +150,9 @@ TEST_F(OnClusterKwok, RunsScenariosAndChecksTheirExpectations) {
         replace_all(replace_all(scenario, "{gpu: 4}", "{gpu: 5}"), "name: training-too-large", "name: roomy"));
   const process::Result result =
       test("sound --scenario training-too-large --scenario roomy.yaml --scenario node-lost --scenario kai-gang");
-  EXPECT_THAT(result.out, AllOf(HasSubstr("does not fit, as expected"), HasSubstr("fits, but should be unschedulable"),
-                                HasSubstr("was evicted from a lost node"),
-                                HasSubstr("give --scheduler kai-scheduler=PROGRAM"), HasSubstr("3 passed, 1 failed")));
+  EXPECT_THAT(result.out,
+              AllOf(HasSubstr("[as-expected]"), HasSubstr("[expectation]"), HasSubstr("was evicted from a lost node"),
+                    HasSubstr("give --scheduler kai-scheduler=PROGRAM"), HasSubstr("3 passed, 1 failed")));
 }
 
 TEST_F(OnClusterKwok, SimulatesOlm) {
@@ -173,7 +174,7 @@ TEST_F(OnClusterKwok, SimulatesOlm) {
   recipe("ordered", "olm");
   recipe("unordered", "");
   EXPECT_THAT(test("ordered unordered").out,
-              AllOf(HasSubstr("cr.yaml:2: error: cr: NodeFeatureDiscovery nfd/nfd is applied before any operator"),
+              AllOf(HasSubstr("cr.yaml:2: error"), HasSubstr("[prerequisite-unordered]"),
                     HasSubstr("With simulated OLM: ordered, unordered"), HasSubstr("1 passed, 1 failed")));
 }
 
@@ -323,6 +324,7 @@ TEST_F(OnClusterKwok, QualifyCountsEveryReportThatItIsHanded) {
   const std::string both = "--charts charts --kwok-results fast.json --kwok-results helm.json";
   EXPECT_EQ(qualified("--charts charts --kwok-results fast.json"), "passed");
   EXPECT_EQ(qualified(both), "failed");
+  EXPECT_THAT(codes_in(json_of("qualify " + both)), Contains("deploy-failed"));
   EXPECT_EQ(qualified("--charts charts"), "failed");
   replace("helm.json", "\"default\"", "\"from-a-file\"");
   EXPECT_EQ(qualified(both), "could-not-run");
@@ -337,7 +339,9 @@ TEST_F(OnClusterKwok, EveryFormatSaysWhatAPassDoesNotCover) {
         "{apiVersion: aicr-harness/v1, kind: OperatorModel, name: app, checked: {app: {read: [0.7.0]}}, rules: []}");
   write("charts/app-1.0.0/templates/widget.yaml",
         "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: unmodelled}\n");
+  EXPECT_THAT(codes_in(json_of("qualify --charts charts")), Contains("no-evidence"));
   ASSERT_EQ(test("--all").status, 0);
+  EXPECT_THAT(codes_in(json_of("qualify --charts charts")), IsSupersetOf({"model-unchecked", "not-simulated"}));
   for (const std::string format : {"text", "json", "markdown", "html", "junit", "sarif", "github"}) {
     EXPECT_THAT(process::run(command("qualify --charts charts --all --format " + format)).out,
                 AllOf(HasSubstr("0.7.0"), HasSubstr("unmodelled has no model"), HasSubstr("what containers do")))

@@ -21,7 +21,7 @@ TEST_F(NcclCommands, ReadGivesNullForWhatTheLogLacks) {
       "{collective: null, ranks: null, nodes: null, rows: 1, largestSize: 8, busbwAtLargest: 1.5, "
       "peakBusbw: 1.5, reportedAverage: null, wrongCount: null, transport: null, complete: false}");
   for (const Entry& field : expected.entries()) EXPECT_EQ(run[field.key], field.value) << field.key;
-  EXPECT_EQ(harness({"nccl", "read", "-"}, "hello\n").status, 2);
+  EXPECT_THAT(harness({"nccl", "read", "-"}, "hello\n").err, HasSubstr("[nccl-no-run]"));
 }
 
 TEST_F(NcclCommands, CheckStatesTheCutoffAndAicrsReading) {
@@ -64,7 +64,13 @@ TEST_F(NcclCommands, ABaselineCatchesARegressionThatClearsTheFloor) {
   const process::Result slower = check({.busbw = 340}, flags);
   EXPECT_EQ(slower.status, 1);
   EXPECT_THAT(slower.out, HasSubstr("15.0% under the baseline of 400.00"));
-  EXPECT_THAT(check({.busbw = 400, .gpus_per_host = 4}, flags).out, HasSubstr("the baseline has no figure for"));
+  const auto codes = [&](const NcclLog& log) {
+    Strings as_json = flags;
+    append(as_json, {"--format", "json"});
+    return codes_in(data(check(log, as_json).out));
+  };
+  EXPECT_THAT(codes({.busbw = 340}), ElementsAre("nccl-regression"));
+  EXPECT_THAT(codes({.busbw = 400, .gpus_per_host = 4}), ElementsAre("nccl-no-baseline"));
   replace("b.yaml", "/v1", "/v9");
   EXPECT_EQ(check({}, flags).status, 2);
 }

@@ -150,7 +150,8 @@ TEST_F(Pins, BumpMovesAPinInValuesAlsoInALayer) {
 TEST_F(Pins, BumpWritesNothingIfSomethingElseWouldChange) {
   pin_gpu("eks", "version: &v v2.0.0\noverrides: {label: *v}");
   const std::string before = tree_text();
-  EXPECT_THAT(harness({"pins", "bump", "gpu", "v2.1.0"}).err, HasSubstr("would also change gpu.overrides.label"));
+  EXPECT_THAT(harness({"pins", "bump", "gpu", "v2.1.0"}).err,
+              AllOf(HasSubstr("[side-effect]"), HasSubstr("gpu.overrides.label")));
   EXPECT_EQ(tree_text(), before);
 }
 

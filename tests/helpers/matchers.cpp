@@ -18,6 +18,21 @@ Strings brief(const Findings& findings) {
   return lines;
 }
 
+Strings codes_in(const Value& report) {
+  Strings codes;
+  for (const char* list : {"findings", "gaps"}) {
+    for (const Value& finding : report[list].items()) add_once(codes, finding["code"].text());
+  }
+  return codes;
+}
+
+Strings identities(const Findings& findings) {
+  Strings lines;
+  for (const Finding& finding : findings)
+    lines.push_back(join(split_words(fmt::format("{} {} {}", finding.code, finding.component, finding.subject)), " "));
+  return lines;
+}
+
 std::string error_of(const std::function<void()>& action) {
   try {
     action();

@@ -22,6 +22,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::IsSupersetOf;
 using testing::Not;
 using testing::StartsWith;
 
@@ -31,6 +32,10 @@ inline constexpr auto data = [](std::string_view yaml_text) { return yaml::read_
 // "code file.yaml:line: message", with the file's base name.
 std::string brief(const Finding& finding);
 Strings brief(const Findings& findings);
+// Those of a command's JSON report.
+Strings codes_in(const Value& report);
+// "code component subject" for each, with no line and no sentence.
+Strings identities(const Findings& findings);
 // The first finding of the Error that `action` throws, in brief; "no error" if it throws none.
 std::string error_of(const std::function<void()>& action);
 

@@ -76,9 +76,10 @@ TEST(Page, GivesARecipeItsChainAndItsInstallOrder) {
   const tree::Catalog catalog = project.load();
   const verdict::Verdict charts{
       .name = "charts",
-      .extra = data("installOrder: [{recipes: [eks], waves: {flux: [[a, b], [c]], argocd: [[a, b], [c]]}}]").entries()};
+      .install_orders = data("[{recipes: [eks], waves: {flux: [[a, b], [c]], argocd: [[a, b], [c]]}}]")};
   const verdict::Verdict kwok{
-      .name = "kwok", .recipes = {{.name = "eks", .fields = data("chain: [{name: driver, cause: ds, held: false}]")}}};
+      .name = "kwok",
+      .recipes = {{.name = "eks", .views = {.chain = data("[{name: driver, cause: ds, held: false}]")}}}};
   const std::string page =
       report::qualification_to_html(report::qualify_recipes("t", {charts, kwok}, resolve::resolve_matrix(catalog)), {});
   EXPECT_THAT(page, AllOf(HasSubstr("<b>driver</b>: broken<small>ds</small>"),

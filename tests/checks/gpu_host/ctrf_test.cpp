@@ -32,7 +32,9 @@ TEST(Ctrf, PassesOnlyAListedCheckThatRanAndPassed) {
   }
   for (const char* status : {"failed", "other", "new"}) {
     const std::string tests = fmt::format("[{{name: a, status: {}, suite: [conformance], message: OOM}}]", status);
-    EXPECT_THAT(brief(validators_given(tests, {"a"}).failures), ElementsAre(HasSubstr("(OOM)"))) << status;
+    EXPECT_THAT(brief(validators_given(tests, {"a"}).failures),
+                ElementsAre(AllOf(StartsWith("gpu-validate-failed"), HasSubstr("(OOM)"))))
+        << status;
   }
 }
 

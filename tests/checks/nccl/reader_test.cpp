@@ -138,7 +138,7 @@ TEST(NcclReader, StreamsPastLongLinesAndBlockEnds) {
 }
 
 TEST(NcclReader, RefusesWhatIsNotText) {
-  EXPECT_THAT(error_of([] { runs_in("\x1F\x8B\x08"); }), HasSubstr("compressed"));
+  EXPECT_THAT(error_of([] { runs_in("\x1F\x8B\x08"); }), AllOf(StartsWith("not-text"), HasSubstr("compressed")));
   EXPECT_THAT(error_of([] { runs_in("\xFF\xFE#"); }), HasSubstr("UTF-16"));
   EXPECT_THAT(error_of([] { nccl::read_log_file("/no/such.log"); }), HasSubstr("No such file"));
 }
@@ -172,6 +172,12 @@ TEST(NcclReader, ReadsCutOffJsonAndNeverQuotesItsEnvironment) {
   EXPECT_EQ(only_run(json_log.substr(0, json_log.find("out_of_bounds"))).figure(), 3);
   EXPECT_THAT(error_of([] { runs_in(replace_all(json_log, "hunter2", "hunter2\\q")); }),
               AllOf(StartsWith("bad-json log:1"), Not(HasSubstr("hunter2"))));
+}
+
+TEST(NcclReader, RefusesAJsonResultThatWouldFillTheMemory) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "big.json", R"({"version": 1, "args": [)" + std::string(std::size_t{257} << 20U, ' '));
+  EXPECT_THAT(error_of([&] { nccl::read_log_file(folder.path() / "big.json"); }), StartsWith("too-large"));
 }
 
 }  // namespace

@@ -162,5 +162,32 @@ TEST(AicrReading, RepeatsAicrsMistakes) {
   EXPECT_THAT(nccl::aicr_reading({}, 400, needs(">= 300", "network")).text, HasSubstr("transport"));
 }
 
+TEST(NcclVerdict, HasACodeForEachObjectionAndEachDoubt) {
+  const auto codes_on = [](const std::string& text, const Requirement& requirement = needs(">= 300")) {
+    const std::vector<nccl::Log> logs{nccl::read_log_text(text, "log")};
+    const std::vector<Requirement> requirements{requirement};
+    Strings codes;
+    for (const nccl::Judgement& one : nccl::judge_logs(logs, requirements)) {
+      for (const Finding& finding : one.findings) codes.push_back(finding.code.str());
+    }
+    return codes;
+  };
+  const std::string sound = NcclLog().text();
+  EXPECT_THAT(codes_on(sound), IsEmpty());
+  EXPECT_THAT(codes_on(NcclLog{.wrong = "1"}.text()), ElementsAre("nccl-wrong-results"));
+  EXPECT_THAT(codes_on(NcclLog{.footer = false}.text()), ElementsAre("nccl-not-measured"));
+  EXPECT_THAT(codes_on(NcclLog{.busbw = 700}.text()), ElementsAre("nccl-above-bound"));
+  EXPECT_THAT(codes_on(NcclLog{.busbw = 9}.text()), ElementsAre("nccl-too-slow"));
+  EXPECT_THAT(codes_on(sound, needs("<= 100")), ElementsAre("nccl-out-of-range"));
+  EXPECT_THAT(codes_on(sound, needs(">= 300", "nvls")), ElementsAre("nccl-wrong-transport"));
+  EXPECT_THAT(codes_on(NcclLog{.wrong = "N/A"}.text()), ElementsAre("nccl-unchecked"));
+  EXPECT_THAT(codes_on(replace_all(sound, "#  Rank", "#")), ElementsAre("nccl-no-devices"));
+  EXPECT_THAT(codes_on(replace_all(sound, "Rank  3 Group  0", "Rank  3 Group  1")), Contains("nccl-split-groups"));
+  EXPECT_THAT(codes_on(NcclLog{.hosts = {"a"}}.text() + NcclLog{.hosts = {"b"}}.text()), ElementsAre("nccl-ran-apart"));
+  EXPECT_THAT(codes_on(NcclLog{.gpu = "NVIDIA GB200", .debug = {nvls_lines[0], nvls_lines[1], nvls_lines[2]}}.text(),
+                       needs(">= 300", "nvls")),
+              Contains("nccl-nvls-unproven"));
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -78,7 +78,8 @@ class OperatorChain : public testing::Test {
 
   Strings complaints() const {
     Strings texts;
-    for (const kube::ObjectFinding& one : effects.findings) texts.push_back(one.object + " " + one.what);
+    for (const kube::ObjectFinding& one : effects.findings)
+      texts.push_back(fmt::format("{} {} {}", one.code, one.object, one.what));
     return texts;
   }
 
@@ -150,7 +151,7 @@ TEST_F(OperatorChain, AResourceWithNoOperatorIsReported) {
   add_resource("nvidia.com/v1", "ClusterPolicy", "policy", "{}");
   add_resource("kyverno.io/v1", "ClusterPolicy", "namesake", "{}");
   settle();
-  EXPECT_THAT(complaints(), ElementsAre(StartsWith("ClusterPolicy ns/policy has no effect")));
+  EXPECT_THAT(complaints(), ElementsAre(StartsWith("operator-missing ClusterPolicy ns/policy")));
 }
 
 TEST_F(OperatorChain, WithTheDriverOffOnlyTheProviderCanSupplyIt) {
@@ -168,7 +169,7 @@ TEST_F(OperatorChain, WithTheToolkitOffThePluginWaits) {
   add_gpu_stack("{toolkit: {enabled: false}}");
   settle();
   EXPECT_EQ(offered(), "");
-  EXPECT_THAT(complaints(), ElementsAre(HasSubstr("waits for the toolkit")));
+  EXPECT_THAT(complaints(), ElementsAre(AllOf(StartsWith("pod-stalled"), HasSubstr("toolkit"))));
 }
 
 TEST_F(OperatorChain, ARenamedRuntimeClassReplacesNvidia) {
@@ -313,7 +314,7 @@ TEST_F(OperatorChain, SlurmAndNodewrightPlaceTheirPodsByTheResource) {
   EXPECT_THAT(made_names("StatefulSet", "system"), ElementsAre("slurm-controller"));
   EXPECT_EQ(effects.statuses["NodeSet ns/workers"]["availableReplicas"].as_integer(), 0);
   EXPECT_THAT(place(made("tuning-packages").object, effects.machines), ElementsAre("system"));
-  EXPECT_THAT(complaints(), ElementsAre(StartsWith("Skyhook ns/lost selects no node")));
+  EXPECT_THAT(complaints(), ElementsAre(StartsWith("operator-failed Skyhook ns/lost")));
 }
 
 TEST_F(OperatorChain, OlmInstallsOperatorsOnlyBesideOneOperatorGroup) {
@@ -322,7 +323,7 @@ TEST_F(OperatorChain, OlmInstallsOperatorsOnlyBesideOneOperatorGroup) {
   add_resource("nfd.openshift.io/v1", "NodeFeatureDiscovery", "instance", "{}");
   add_resource("nvidia.com/v1", "ClusterPolicy", "policy", "{}");
   settle();
-  EXPECT_THAT(complaints(), Contains(HasSubstr("finds 0 OperatorGroups")));
+  EXPECT_THAT(complaints(), Contains(StartsWith("operator-failed Subscription")));
   add_resource("operators.coreos.com/v1", "OperatorGroup", "group", "{}");
   settle();
   EXPECT_THAT(complaints(), IsEmpty());

@@ -63,7 +63,7 @@ class BringUp : public testing::Test, protected Project {
 
   static Strings broken_links(const verdict::RecipeResult& result) {
     Strings names;
-    for (const Value& link : result.fields["chain"].items()) {
+    for (const Value& link : result.views.chain.items()) {
       if (!link["held"].is_true()) names.push_back(link["name"].text());
     }
     return names;
@@ -78,8 +78,8 @@ TEST_F(BringUp, EndsWithAGpuPod) {
   EXPECT_THAT(errors(result), IsEmpty());
   EXPECT_THAT(broken_links(result), IsEmpty());
   const std::string driver = "DaemonSet gpu-operator/nvidia-driver-daemonset";
-  EXPECT_EQ(yaml::find_named(result.fields["chain"], "Driver loaded")["cause"].text(), driver);
-  EXPECT_EQ(result.fields["placements"][driver], data("[eks-h100-0, eks-h100-1]"));
+  EXPECT_EQ(yaml::find_named(result.views.chain, "Driver loaded")["cause"].text(), driver);
+  EXPECT_EQ(result.views.placements[driver], data("[eks-h100-0, eks-h100-1]"));
   EXPECT_EQ(fake.asked.size(), 2) << "one question for each of the two shapes of nodes";
 }
 

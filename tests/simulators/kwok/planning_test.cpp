@@ -48,7 +48,7 @@ TEST(Gangs, NeedTheirGroupAndALeafQueueWithRoom) {
     const kwok::Gangs gangs =
         kwok::with_implied_gangs({{cluster::Workload::from(objects.back(), "default", "")}, objects}, {});
     const auto problems = kwok::check_gangs(gangs.workloads, gangs.objects);
-    return problems.empty() ? "" : problems.front().what;
+    return problems.empty() ? "" : problems.front().code.str() + " " + problems.front().what;
   };
   EXPECT_EQ(problem_if("", ""), "");
   EXPECT_EQ(problem_if("minMember: 2", "minMember: 0"), "");
@@ -57,7 +57,7 @@ TEST(Gangs, NeedTheirGroupAndALeafQueueWithRoom) {
   EXPECT_THAT(problem_if("training}\n            annotations: {pod-group-name: train}", "gone}"), HasSubstr("'gone'"));
   EXPECT_THAT(problem_if("pod-group-name: train", "pod-group-name: other"), HasSubstr("names no PodGroup"));
   EXPECT_THAT(problem_if("kai.scheduler/queue: training", "kai.scheduler/queue: other"), HasSubstr("is labelled for"));
-  EXPECT_THAT(problem_if("minMember: 2", "minMember: 3"), HasSubstr("minMember"));
+  EXPECT_THAT(problem_if("minMember: 2", "minMember: 3"), AllOf(StartsWith("gang-fields"), HasSubstr("minMember")));
   EXPECT_THAT(problem_if("queue: training", "queue: research"), HasSubstr("only a leaf queue"));
   EXPECT_THAT(problem_if("parentQueue: research", "parentQueue: gone"), HasSubstr("'gone', which does not exist"));
   EXPECT_THAT(problem_if("limit: 16", "limit: 8"), HasSubstr("needs 16 GPUs"));

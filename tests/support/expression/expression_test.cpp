@@ -75,6 +75,7 @@ TEST(ModelExpression, RefusesWhatItCannotRead) {
       {"range(99999999)", "builds too much"},
   };
   for (const auto& one : cases) EXPECT_THAT(error_of([&] { expression_result(one.first); }), HasSubstr(one.second));
+  EXPECT_THAT(error_of([] { expression_result("spec."); }), StartsWith("model-invalid"));
 }
 
 TEST(RuleLanguage, BlamesTheFirstValueThatTheUserWrote) {

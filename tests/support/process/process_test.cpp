@@ -56,7 +56,8 @@ TEST(Process, RunsFromManyThreads) {
 TEST(Process, SaysWhyAProgramCannotStart) {
   const TemporaryFolder folder;
   write_file(folder.path() / "text", "no program", Access::executable);
-  EXPECT_THAT(error_of([&] { process::run({folder.path() / "text"}); }), HasSubstr("Exec format error"));
+  EXPECT_THAT(error_of([&] { process::run({folder.path() / "text"}); }),
+              AllOf(StartsWith("tool-failed"), HasSubstr("Exec format error")));
   EXPECT_THAT(error_of([&] { process::run({"true", {}, {}, folder.path() / "none"}); }), HasSubstr("No such file"));
 }
 

@@ -36,6 +36,8 @@ Strings codes_not_among(const std::set<std::string>& words) {
 
 TEST(Codes, AreEachRaisedSomewhere) { EXPECT_THAT(codes_not_among(words_below({"harness", "simulators"})), IsEmpty()); }
 
+TEST(Codes, AreEachNamedByATest) { EXPECT_THAT(codes_not_among(words_below({"tests"})), IsEmpty()); }
+
 TEST(Codes, AreThoseThatTheCompilerKnows) {
   EXPECT_EQ(Strings(std::begin(known_codes), std::end(known_codes)), codes::table().keys());
   EXPECT_FALSE(Code::named("wrong-nod"));

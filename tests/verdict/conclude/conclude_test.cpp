@@ -153,7 +153,8 @@ TEST(Baseline, ReadsBackWhatItWroteWhateverTheSubject) {
   write_file(file, baseline::to_text({}));
   EXPECT_TRUE(baseline::load_baseline(file).empty());
   write_file(file, text + "<<<<<<< HEAD\n");
-  EXPECT_THAT(error_of([&] { baseline::load_baseline(file); }), HasSubstr("merge conflict"));
+  EXPECT_THAT(error_of([&] { baseline::load_baseline(file); }),
+              AllOf(StartsWith("bad-baseline"), HasSubstr("merge conflict")));
   write_file(file, replace_all(text, "/v1", "/v9"));
   EXPECT_THAT(error_of([&] { baseline::load_baseline(file); }), StartsWith("format-version"));
 }

@@ -156,9 +156,8 @@ TEST_F(ImageSync, ChecksThenWritesAllOrNothing) {
   };
   EXPECT_EQ(run().status, 1);
   replace("chart/versions.yaml", "r.io/gone: v2\n", "");
-  EXPECT_THAT(run({"--check"}).out,
-              AllOf(HasSubstr("chart/values.yaml:3: error: r.io/a is at v1, and the list says v2"),
-                    HasSubstr("images  failed")));
+  EXPECT_THAT(run({"--check"}).out, AllOf(HasSubstr("chart/values.yaml:3: error: r.io/a"), HasSubstr("[image-stale]"),
+                                          HasSubstr("images  failed")));
   EXPECT_THAT(run({"--dry-run"}).out, HasSubstr("would change 2 lines in 2 files"));
   EXPECT_THAT(read("chart/values.yaml"), HasSubstr("v1"));
   EXPECT_EQ(run().status, 0);
@@ -186,7 +185,8 @@ TEST_F(ImageSync, ListsEachRecipesImagesAsRendered) {
   EXPECT_EQ(harness_json({"images", "list"})["recipes"],
             data(R"({eks: ["r.io/gpu:<chart's>"], eks-training: ["r.io/gpu:<chart's>", "r.io/tuner:fast"]})"));
   EXPECT_THAT(harness({"images", "list", "eks"}).out, AllOf(HasSubstr("r.io/gpu"), Not(HasSubstr("tuner"))));
-  EXPECT_THAT(harness({"images", "list", "eks-trainig"}).err, HasSubstr("did you mean 'eks-training'"));
+  EXPECT_THAT(harness({"images", "list", "eks-trainig"}).err,
+              AllOf(HasSubstr("[unknown-recipe]"), HasSubstr("'eks-training'")));
 }
 
 }  // namespace

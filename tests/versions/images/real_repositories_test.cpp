@@ -48,7 +48,7 @@ TEST(ShellVariables, AreUnknownWhereOnlyRunningWouldTell) {
   std::string doubling = "X=a\n";
   for (int i = 0; i < 64; ++i) doubling += "X=$X$X\n";
   EXPECT_EQ(shell_value(doubling), "?");
-  EXPECT_THAT(error_of([] { shell_value("A=1\nX=\"${A\n"); }), HasSubstr("list.sh:2: a quote"));
+  EXPECT_THAT(error_of([] { shell_value("A=1\nX=\"${A\n"); }), StartsWith("bad-version-list list.sh:2"));
 }
 
 class RepositorySync : public testing::Test, protected Project {
