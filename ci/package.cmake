@@ -18,7 +18,7 @@ install(TARGETS aicr-harness)
 install(FILES ${generated}/aicr-harness.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${generated}/aicr-harness DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${generated}/_aicr-harness DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The program has these compiled in. The copies are there to be read, and to start one's own from.
 install(DIRECTORY scenarios simulators/kwok/profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/aicr-harness)

@@ -87,21 +87,27 @@ std::string qualification_to_markdown(const Qualification& qualification) {
 }
 
 std::string qualification_to_text(const Qualification& qualification, bool whole) {
+  const auto key_of = [](const Finding& each) {
+    return each.code.str() + " " + each.component + " " + (each.subject.empty() ? each.where.str() : each.subject);
+  };
+  // A fault that two checks find is shown by the first that gives it its highest severity.
+  std::map<std::string, std::pair<Severity, const verdict::Verdict*>> shown_by;
+  for (const verdict::Verdict& check : qualification.checks) {
+    for (const Finding& each : check.findings) {
+      auto& first = shown_by.try_emplace(key_of(each), each.severity, &check).first->second;
+      if (each.severity < first.first) first = {each.severity, &check};
+    }
+  }
   std::string text;
-  Strings shown;
   for (const verdict::Verdict& check : qualification.checks) {
     // Warnings fail only a strict run.
     const bool warnings_fail = check.status == Status::failed && !has_errors(check.findings);
-    const auto key_of = [](const Finding& each) {
-      return each.code.str() + " " + each.component + " " + (each.subject.empty() ? each.where.str() : each.subject);
-    };
     Findings listed = ranked(check.findings);
     std::erase_if(listed, [&](const Finding& each) {
       const bool matters =
           each.severity <= (warnings_fail ? Severity::warning : Severity::error) || each.code == "baseline-mended";
-      return (!matters && !whole) || has(shown, key_of(each));
+      return (!matters && !whole) || shown_by.at(key_of(each)).second != &check;
     });
-    for (const Finding& each : listed) shown.push_back(key_of(each));
     // A diff reads better than its findings do.
     const bool use_details = !check.details.empty() && check.name == "goldens";
     const std::string block =

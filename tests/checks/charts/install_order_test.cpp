@@ -116,5 +116,35 @@ TEST_F(InstallOrder, TheResultHoldsEachRecipesWaves) {
   EXPECT_EQ(orders.back()["waves"]["helmfile"], data("[[certs], [tuning], [gpu]]"));
 }
 
+TEST_F(InstallOrder, QualifyTellsAFaultOfLintAndTheChartsOnceAndOneWaiverCoversBoth) {
+  replace(tuning, "metadata:\n", "metadata:\n  annotations: {helm.sh/hook: post-install}\n");
+  const std::string text = with_charts("qualify --all").out;
+  EXPECT_EQ(text.find("[lasting-hook]"), text.rfind("[lasting-hook]"));
+  EXPECT_THAT(text, HasSubstr("[lasting-hook]"));
+  write("aicr-harness.yaml",
+        "apiVersion: aicr-harness/v1\nkind: Policy\nspec:\n  waivers:\n"
+        "    - {code: lasting-hook, component: tuning, reason: Known., removeWhen: Mended.}\n"
+        "    - {code: image-short-name, component: tuning, reason: Known., removeWhen: Mended.}\n");
+  const auto codes = [&] { return codes_in(yaml::read_json(with_charts("qualify --format json").out)); };
+  EXPECT_THAT(codes(), AllOf(Not(Contains("lasting-hook")), Contains("stale-waiver")));
+  add(tuning,
+      "---\n{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: "
+      "'busybox:1.37'}]}}\n");
+  EXPECT_THAT(codes(), Not(testing::AnyOf(Contains("image-short-name"), Contains("stale-waiver"))));
+}
+
+TEST_F(InstallOrder, LintsGuessAboutAChartYieldsToItsObjects) {
+  write("recipes/components/gpu/manifests/names.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: unmounted}\n");
+  overlay("aks",
+          "criteria: {service: aks}\ncomponentRefs:\n"
+          "  - {name: gpu, overrides: {label: unmounted}, manifestFiles: [components/gpu/manifests/names.yaml]}");
+  EXPECT_THAT(codes_in(harness_json({"lint"})), Contains("prerequisite-unordered"));
+  const auto codes = [&] { return codes_in(yaml::read_json(with_charts("qualify --format json").out)); };
+  EXPECT_THAT(codes(), Not(Contains("prerequisite-unordered")));
+  fs::remove_all(path(gpu_chart));
+  EXPECT_THAT(codes(), Contains("prerequisite-unordered"));
+}
+
 }  // namespace
 }  // namespace aicr::test
