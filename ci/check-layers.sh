@@ -42,7 +42,7 @@ done
 for module in "${!folder[@]}"; do
   while IFS=: read -r file line data; do
     for i in "${!groups[@]}"; do
-      [[ /$data == */"${groups[i]}"/* ]] && ((i > ${rank[$module]:-0})) || continue
+      if [[ /$data != */"${groups[i]}"/* ]] || ((i <= ${rank[$module]:-0})); then continue; fi
       echo "$file:$line: $module reads $data, which is of a later group; move the file" >&2
       status=1
     done

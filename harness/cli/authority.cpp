@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "harness/cli/kustomize.h"
 #include "harness/cli/output.h"
+#include "harness/cli/steps.h"
 #include "harness/recipe/engine/authority.h"
 #include "harness/recipe/engine/fit.h"
 #include "harness/support/base/wording.h"

@@ -1,4 +1,3 @@
-#include "harness/cli/kustomize.h"
 #include "harness/cli/output.h"
 #include "harness/cli/steps.h"
 #include "harness/recipe/bundle/bundle.h"

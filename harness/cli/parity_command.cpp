@@ -1,7 +1,7 @@
 #include "harness/cli/authority.h"
 #include "harness/cli/checking.h"
-#include "harness/cli/kustomize.h"
 #include "harness/cli/output.h"
+#include "harness/cli/steps.h"
 #include "harness/recipe/engine/aicr.h"
 #include "harness/recipe/engine/authority.h"
 #include "harness/report/parity_report.h"

@@ -11,6 +11,9 @@ namespace aicr::cli {
 Flags query_flags();
 resolve::Recipe resolve_from_flags(const Invocation& invocation, const tree::Catalog& catalog);
 
+// With the kustomize or kubectl on PATH.
+std::string build_kustomize(const std::string& target);
+
 // Renders every recipe under the golden scenarios.
 diff::Capture capture_with_scenarios(const Invocation& invocation, const tree::Catalog& catalog,
                                      const resolve::Matrix& matrix);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/kube/operators/model.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/reader.h"
-#include "simulators/kwok/definitions.h"
 
 namespace aicr::kwok {
 namespace {
@@ -108,6 +108,21 @@ Value implied_group(const Workload& workload) {
   return facts["impliedGroup"]
       .with("metadata", metadata)
       .with("spec", facts["impliedGroup"]["spec"].with("queue", queue));
+}
+
+void define_kinds(ControlPlane& plane, const Values& kinds) {
+  cluster::Api api(plane.endpoint());
+  for (const Value& kind : kinds) api.create(kube::open_crd(kind));
+  // KWOK exits at start unless a stage's kind is already in the OpenAPI document, which lags behind discovery.
+  for (const Value& kind : kinds) {
+    cluster::wait_until("the kind " + kind["kind"].text(), std::chrono::seconds(60), [&] {
+      plane.require_alive();
+      return !api.collection_of(kind).empty() &&
+             contains(api.send("GET", "/openapi/v3/apis/" + kind["apiVersion"].text()).body,
+                      "/" + kind["plural"].text()) &&
+             contains(api.send("GET", "/openapi/v3").body, kind["apiVersion"].text() + "\"");
+    });
+  }
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ Value versions_of(const Programs& programs) {
 }
 
 std::string Trial::str() const {
-  const std::string name = scenario == "default" ? recipe : recipe + " under " + scenario;
+  std::string name = scenario == "default" ? recipe : recipe + " under " + scenario;
   if (lane == "fast") return name;
   return fmt::format("{} (full lane{})", name, deployer.empty() ? "" : ", as " + deployer);
 }

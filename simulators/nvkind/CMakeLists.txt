@@ -1,1 +1,1 @@
-aicr_module(USES aicr_cluster aicr_gpu_host aicr_health aicr_operators aicr_process aicr_scenario)
+aicr_module(USES aicr_cluster aicr_gpu_host aicr_health aicr_install aicr_operators aicr_process aicr_scenario)

@@ -9,7 +9,8 @@
 namespace aicr::test {
 namespace {
 
-Finding fault_of(std::string code, const std::string& component, const std::string& subject, Strings recipes = {}) {
+Finding fault_of(const std::string& code, const std::string& component, const std::string& subject,
+                 Strings recipes = {}) {
   return {.code = Code::named(code).value(),
           .message = component + " " + subject,
           .recipes = std::move(recipes),

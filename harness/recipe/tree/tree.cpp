@@ -62,13 +62,6 @@ std::string TreePaths::portable_name(std::string_view shown) const {
   return std::string(without_prefix(without_prefix(shown, "./"), shown_root(*this)));
 }
 
-std::string TreePaths::shown_name(std::string_view portable) const {
-  if (portable.starts_with("data:")) return data / without_prefix(portable, "data:");
-  const bool is_in_tree =
-      portable == "registry.yaml" || has(tree_folders(), portable.substr(0, portable.find('/') + 1));
-  return is_in_tree ? shown_root(*this).append(portable) : std::string(portable);
-}
-
 fs::path TreePaths::checkout() const {
   const fs::path whole = fs::weakly_canonical(recipes);
   return whole.filename() == "recipes" ? (recipes / "..").lexically_normal() : recipes;

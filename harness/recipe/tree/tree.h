@@ -38,8 +38,6 @@ struct TreePaths {
   // A file that findings show, named from the tree's root, or as "data:NAME" from the layer's. So it is the same in any
   // checkout. Any other file keeps its name.
   std::string portable_name(std::string_view shown) const;
-  // The reverse.
-  std::string shown_name(std::string_view portable) const;
 };
 
 // `folder` is a tree, or a checkout that holds one in recipes/. Throws Error if it is neither.

@@ -39,9 +39,4 @@ std::strong_ordering compare_with_builds(const Loose& a, const Loose& b) {
   return std::is_eq(order) && std::min(a.precision, b.precision) == a.numbers.size() ? a.build <=> b.build : order;
 }
 
-std::strong_ordering compare_releases(const Loose& a, const Loose& b) {
-  if (a.numbers != b.numbers) return a.numbers <=> b.numbers;
-  return b.prerelease <=> a.prerelease;
-}
-
 }  // namespace aicr::version

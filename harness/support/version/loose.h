@@ -23,7 +23,5 @@ std::optional<Loose> parse_loose(std::string_view text);
 std::strong_ordering compare_shared_numbers(const Loose& a, const Loose& b);
 // Between two whole versions with equal numbers, the build decides.
 std::strong_ordering compare_with_builds(const Loose& a, const Loose& b);
-// Missing numbers count as 0, and a prerelease comes before its release.
-std::strong_ordering compare_releases(const Loose& a, const Loose& b);
 
 }  // namespace aicr::version

@@ -13,7 +13,6 @@ TEST(LooseVersion, TakesWhatSemanticVersionsRefuse) {
   const version::Loose candidate = *version::parse_loose("1.34.0-rc.1");
   const version::Loose release = *version::parse_loose("1.34+a-b");
   EXPECT_TRUE(std::is_eq(version::compare_shared_numbers(candidate, release)));
-  EXPECT_TRUE(std::is_lt(version::compare_releases(candidate, release)));
 }
 
 TEST(SemanticVersion, OrdersPrereleasesAndBoundsIntervals) {
