@@ -24,8 +24,8 @@ configure:
 	@ci/install-packages.sh build
 	@test -f $(BUILD)/cmake_install.cmake -a -z '$(CMAKE_FLAGS)' || cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(CMAKE_FLAGS)
 
-qualify: all ## Run every check that needs no cluster (RECIPES=tree, GOLDEN=folder)
-	@$(HARNESS) qualify $(TREE) $(GOLDENS) $(ARGS)
+qualify: all ## Run every check that needs no cluster (RECIPES=tree, GOLDEN=folder, CHARTS=folder)
+	@$(HARNESS) qualify $(TREE) $(GOLDENS) $(LIBRARY) $(ARGS)
 
 golden-review: all ## Accept changes to the goldens one by one
 	@$(HARNESS) golden review $(TREE) $(GOLDENS) $(ARGS)
