@@ -34,8 +34,9 @@ const Value& volatile_parts() {
 void append_lasting_parts(const Value& value, bool holds_annotations, std::string& text) {
   text += value.is_scalar() ? yaml::to_json(value) : "(";
   for (const Value& item : value.items()) append_lasting_parts(item, false, text);
+  const Value& volatile_keys = volatile_parts()[holds_annotations ? "annotations" : "fields"];
   for (const Entry& entry : value.entries()) {
-    if (matches_any(volatile_parts()[holds_annotations ? "annotations" : "fields"], entry.key)) continue;
+    if (matches_any(volatile_keys, entry.key)) continue;
     text += entry.key;
     append_lasting_parts(entry.value, entry.key == "annotations", text);
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "harness/checks/lint/stages.h"
+#include "harness/support/base/parallel.h"
 #include "harness/support/expression/rules.h"
 #include "harness/support/version/loose.h"
 #include "harness/support/yaml/merge.h"
@@ -63,22 +64,30 @@ const Value& default_of(const Value& definition, const Component& component) {
   return is_later ? definition["later"]["default"] : definition["default"];
 }
 
+struct Contradiction {
+  Location where;
+  std::string message;
+  std::string advice;
+  About about;
+};
+
 class RecipeContent {
  public:
-  RecipeContent(Inspection& inspection, const Recipe& recipe, std::string name)
+  RecipeContent(const Inspection& inspection, const Recipe& recipe, std::string name)
       : inspection_(inspection), recipe_(recipe), name_(std::move(name)) {
+    for (const Entry& role : content_facts()["roles"].entries()) roles_[role.key] = in_role(role.value.item_texts());
     for (const std::string& each : setting_names()) variables_.emplace_back(each, setting(each).value);
     variables_.emplace_back("criteria", criteria_of(inspection, name_));
     variables_.emplace_back("check", Value());
   }
 
-  void apply(const ContentRule& content_rule) {
+  std::optional<Contradiction> apply(const ContentRule& content_rule) {
     const Value& row = content_rule.rule.row;
     const Value check = listed_check(row["checks"]);
-    if (check.exists() != row["checks"].exists()) return;
+    if (check.exists() != row["checks"].exists()) return std::nullopt;
     variables_.back().second = check;
     const std::optional<expression::Breach> breach = content_rule.rule.apply(variables_);
-    if (!breach) return;
+    if (!breach) return std::nullopt;
     const Component* blamed =
         row["at"].exists() ? setting(row["at"].items().at(breach->blamed).text()).component : nullptr;
     Location where = breach->where.known() ? breach->where : check.where();
@@ -89,13 +98,13 @@ class RecipeContent {
                   .severity = codes::severity_named(row["severity"].text())};
     if (const Value former = evaluate(content_rule.formerly, variables_); former.exists())
       details.former_names = {{former.text()}};
-    inspection_.report_once(content_rule.code, where, breach->message, breach->advice, std::move(details));
+    return Contradiction{where, breach->message, breach->advice, std::move(details)};
   }
 
  private:
   Setting setting(const std::string& name) const {
-    if (content_facts()["roles"][name].exists()) {
-      const Component* component = in_role(name);
+    if (roles_.contains(name)) {
+      const Component* component = roles_.at(name);
       return {component == nullptr ? Value() : component->ref["name"], component};
     }
     const Value& definition = content_facts()["settings"][name];
@@ -117,8 +126,7 @@ class RecipeContent {
     return {};
   }
 
-  const Component* in_role(const std::string& role) const {
-    const Strings names = content_facts()["roles"][role].item_texts();
+  const Component* in_role(const Strings& names) const {
     for (const auto& [name, component] : recipe_.components) {
       if (has(names, name) || has(names, after_last(component->ref["chart"].text(), '/'))) return component;
     }
@@ -134,7 +142,7 @@ class RecipeContent {
   }
 
   Setting from_values(const Value& definition) const {
-    const Component* component = in_role(definition["of"].text());
+    const Component* component = roles_.at(definition["of"].text());
     if (component == nullptr || !component->values.exists()) return {};
     const Value written = yaml::get_path(component->values, yaml::parse_path(definition["value"].text())).or_absent();
     return {written.or_else(default_of(definition, *component)), component};
@@ -145,17 +153,19 @@ class RecipeContent {
     for (const auto& named : recipe_.components) {
       for (const Manifest& manifest : named.second->manifests) {
         for (const Value& object : manifest.documents) {
+          if (object["kind"] != definition["kind"]) continue;
           const Value value = yaml::get_path(object, field).or_absent();
-          if (object["kind"] == definition["kind"] && value.exists()) return {value, named.second};
+          if (value.exists()) return {value, named.second};
         }
       }
     }
     return {};
   }
 
-  Inspection& inspection_;
+  const Inspection& inspection_;
   const Recipe& recipe_;
   std::string name_;
+  std::map<std::string, const Component*> roles_;  // Null where the recipe has none.
   expression::Variables variables_;
 };
 
@@ -174,15 +184,25 @@ Value criteria_of(const Inspection& inspection, const std::string& recipe) {
 void check_content(Inspection& inspection) {
   // What a misspelt component was meant to bring is unknown.
   if (!inspection.dropped_components.empty()) return;
-  std::map<std::string, RecipeContent> named;
+  std::map<std::string, const Recipe*> by_name;
   for (const Recipe& recipe : inspection.recipes) {
     if (!recipe.is_complete()) continue;
-    for (const std::string& name : recipe.route->named) named.try_emplace(name, inspection, recipe, name);
+    for (const std::string& name : recipe.route->named) by_name.emplace(name, &recipe);
   }
-  // Rule by rule, so that of two which blame one line the earlier stands.
   static const std::vector<ContentRule> rules = read_content_rules();
-  for (const ContentRule& rule : rules) {
-    for (auto& each : named) each.second.apply(rule);
+  const auto outcomes = parallel_map(std::vector(by_name.begin(), by_name.end()), [&](const auto& named) {
+    RecipeContent content(inspection, *named.second, named.first);
+    std::vector<std::optional<Contradiction>> of_each_rule;
+    of_each_rule.reserve(rules.size());
+    for (const ContentRule& rule : rules) of_each_rule.push_back(content.apply(rule));
+    return of_each_rule;
+  });
+  // Rule by rule, so that of two which blame one line the earlier stands.
+  for (std::size_t position = 0; position < rules.size(); ++position) {
+    for (const auto& of_each_rule : outcomes) {
+      if (const std::optional<Contradiction>& found = of_each_rule[position])
+        inspection.report_once(rules[position].code, found->where, found->message, found->advice, found->about);
+    }
   }
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
 #include "harness/support/base/finding.h"
+#include "harness/support/base/parallel.h"
 
 namespace aicr::tree::go {
 namespace {
@@ -51,6 +53,7 @@ Struct read_struct(std::string name, Span body) {
 
 Tokens tokenize(std::string_view source) {
   Tokens tokens;
+  tokens.reserve(source.size() / 6);  // Few files have more.
   while (!source.empty()) {
     const char first = source.front();
     if (is_space(first)) {
@@ -71,16 +74,18 @@ Tokens tokenize(std::string_view source) {
 }
 
 Tokens tokenize_folder(const fs::path& folder) {
-  Tokens all;
-  for (const std::string& name : list_files(folder)) {
-    if (!name.ends_with(".go") || name.ends_with("_test.go")) continue;
+  Strings names = list_files(folder);
+  std::erase_if(names, [](const std::string& name) { return !name.ends_with(".go") || name.ends_with("_test.go"); });
+  std::vector<Tokens> files = parallel_map(names, [&](const std::string& name) {
     try {
-      Tokens tokens = tokenize(read_file(folder / name));
-      std::move(tokens.begin(), tokens.end(), std::back_inserter(all));
+      return tokenize(read_file(folder / name));
     } catch (const Error&) {
-      continue;  // Go could not build it either.
+      return Tokens();  // Go could not build it either.
     }
-  }
+  });
+  Tokens all;
+  all.reserve(std::transform_reduce(files.begin(), files.end(), std::size_t{0}, std::plus(), std::ranges::size));
+  for (Tokens& tokens : files) std::ranges::move(tokens, std::back_inserter(all));
   return all;
 }
 

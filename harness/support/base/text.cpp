@@ -92,16 +92,17 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 }
 
 bool glob_matches(std::string_view pattern, std::string_view text) {
-  const Strings parts = split(pattern, '*');
-  if (parts.size() == 1) return pattern == text;
-  if (!text.starts_with(parts.front())) return false;
-  text.remove_prefix(parts.front().size());
-  for (std::size_t i = 1; i + 1 < parts.size(); ++i) {
-    const std::size_t at = text.find(parts[i]);
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == text;
+  if (!text.starts_with(pattern.substr(0, star))) return false;
+  text.remove_prefix(star);
+  pattern.remove_prefix(star + 1);
+  for (; (star = pattern.find('*')) != std::string_view::npos; pattern.remove_prefix(star + 1)) {
+    const std::size_t at = text.find(pattern.substr(0, star));
     if (at == std::string_view::npos) return false;
-    text.remove_prefix(at + parts[i].size());
+    text.remove_prefix(at + star);
   }
-  return text.ends_with(parts.back());
+  return text.ends_with(pattern);
 }
 
 bool has(const Strings& list, std::string_view item) { return std::find(list.begin(), list.end(), item) != list.end(); }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "harness/support/base/finding.h"
 #include "harness/support/base/limits.h"
@@ -6,6 +7,12 @@
 
 namespace aicr::expression {
 namespace {
+
+// Most of what a rule computes is a truth value, and making one allocates.
+const Value& truth(bool holds) {
+  thread_local const std::array values{Value::boolean(false), Value::boolean(true)};
+  return values.at(holds ? 1 : 0);
+}
 
 Value element_of(const Value& container, const Value& key) {
   if (!container.is_list()) return container[key.text()];
@@ -50,16 +57,16 @@ class Evaluator {
       case literal: return expression.literal;
       case variable: return look_up(expression.name);
       case call: return expression.function->apply(all_operands(expression), expression.where);
-      case index: return element_of(operand(0), operand(1));
-      case negation: return Value::boolean(!is_set(operand(0)));
+      case index: return run_index(expression);
+      case negation: return truth(!is_set(operand(0)));
       case both:
       case either: {
         const Value left = operand(0);
         return is_set(left) == (expression.kind == either) ? left : operand(1);
       }
-      case equal: return Value::boolean(operand(0) == operand(1));
-      case unequal: return Value::boolean(operand(0) != operand(1));
-      case member: return Value::boolean(is_member(operand(0), operand(1)));
+      case equal: return truth(operand(0) == operand(1));
+      case unequal: return truth(operand(0) != operand(1));
+      case member: return truth(is_member(operand(0), operand(1)));
       case sum: return sum_of(operand(0), operand(1), expression.where);
       case choice: return operand(is_set(operand(0)) ? 1 : 2);
       case list: return Value::list(all_operands(expression), expression.where);
@@ -75,6 +82,13 @@ class Evaluator {
     const auto found =
         std::find_if(variables_.rbegin(), variables_.rend(), [&](const auto& entry) { return entry.first == name; });
     return found == variables_.rend() ? Value() : found->second;
+  }
+
+  // Nearly every key is written out, as in `a.b`, and needs no copy.
+  Value run_index(const Expression& expression) {
+    const Expression& key = expression.operands[1];
+    const Value container = run(expression.operands[0]);
+    return key.kind == Expression::Kind::literal ? element_of(container, key.literal) : element_of(container, run(key));
   }
 
   Values all_operands(const Expression& expression) {

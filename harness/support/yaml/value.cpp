@@ -167,8 +167,10 @@ const Entry* Value::find(std::string_view key) const {
   const Entries& all = entries();
   // Most maps are small, and most keys differ in length.
   if (all.size() <= 16) {
-    const auto found = std::find_if(all.begin(), all.end(), [&](const Entry& entry) { return entry.key == key; });
-    return found != all.end() ? &*found : nullptr;
+    for (const Entry& entry : all) {
+      if (entry.key.size() == key.size() && entry.key == key) return &entry;
+    }
+    return nullptr;
   }
   const auto found = std::lower_bound(all.begin(), all.end(), key, key_less);
   return found != all.end() && found->key == key ? &*found : nullptr;

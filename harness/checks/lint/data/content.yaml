@@ -131,9 +131,8 @@ rules:
     - name: DCGM metrics
       checks: [accelerator-metrics]
       when: >-
-        exporter == true and exporterMetrics and [metric for metric in
-        ['DCGM_FI_DEV_GPU_UTIL', 'DCGM_FI_DEV_FB_USED', 'DCGM_FI_DEV_GPU_TEMP', 'DCGM_FI_DEV_POWER_USAGE']
-        if not metric in wordsOutsideComments(exporterMetrics)]
+        exporter == true and exporterMetrics and count(unique([word for word in wordsOutsideComments(exporterMetrics)
+        if word in ['DCGM_FI_DEV_GPU_UTIL', 'DCGM_FI_DEV_FB_USED', 'DCGM_FI_DEV_GPU_TEMP', 'DCGM_FI_DEV_POWER_USAGE']])) != 4
       at: [exporterMetrics]
       says: the DCGM exporter's list of metrics lacks one that the check '${check}' reads
       advice: list DCGM_FI_DEV_GPU_UTIL, DCGM_FI_DEV_FB_USED, DCGM_FI_DEV_GPU_TEMP and DCGM_FI_DEV_POWER_USAGE
