@@ -1,4 +1,4 @@
-find_path(UTFCPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
+find_path(UTFCPP_INCLUDE_DIR utf8.h REQUIRED)
 aicr_module(USES fmt::fmt OpenSSL::Crypto TBB::tbb)
 target_include_directories(aicr_base SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 

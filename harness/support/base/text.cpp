@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include <fmt/format.h>
-#include <utf8cpp/utf8.h>
+#include <utf8.h>
 
 namespace aicr {
 std::string_view trim(std::string_view text) {

@@ -86,5 +86,15 @@ TEST(Credentials, AreHiddenInEveryUrl) {
   EXPECT_EQ(shorten("https://me:hunter2hunter2@example.com/charts", 20), "https://***@examp...");
 }
 
+TEST(Glob, StarsMatchAnyRunAndPartsNeverOverlap) {
+  EXPECT_TRUE(glob_matches("", ""));
+  EXPECT_TRUE(glob_matches("*", ""));
+  EXPECT_TRUE(glob_matches("*checksum/*", "checksum/config"));
+  EXPECT_TRUE(glob_matches("a**b*c", "abbc"));
+  EXPECT_FALSE(glob_matches("gpu", "gpu-operator"));
+  EXPECT_FALSE(glob_matches("ab*ba", "aba"));
+  EXPECT_FALSE(glob_matches("a*b*b", "ab"));
+}
+
 }  // namespace
 }  // namespace aicr::test
