@@ -176,8 +176,8 @@ Value to_evidence(const Stack& stack, const Simulation& simulation) {
   Entries placements;
   for (const auto& [workload, nodes] : simulation.placements) placements.push_back({workload, Value::strings(nodes)});
   const auto has_culprit = [](const ObjectFinding& problem) { return problem.written.exists(); };
-  const bool needs_install = std::any_of(simulation.problems.begin(), simulation.problems.end(), has_culprit);
-  const SettledCluster settled = needs_install ? cluster_seen_by(stack, simulation) : SettledCluster();
+  const bool needs_cluster = std::any_of(simulation.problems.begin(), simulation.problems.end(), has_culprit);
+  const SettledCluster settled = needs_cluster ? cluster_seen_by(stack, simulation) : SettledCluster();
   Values problems;
   for (const ObjectFinding& problem : simulation.problems)
     problems.push_back(problem_to_value(stack, settled, problem));

@@ -83,8 +83,8 @@ void add_sites(ObservedChange& observed, const DocumentPair& pair) {
   if (!why.empty()) add_once(observed.why_unaffected, why);
 }
 
-std::vector<ObservedChange> sight_subject(const std::string& subject, std::vector<DocumentPair> pairs,
-                                          const Blame* blame) {
+std::vector<ObservedChange> observe_subject(const std::string& subject, std::vector<DocumentPair> pairs,
+                                            const Blame* blame) {
   // The rerouted come last, since they only add to the reach of what is seen elsewhere.
   std::stable_partition(pairs.begin(), pairs.end(), [](const DocumentPair& pair) { return !pair.is_only_rerouted; });
   std::vector<ObservedChange> observed_changes;
@@ -133,11 +133,11 @@ std::vector<Site> list_sites(const Capture& before, const Capture& after, const 
 std::vector<ObservedChange> observe_changes(const Capture& before, const Capture& after, const std::vector<Site>& sites,
                                             const Blame* blame) {
   const Strings subjects = subjects_of_either(before, after);
-  const auto sight = [&](const std::string& subject) {
-    return sight_subject(subject, distinct_documents(before, after, sites, subject), blame);
+  const auto observe = [&](const std::string& subject) {
+    return observe_subject(subject, distinct_documents(before, after, sites, subject), blame);
   };
   std::vector<ObservedChange> observed_changes;
-  for (std::vector<ObservedChange>& of_subject : parallel_map(subjects, sight))
+  for (std::vector<ObservedChange>& of_subject : parallel_map(subjects, observe))
     std::move(of_subject.begin(), of_subject.end(), std::back_inserter(observed_changes));
   return observed_changes;
 }

@@ -15,17 +15,17 @@ using Bits = boost::dynamic_bitset<>;
 class Configurations {
  public:
   Configurations(const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                 const std::vector<ChangedComponent>& changed_ones)
-      : catalog_(catalog), matrix_(matrix), touches_(changed_ones) {
-    for (std::size_t t = 0; t < changed_ones.size(); ++t) {
-      for (const std::string& name : changed_ones[t].named)
+                 const std::vector<ChangedComponent>& changes)
+      : catalog_(catalog), matrix_(matrix), changes_(changes) {
+    for (std::size_t t = 0; t < changes.size(); ++t) {
+      for (const std::string& name : changes[t].named)
         numbers_.try_emplace(key_of(t, matrix.routes[matrix.route_of_query[matrix.named.at(name)]]), numbers_.size());
     }
   }
 
   // A scenario's query need not be a named recipe's, and can then have a configuration of its own.
   void add_those_of(const resolve::Route& route) {
-    for (const std::size_t changed : touches_reaching(route)) {
+    for (const std::size_t changed : changes_reaching(route)) {
       if (const auto key = key_of(changed, route); key.second != 0) numbers_.try_emplace(key, numbers_.size());
     }
   }
@@ -34,7 +34,7 @@ class Configurations {
 
   Bits tried_by(const resolve::Route& route) {
     Bits bits(size());
-    for (const std::size_t changed : touches_reaching(route)) {
+    for (const std::size_t changed : changes_reaching(route)) {
       if (const auto found = numbers_.find(key_of(changed, route)); found != numbers_.end()) bits.set(found->second);
     }
     return bits;
@@ -42,12 +42,12 @@ class Configurations {
 
  private:
   // A query that is no overlay's own is reached along with its leaves.
-  std::vector<std::size_t> touches_reaching(const resolve::Route& route) const {
+  std::vector<std::size_t> changes_reaching(const resolve::Route& route) const {
     const Strings names = route.named.empty() ? resolve::names_of(route.leaves) : route.named;
     const auto number = static_cast<std::size_t>(&route - matrix_.routes.data());
     std::vector<std::size_t> reaching;
-    for (std::size_t t = 0; t < touches_.size(); ++t) {
-      const ChangedComponent& changed = touches_[t];
+    for (std::size_t t = 0; t < changes_.size(); ++t) {
+      const ChangedComponent& changed = changes_[t];
       const auto is_named = [&](const std::string& name) { return has(changed.named, name); };
       if (changed.routes.empty() ? std::ranges::any_of(names, is_named)
                                  : std::ranges::binary_search(changed.routes, number))
@@ -57,7 +57,7 @@ class Configurations {
   }
 
   std::pair<std::size_t, std::uint64_t> key_of(std::size_t changed, const resolve::Route& route) {
-    const Value& ref = yaml::find_named(route.body["componentRefs"], touches_[changed].component);
+    const Value& ref = yaml::find_named(route.body["componentRefs"], changes_[changed].component);
     if (!ref.exists() || !resolve::is_enabled(ref)) return {changed, 0};
     const auto [slot, fresh] = hashes_.try_emplace(ref, 0);
     if (fresh) {
@@ -72,7 +72,7 @@ class Configurations {
 
   const tree::Catalog& catalog_;
   const resolve::Matrix& matrix_;
-  const std::vector<ChangedComponent>& touches_;
+  const std::vector<ChangedComponent>& changes_;
   std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> numbers_;
   std::unordered_map<Value, std::uint64_t, yaml::DataHash> hashes_;
 };
@@ -92,10 +92,10 @@ bool sets_values(const GpuRun& run) {
   return !run.options.settings.scalars.empty() || !run.options.settings.structured.empty();
 }
 
-// Adds `run` if it sets a value that one of `changed_ones` changes.
-void add_if_made_for(const tree::Catalog& catalog, const std::vector<ChangedComponent>& changed_ones, const GpuRun& run,
+// Adds `run` if it sets a value that one of `changes` changes.
+void add_if_made_for(const tree::Catalog& catalog, const std::vector<ChangedComponent>& changes, const GpuRun& run,
                      Runs& runs) {
-  for (const ChangedComponent& changed : changed_ones) {
+  for (const ChangedComponent& changed : changes) {
     if (changed.path.empty() || changed.named.empty()) continue;
     for (const bundle::Setting& setting : bundle::settings_for(catalog, run.options, changed.component).scalars) {
       if (setting.path != changed.path) continue;
@@ -120,10 +120,10 @@ ChangedComponent changed_component(const Change& change) {
 }
 
 // Those that reach the same recipes of a component are tried by the same runs.
-std::vector<ChangedComponent> distinct_changes(const std::vector<ChangedComponent>& changed_ones) {
+std::vector<ChangedComponent> distinct_changes(const std::vector<ChangedComponent>& changes) {
   std::set<std::tuple<std::string, Strings, std::vector<std::size_t>>> seen;
   std::vector<ChangedComponent> distinct;
-  for (const ChangedComponent& changed : changed_ones) {
+  for (const ChangedComponent& changed : changes) {
     if (seen.emplace(changed.component, changed.named, changed.routes).second) distinct.push_back(changed);
   }
   return distinct;
@@ -132,22 +132,22 @@ std::vector<ChangedComponent> distinct_changes(const std::vector<ChangedComponen
 }  // namespace
 
 std::vector<ChangedComponent> changed_components(const Diff& diff) {
-  std::vector<ChangedComponent> changed_ones;
+  std::vector<ChangedComponent> changes;
   for (const Cause& cause : diff.causes) {
     for (const Change& change : cause.changes) {
       if (change.role == cause.changes.front().role && change.section() != "validation" && change.reach.queries > 0)
-        changed_ones.push_back(changed_component(change));
+        changes.push_back(changed_component(change));
     }
   }
   for (const NewRecipe& recipe : diff.gained) {
-    if (!recipe.is_renamed) changed_ones.push_back({.component = "", .named = {recipe.name}});
+    if (!recipe.is_renamed) changes.push_back({.component = "", .named = {recipe.name}});
   }
-  return changed_ones;
+  return changes;
 }
 
 Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                 const std::vector<ChangedComponent>& changed_ones, const std::vector<GpuRun>& gpu_runs) {
-  const std::vector<ChangedComponent> distinct = distinct_changes(changed_ones);
+                 const std::vector<ChangedComponent>& changes, const std::vector<GpuRun>& gpu_runs) {
+  const std::vector<ChangedComponent> distinct = distinct_changes(changes);
   Configurations configurations(catalog, matrix, distinct);
   std::vector<std::pair<std::string, const resolve::Route*>> on_gpus;
   for (const GpuRun& run : gpu_runs) {
@@ -180,7 +180,7 @@ Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
   }
   runs.on_gpu = choose(names, sets, runs.gpu);
   for (const GpuRun& run : gpu_runs) {
-    if (sets_values(run)) add_if_made_for(catalog, changed_ones, run, runs);
+    if (sets_values(run)) add_if_made_for(catalog, changes, run, runs);
   }
   return runs;
 }

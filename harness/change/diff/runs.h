@@ -37,7 +37,7 @@ struct Runs {
 // A scenario that sets values is made for trying those, as `driver-bump` is. It is chosen when one of them changes,
 // and only then.
 Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                 const std::vector<ChangedComponent>& changed_ones, const std::vector<GpuRun>& gpu_runs);
+                 const std::vector<ChangedComponent>& changes, const std::vector<GpuRun>& gpu_runs);
 
 // The named recipes of `after` that are new, that a change reaches, or that do not render.
 Strings reached_recipes(const Diff& diff, const Capture& after);

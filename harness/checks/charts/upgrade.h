@@ -67,9 +67,9 @@ class Upgrade {
 };
 
 // The new render against the old CRDs, lasting objects that are deleted, and Service ports. `neighbours` are the
-// objects of the other components. Both sides must have installed.
+// objects of the other components. Both sides must have rendered.
 Findings upgrade_effects(const Pair& pair, const Objects& neighbours);
-// Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have installed.
+// Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have rendered.
 Findings compare_objects(const Pair& pair);
 
 }  // namespace aicr::charts

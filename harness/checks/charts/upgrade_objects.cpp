@@ -13,8 +13,6 @@ namespace {
 // For each subject, what it has: an image's tags, a rule's verbs, a hook's phases.
 using Inventory = std::map<std::string, Strings>;
 
-Strings hooks_of(const Object& object) { return object.hook_words(); }
-
 Strings lacking(Strings all, const Strings& others) {
   std::erase_if(all, [&](const std::string& item) { return has(others, item); });
   sort_unique(all);
@@ -45,7 +43,7 @@ void add_rules(Inventory& inventory, const Object& object) {
 }
 
 void add_hooks(Inventory& inventory, const Object& object) {
-  if (const Strings hooks = hooks_of(object); !hooks.empty()) append(inventory[object.title()], hooks);
+  if (const Strings hooks = object.hook_words(); !hooks.empty()) append(inventory[object.title()], hooks);
 }
 
 Strings versions_with(const Value& crd, const char* flag) {
@@ -119,7 +117,7 @@ class Comparison {
     const Object object(now.or_else(was));
     if (object.is_crd()) compare_crds(was, now);
     // A hook is made anew each time.
-    if (!hooks_of(object).empty()) return;
+    if (object.is_hook()) return;
     if (!was.exists() || !now.exists()) {
       if (!object.is_crd())
         note("object-changed", fmt::format("{}: {}", object.title(), now.exists() ? "added" : "removed"));

@@ -32,7 +32,7 @@ class Session {
   // gives. `meanwhile` is called at each look. A cluster fault if that takes longer than the session's patience.
   Observation observe(const std::vector<Workload>& workloads, const std::function<void()>& meanwhile = {});
 
-  // Brings the cluster to the question's nodes and set, and observes the set and each trial pod.
+  // Brings the cluster to the request's nodes and set, and observes the set and each trial pod.
   Observation place(const SchedulingRequest& request);
 
  private:

@@ -111,7 +111,7 @@ bool fits(const Value& expected, const Value& actual) {
          });
 }
 
-// What a comparison is worth beside another: a certain result outranks any that is in certainty.
+// What a comparison is worth beside another: a certain result outranks any that is in doubt.
 int rank_of(Comparison::State state, Certainty certainty) {
   if (state == Comparison::State::matches) return static_cast<int>(certainty);
   if (state == Comparison::State::unsupported) return 4;

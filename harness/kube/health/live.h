@@ -9,7 +9,7 @@
 
 namespace aicr::health {
 
-// A workload whose pods an install leaves behind.
+// A workload that has pods at once, as a CronJob has not.
 bool makes_pods(const kube::Object& object);
 // Its kind has a status that is simulated in full, and only one API version.
 bool has_known_status(const kube::Object& object);

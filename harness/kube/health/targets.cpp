@@ -99,9 +99,9 @@ class Absence {
     const Value& metadata = operation_.resource["metadata"];
     const Location& where = metadata.exists() ? metadata.where_key("name") : operation_.resource.document().where();
     const Member* twin = find_twin();
-    std::string certainty = unseen_by_any_render();
-    if (certainty.empty() && twin == nullptr) certainty = unseen_in_this_install();
-    if (!certainty.empty()) return check_.limit(where, operation_.target(), certainty);
+    std::string reason = unseen_by_any_render();
+    if (reason.empty() && twin == nullptr) reason = unseen_in_this_install();
+    if (!reason.empty()) return check_.limit(where, operation_.target(), reason);
     return check_.own(
         {.code = "health-check-target",
          .where = where,

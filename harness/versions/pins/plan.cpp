@@ -68,16 +68,16 @@ Strings closure(Strings names, const Graph& graph) {
 
 void complete(Phase& phase, const Survey& survey, const Graph& dependants, const std::vector<diff::GpuRun>& gpu_runs) {
   Strings components;
-  std::vector<diff::ChangedComponent> changed_ones;
+  std::vector<diff::ChangedComponent> changes;
   for (const Step& step : phase.steps) {
     components.push_back(step.component);
     append(phase.named, step.named);
-    changed_ones.push_back({step.component, step.named});
+    changes.push_back({step.component, step.named});
   }
   sort_unique(phase.named);
   phase.dependants = closure(components, dependants);
   std::erase_if(phase.dependants, [&](const std::string& name) { return has(components, name); });
-  phase.runs = diff::fewest_runs(survey.catalog, survey.matrix, changed_ones, gpu_runs);
+  phase.runs = diff::fewest_runs(survey.catalog, survey.matrix, changes, gpu_runs);
 }
 
 }  // namespace
