@@ -52,26 +52,32 @@ Strings not_covered_by(const verdict::Verdict& check, bool whole) {
   return lines;
 }
 
+Strings named_lines(const verdict::Verdict& check, bool whole) {
+  Strings lines = not_covered_by(check, whole);
+  for (std::string& line : lines) line.insert(0, check.name + ": ");
+  return lines;
+}
+
+Document not_covered_section(const Strings& lines) { return Document().section("Not covered", Document().list(lines)); }
+
 }  // namespace
 
 Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole) {
   Strings lines;
-  for (const verdict::Verdict& check : checks) {
-    for (const std::string& line : not_covered_by(check, whole)) lines.push_back(check.name + ": " + line);
-  }
+  for (const verdict::Verdict& check : checks) append(lines, named_lines(check, whole));
   return lines;
 }
 
 std::string not_covered_to_text(const std::vector<verdict::Verdict>& checks, bool whole) {
-  std::vector<verdict::Verdict> run = checks;
-
-  std::erase_if(run, [](const verdict::Verdict& check) { return check.status == Status::skipped; });
-  const Document document = not_covered_document(run, whole);
-  return document.empty() ? "" : document.to_text() + "\n";
+  Strings lines;
+  for (const verdict::Verdict& check : checks) {
+    if (check.status != Status::skipped) append(lines, named_lines(check, whole));
+  }
+  return lines.empty() ? "" : not_covered_section(lines).to_text() + "\n";
 }
 
 Document not_covered_document(const std::vector<verdict::Verdict>& checks, bool whole) {
-  return Document().section("Not covered", Document().list(not_covered(checks, whole)));
+  return not_covered_section(not_covered(checks, whole));
 }
 
 Rows status_rows(const std::vector<verdict::Verdict>& checks) {

@@ -84,7 +84,8 @@ bool has_gpu_paths_only(const bundle::Component& component) {
   return paths["accelerated"]["nodeSelectorPaths"].size() > 0 && paths["system"]["nodeSelectorPaths"].size() == 0;
 }
 
-void add_to_key(evidence::Key& key, const install::InstalledComponent& installed, const install::Workspace& workspace) {
+void add_to_key(evidence::Key& key, const install::InstalledComponent& installed, const install::Workspace& workspace,
+                bool models_read_secrets) {
   const bundle::Component& component = *installed.component;
   key.add("component", Value::strings({component.name, component.target_namespace()}));
   key.add("health check", component.ref["healthCheckAsserts"]).add("expected", component.ref["expectedResources"]);
@@ -96,7 +97,7 @@ void add_to_key(evidence::Key& key, const install::InstalledComponent& installed
   if (!installed.chart) return;
   key.add("pin", installed.chart->str());
   // The digest of a render leaves out what Secrets hold, and with no render any value may be the one that counts.
-  if (!installed.rendered() || workspace.models().may_read("Secret")) key.add("values", component.values.all);
+  if (!installed.rendered() || models_read_secrets) key.add("values", component.values.all);
   if (installed.rendering == nullptr) return;
   const install::ReleaseRenderer& renderer = workspace.renderer();
   const bool is_stand_in = renderer.library().kind() == helm::Library::Kind::stand_ins;
@@ -281,6 +282,7 @@ void StackMaker::add_provider_software(Stack& made) const {
 }
 
 void StackMaker::install_components(Stack& made, evidence::Key& key) const {
+  const bool models_read_secrets = made.models->may_read("Secret");
   Strings broken;
   for (const bundle::Component* component : made.plan->components) {
     if (has_gpu_paths_only(*component)) made.accelerated_components.push_back(component->name);
@@ -288,7 +290,7 @@ void StackMaker::install_components(Stack& made, evidence::Key& key) const {
       const install::InstalledComponent& installed = *made.components.emplace_back(&workspace_.installed(*component));
       append(made.gaps, installed.chart_gaps);
       if (installed.rendering != nullptr && !installed.rendered()) made.gaps.push_back(render_failure(installed));
-      add_to_key(key, installed, workspace_);
+      add_to_key(key, installed, workspace_, models_read_secrets);
     } catch (const Error& error) {
       append(made.gaps, error.gaps());
       broken.push_back(component->name);

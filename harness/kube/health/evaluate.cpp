@@ -7,12 +7,16 @@
 namespace aicr::health {
 namespace {
 
-bool is_chosen(const Operation& operation, const Value& metadata) {
-  if (!operation.name().empty()) return metadata["name"].text() == operation.name();
-  // The validator leaves a label that is no string out of its selector.
+// The validator leaves a label that is no string out of its selector.
+Value selector_of(const Operation& operation) {
   Entries wanted = operation.labels().entries();
   std::erase_if(wanted, [](const Entry& label) { return !label.value.is_string(); });
-  return kube::has_labels(metadata["labels"], Value::map(std::move(wanted)));
+  return Value::map(std::move(wanted));
+}
+
+bool is_chosen(const Operation& operation, const Value& selector, const Value& metadata) {
+  if (!operation.name().empty()) return metadata["name"].text() == operation.name();
+  return kube::has_labels(metadata["labels"], selector);
 }
 
 // `space` is empty for a cluster-scoped object, for which the validator's client drops the namespace.
@@ -56,9 +60,11 @@ std::vector<Evaluator::Selected> Evaluator::select_objects(const Operation& oper
   const kube::Object& wanted = operation.resource;
   // With no CRD to say otherwise, the check is taken to be right about the scope.
   const bool is_cluster_scoped = snapshot_.is_cluster_scoped(wanted).value_or(operation.target_namespace().empty());
+  const Value selector = selector_of(operation);
   std::vector<Selected> selected;
   for (const Member* member : snapshot_.of_kind(wanted.kind())) {
-    if (!is_chosen(operation, member->object["metadata"]) || member->object.group() != wanted.group()) continue;
+    if (!is_chosen(operation, selector, member->object["metadata"]) || member->object.group() != wanted.group())
+      continue;
     const std::string space = is_cluster_scoped && !snapshot_.is_real() ? "" : member->target_namespace();
     if (!is_in_reach(operation, space)) continue;
     const Value live =
@@ -69,13 +75,14 @@ std::vector<Evaluator::Selected> Evaluator::select_objects(const Operation& oper
 }
 
 std::vector<Evaluator::Selected> Evaluator::select_pods(const Operation& operation) const {
+  const Value selector = selector_of(operation);
   std::vector<Selected> selected;
   for (const std::string& kind : kube::workload_kinds()) {
     for (const Member* member : snapshot_.of_kind(kind)) {
       const std::string space = member->target_namespace();
       if (!is_in_reach(operation, space) || !makes_pods(member->object)) continue;
       for (const Value& pod : live_pods(member->object, space, pods_of(*member))) {
-        if (is_chosen(operation, pod["metadata"])) selected.push_back({member, pod});
+        if (is_chosen(operation, selector, pod["metadata"])) selected.push_back({member, pod});
       }
     }
   }
