@@ -57,7 +57,7 @@ class Evaluator {
       case literal: return expression.literal;
       case variable: return look_up(expression.name);
       case call: return expression.function->apply(all_operands(expression), expression.where);
-      case index: return run_index(expression);
+      case index: return element_of(operand(0), operand(1));
       case negation: return truth(!is_set(operand(0)));
       case both:
       case either: {
@@ -82,13 +82,6 @@ class Evaluator {
     const auto found =
         std::find_if(variables_.rbegin(), variables_.rend(), [&](const auto& entry) { return entry.first == name; });
     return found == variables_.rend() ? Value() : found->second;
-  }
-
-  // Nearly every key is written out, as in `a.b`, and needs no copy.
-  Value run_index(const Expression& expression) {
-    const Expression& key = expression.operands[1];
-    const Value container = run(expression.operands[0]);
-    return key.kind == Expression::Kind::literal ? element_of(container, key.literal) : element_of(container, run(key));
   }
 
   Values all_operands(const Expression& expression) {

@@ -168,7 +168,7 @@ const Entry* Value::find(std::string_view key) const {
   // Most maps are small, and most keys differ in length.
   if (all.size() <= 16) {
     for (const Entry& entry : all) {
-      if (entry.key.size() == key.size() && entry.key == key) return &entry;
+      if (entry.key == key) return &entry;
     }
     return nullptr;
   }
