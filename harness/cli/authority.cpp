@@ -2,12 +2,15 @@
 
 #include <mutex>
 
+#include "harness/change/golden/rule_choices.h"
 #include "harness/cli/output.h"
 #include "harness/cli/steps.h"
+#include "harness/install/installed_tree.h"
 #include "harness/recipe/engine/authority.h"
 #include "harness/recipe/engine/fit.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/policy/policy.h"
+#include "simulators/kwok/suite.h"
 
 namespace aicr::cli {
 namespace {
@@ -44,6 +47,22 @@ std::string engine_name(const Invocation& invocation) {
   return name == "auto" && !has_aicr ? "harness" : name;
 }
 
+// aicr itself bundles under any flags that were not compared, so those of the charts and the simulation are compared
+// too.
+void add_flags_of_checks(const fs::path& folder, std::vector<scenario::Scenario>& scenarios) {
+  std::vector<scenario::Scenario> others = kwok::known_scenarios(folder);
+  std::erase_if(others, [](const scenario::Scenario& each) { return each.name != "default"; });
+  others.front().name = "kwok";
+  others.front().spec = others.front().spec.with("deployers", Value::strings({"helm"}));
+  others.push_back(install::every_flag());
+  for (const scenario::Scenario& other : others) {
+    const auto has_its_flags = [&](const scenario::Scenario& each) {
+      return each.options.flags == other.options.flags;
+    };
+    if (std::ranges::none_of(scenarios, has_its_flags)) scenarios.push_back(other);
+  }
+}
+
 engine::AuthoritySettings authority_settings(const Invocation& invocation, const fs::path& project) {
   engine::AuthoritySettings settings{
       .program = named_aicr(invocation), .build_kustomize = build_kustomize, .log = log_info};
@@ -53,6 +72,7 @@ engine::AuthoritySettings authority_settings(const Invocation& invocation, const
   } else {
     settings.scenarios =
         scenario::load_scenarios(invocation.text("scenarios", (project / "scenarios").native()), "GoldenScenario");
+    add_flags_of_checks(invocation.text("scenarios", (project / "scenarios").native()), settings.scenarios);
   }
   return settings;
 }
@@ -68,7 +88,9 @@ std::shared_ptr<const engine::Program> named_aicr(const Invocation& invocation) 
 }
 
 tree::TreePaths under_authority(const Invocation& invocation, tree::TreePaths paths) {
-  paths.rule_choices = policy::load_rule_choices(paths, invocation.text("policy"));
+  const Value seen = golden::read_rule_choices(invocation.text("golden", (paths.project() / "golden").native()));
+  paths.rule_choices =
+      yaml::merge(seen, policy::load_rule_choices(paths, invocation.text("policy")), yaml::Nulls::kept);
   paths.on_load = [&invocation](const tree::Catalog& catalog) { invocation.rules_used().note(catalog); };
   if (engine_name(invocation) == "harness") return paths;
   // Several checks of one run load the same tree.

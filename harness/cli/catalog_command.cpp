@@ -56,7 +56,8 @@ Exit run_catalog(const Invocation& invocation) {
 }  // namespace
 
 verdict::Result check_catalog(const Invocation& invocation, const install::Workspace& workspace) {
-  const pins::Page page = standard_page(invocation);
+  pins::Page page = standard_page(invocation);
+  page.path = workspace.paths().as_it_was(page.path);
   const auto skipped = [](std::string why) {
     return verdict::Result{.check = "catalog", .summary = std::move(why), .is_optional = true};
   };

@@ -45,16 +45,22 @@ void spare_waivers_that_lint_needs(const install::Workspace& workspace, verdict:
   }
 }
 
-verdict::Result check_installed_charts(const Invocation& invocation, const install::Workspace& workspace) {
+verdict::Result examine_charts(const Invocation& invocation, const install::Workspace& workspace,
+                               const std::optional<Strings>& tried) {
   const Strings components = invocation.values("component").item_texts();
   std::optional<install::InstalledTree> narrowed;
   if (!components.empty()) narrowed.emplace(workspace, install::Scope{.components = components});
   const install::InstalledTree& rendered = narrowed ? *narrowed : workspace.installed();
   charts::Options options = chart_options(invocation);
+  options.tried_components = tried;
   options.pull_command = invocation.next_step("charts pull");
   verdict::Result result = charts::check_rendered(rendered, workspace.policy(), options);
   spare_waivers_that_lint_needs(workspace, result);
   return with_waived_field(std::move(result), workspace.policy());
+}
+
+verdict::Result check_installed_charts(const Invocation& invocation, const install::Workspace& workspace) {
+  return examine_charts(invocation, workspace, {});
 }
 
 // In Markdown it is a part of a pull request's text.
@@ -117,6 +123,27 @@ verdict::Result check_charts(const Invocation& invocation, const install::Worksp
   result.is_optional = true;
 
   return result;
+}
+
+CheckFunction check_charts_of(Strings components) {
+  return [tried = std::move(components)](const Invocation& invocation, const install::Workspace& workspace) {
+    return examine_charts(invocation, workspace, tried);
+  };
+}
+
+verdict::Verdict check_upgrades(const Checker& checker, bool required) {
+  verdict::Terms terms = checker.terms();
+  terms.required = required;
+  verdict::Result result{.check = "upgrades", .is_optional = true};
+  try {
+    result = charts::check_upgrades(*checker.base(), checker.workspace());
+  } catch (const Error& error) {
+    result.summary = error.what();
+    // Nothing was ever installed from a tree that does not load.
+    if (error.kind() == Error::Kind::bad_input) terms.required = false;
+    result.findings = as_gaps(error.findings(), Gap::from_outside_the_tree);
+  }
+  return verdict::conclude(result, terms);
 }
 
 report::Document chart_upgrades(const Invocation& invocation, const resolve::Matrix& before,

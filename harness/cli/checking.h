@@ -4,16 +4,13 @@
 #include <functional>
 #include <utility>
 
+#include "harness/cli/checker.h"
 #include "harness/cli/command.h"
 #include "harness/install/workspace.h"
 #include "harness/recipe/revision/revision.h"
 #include "harness/verdict/conclude/conclude.h"
 
 namespace aicr::cli {
-
-// It reads its tree from the workspace alone, since it is also run on the trees that the user's is compared with.
-// Goldens, charts, profiles and scenarios are those of the invocation.
-using CheckFunction = std::function<verdict::Result(const Invocation&, const install::Workspace&)>;
 
 Flag policy_flag();
 // --policy and --strict, for a check that reads no recipe tree, and so has no revision to compare with.
@@ -27,30 +24,6 @@ Strings checking_formats();
 install::ChartSettings chart_settings(const Invocation& invocation, const tree::TreePaths& paths,
                                       install::Downloads downloads);
 
-// The user's tree, and the terms on which checks of it are concluded.
-class Checker {
- public:
-  // Throws Error for a bad policy, baseline or revision.
-  explicit Checker(const Invocation& invocation, install::Downloads downloads = install::Downloads::allowed);
-
-  const install::Workspace& workspace() const { return workspace_; }
-  const verdict::Terms& terms() const { return terms_; }
-  // The entries of the file, which from then on excuse nothing.
-  baseline::Baseline take_baseline() { return std::exchange(terms_.baseline, {}); }
-
-  // If it has findings, it is also run on the revision of --baseline and, under --data, on the tree without the layer.
-  verdict::Verdict run(const CheckFunction& check, bool required = false) const;
-  // The same for a result that is at hand. `again` gives that of another tree.
-  verdict::Verdict conclude(const verdict::Result& result, const CheckFunction& again, bool required = false) const;
-
- private:
-  const Invocation& invocation_;
-  verdict::Terms terms_;
-  install::Workspace workspace_;
-  revision::Revision revision_;
-  std::vector<std::unique_ptr<install::Workspace>> earlier_;
-};
-
 // Gives a verdict its `details`, for people.
 using Describer = std::function<std::string(const Invocation&, const verdict::Verdict&)>;
 // The driver: it loads the tree and the terms, runs the check, concludes and prints.
@@ -60,6 +33,8 @@ Command checking_command(std::string name, std::string summary, CheckFunction ch
                          Describer describe = {});
 
 fs::path baseline_file(const tree::TreePaths& paths);
+// The policy, the baseline and --strict.
+verdict::Terms terms_of(const Invocation& invocation, const tree::TreePaths& paths);
 // For a command that can also run without a tree: the project's terms if there is one.
 verdict::Terms terms_without_tree(const Invocation& invocation);
 

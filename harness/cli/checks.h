@@ -1,7 +1,8 @@
-// The checks that `qualify` and `baseline update` run. Each is defined beside its own command.
+// The checks that `check`, `qualify` and `baseline update` run. Each is defined beside its own command.
 #pragma once
 
 #include "harness/cli/checking.h"
+#include "harness/install/reached.h"
 
 namespace aicr::cli {
 
@@ -15,10 +16,21 @@ verdict::Result check_pins(const Invocation& invocation, const install::Workspac
 verdict::Result check_catalog(const Invocation& invocation, const install::Workspace& workspace);
 // Installs and pulls nothing, and starts no cluster.
 verdict::Result check_charts(const Invocation& invocation, const install::Workspace& workspace);
+// The same, but only the values of these components are tried out.
+CheckFunction check_charts_of(Strings components);
+// What an upgrade from the checker's base would break. It is all new, so no other tree is asked.
+verdict::Verdict check_upgrades(const Checker& checker, bool required);
 // From the files that --kwok-results names, else from the evidence on this machine. Starts no cluster.
 verdict::Result check_kwok_results(const Invocation& invocation, const install::Workspace& workspace);
 // Runs every recipe on simulated clusters, and stores the evidence.
 verdict::Result run_kwok_on_all(const Invocation& invocation, const install::Workspace& workspace);
+// Those that a change reaches, where a cluster would see a difference.
+verdict::Result run_kwok_on_change(const Invocation& invocation, const install::Workspace& before,
+                                   const install::Workspace& after, const install::Reached& reached);
+// Runs, in another tree, what `result` is to be compared with. Both arguments must outlive it.
+CheckFunction kwok_counterparts_of(const install::Workspace& workspace, const verdict::Result& result);
+// Those of the project that a simulation reads.
+std::vector<fs::path> kwok_folders(const Invocation& invocation);
 // Judges each GPU scenario by its latest run on hardware of the bundle that the tree renders now. Starts no tool.
 verdict::Result check_gpu_runs(const Invocation& invocation, const install::Workspace& workspace);
 

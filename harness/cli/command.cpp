@@ -10,9 +10,9 @@ namespace aicr::cli {
 Commands all_commands() {
   Commands commands;
   for (const auto group :
-       {qualify_commands, lint_commands, explain_commands, resolve_commands, bundle_commands, golden_commands,
-        diff_commands, pins_commands, images_commands, catalog_commands, charts_commands, kwok_commands, gpu_commands,
-        nccl_commands, parity_commands, setup_commands, reference_commands})
+       {check_commands, qualify_commands, lint_commands, explain_commands, resolve_commands, bundle_commands,
+        golden_commands, diff_commands, pins_commands, images_commands, catalog_commands, charts_commands,
+        kwok_commands, gpu_commands, nccl_commands, parity_commands, setup_commands, reference_commands})
     append(commands, group());
   return commands;
 }

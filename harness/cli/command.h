@@ -90,6 +90,7 @@ struct Command {
 using Commands = std::vector<Command>;
 
 // One for each file of commands.
+Commands check_commands();
 Commands qualify_commands();
 Commands lint_commands();
 Commands explain_commands();

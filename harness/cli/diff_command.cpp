@@ -6,6 +6,7 @@
 #include "harness/cli/output.h"
 #include "harness/recipe/bundle/engine_files.h"
 #include "harness/recipe/revision/revision.h"
+#include "harness/report/change_summary.h"
 #include "harness/report/diff_report.h"
 #include "harness/report/findings.h"
 #include "harness/report/pins_report.h"
@@ -13,6 +14,7 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
+#include "harness/verdict/conclude/added_excuses.h"
 #include "harness/versions/pins/reasons.h"
 
 namespace aicr::cli {
@@ -121,6 +123,9 @@ Exit run_diff(const Invocation& invocation) {
                         {"runs", report::runs_to_value(runs)}});
   const verdict::Verdict verdict = verdict::conclude(result);
   const bool whole = invocation.has("all");
+  const Strings excuses = verdict::added_excuses(terms_as_they_were(invocation, project, sides[0].revision.paths),
+                                                 terms_as_they_were(invocation, project, after.revision.paths));
+  const report::Document added = report::excuses_part(excuses, whole);
   if (!has({"text", "markdown"}, invocation.format())) return print_checks(invocation, {verdict});
   if (invocation.format() == "markdown") {
     using report::Document;
@@ -130,11 +135,12 @@ Exit run_diff(const Invocation& invocation) {
     remarks.opening.section("Recipes that do not render", Document().list(report::finding_lines(faults)));
     remarks.closing.section("Chart upgrades",
                             chart_upgrades(invocation, sides[0].workspace->matrix(), *after.workspace));
+    remarks.closing.add(added);
     const std::string rules(trim(report::rules_to_line(invocation.rules_used().take())));
     print_text(report::pull_request(changes, runs, remarks, whole).paragraph(rules).to_markdown());
   } else {
     Strings blocks{
-        report::diff_to_text(changes, whole), report::findings_to_text(faults),
+        report::diff_to_text(changes, whole), report::findings_to_text(faults), added.to_text(),
         result.summary + (runs.configurations > 0 ? "; --format markdown adds the runs that cover it\n" : "\n")};
     std::erase(blocks, "");
     print_text(join(blocks, "\n"));

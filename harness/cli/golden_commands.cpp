@@ -1,6 +1,7 @@
 // golden check, update and review.
 #include <iostream>
 
+#include "harness/change/golden/rule_choices.h"
 #include "harness/change/golden/store.h"
 #include "harness/cli/checking.h"
 #include "harness/cli/output.h"
@@ -16,13 +17,13 @@ namespace aicr::cli {
 namespace {
 
 golden::Store store_of(const Invocation& invocation) {
-  return golden::Store(invocation.project_path("golden", "golden"), invocation.values("component").item_texts());
+  return golden::Store(invocation.project_path("golden", "golden"), invocation.values("component").item_texts(),
+                       tree::licence_header(invocation.tree()));
 }
 
 diff::Capture capture_of(const Invocation& invocation) {
-  const tree::Catalog catalog = tree::load_catalog(invocation.tree());
-  return store_of(invocation)
-      .with_stored_gaps(capture_with_scenarios(invocation, catalog, resolve::resolve_matrix(catalog)));
+  const install::Workspace& workspace = invocation.workspace();
+  return store_of(invocation).as_stored(capture_with_scenarios(invocation, workspace.catalog(), workspace.matrix()));
 }
 
 // What is wrong with the input goes to standard error, as it does when it stops a command.
@@ -39,6 +40,8 @@ Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, c
   const golden::Store store = store_of(invocation);
   // With nothing rendered there is nothing to accept.
   const golden::Update update = capture.bundle_count > 0 ? store.update(capture) : golden::Update();
+  if (capture.bundle_count > 0)
+    golden::update_rule_choices(store.folder(), invocation.workspace().catalog().authority.rule_choices);
   return print_goldens(invocation, report::update_result(store, capture, update, outcome));
 }
 
@@ -46,7 +49,7 @@ Exit run_golden_check(const Invocation& invocation) {
   const Checker checker(invocation);
   const install::Workspace& workspace = checker.workspace();
   const diff::Capture capture = capture_with_scenarios(invocation, workspace.catalog(), workspace.matrix());
-  return print_goldens(invocation, check_goldens(invocation, capture));
+  return print_goldens(invocation, check_goldens(invocation, invocation.tree(), capture));
 }
 
 Exit run_update(const Invocation& invocation) {
@@ -92,7 +95,7 @@ Exit run_review(const Invocation& invocation) {
   diff::Capture capture = capture_of(invocation);
   const golden::Comparison comparison = store_of(invocation).compare(capture);
   const diff::Diff& changes = comparison.diff;
-  if (changes.empty()) return print_goldens(invocation, check_goldens(invocation, capture));
+  if (changes.empty()) return print_goldens(invocation, check_goldens(invocation, invocation.tree(), capture));
 
   const std::size_t total = changes.causes.size() + (changes.reroutings.empty() ? 0 : 1);
   Reviewer reviewer(total);
@@ -125,17 +128,20 @@ diff::Capture capture_with_scenarios(const Invocation& invocation, const tree::C
   const fs::path folder = invocation.project_path("scenarios", "scenarios");
   if (invocation.has("scenarios") && !is_folder(folder))
     fail("missing-file", place_named(folder), "there is no such folder of scenarios; correct --scenarios");
-  diff::Capture capture = diff::capture_tree(catalog, matrix, scenario::load_scenarios(folder, "GoldenScenario"));
+  diff::Capture capture = diff::capture_tree(
+      catalog, matrix, scenario::load_scenarios(catalog.tree->paths().as_it_was(folder), "GoldenScenario"));
   log_debug(fmt::format("rendered {} under the scenarios {}", count_of(capture.bundle_count, "bundle"),
                         join(capture.scenarios, ", ")));
   return capture;
 }
 
-verdict::Result check_goldens(const Invocation& invocation, const diff::Capture& capture) {
-  const golden::Store store = store_of(invocation);
+verdict::Result check_goldens(const Invocation& invocation, const tree::TreePaths& paths,
+                              const diff::Capture& capture) {
+  const golden::Store store(paths.as_it_was(invocation.project_path("golden", "golden")),
+                            invocation.values("component").item_texts());
   const report::GoldenSteps steps{invocation.next_step("golden update"), invocation.next_step("golden review")};
-  if (capture.faults.empty()) return report::comparison_result(store, capture, steps, invocation.has("all"));
-  return report::comparison_result(store, store.with_stored_gaps(capture), steps, invocation.has("all"));
+
+  return report::comparison_result(store, store.as_stored(capture), steps, invocation.has("all"));
 }
 
 Flag scenarios_flag() {

@@ -101,14 +101,6 @@ std::vector<Stack> chosen_stacks(const Invocation& invocation, const kwok::Suite
   return names.empty() ? suite.stacks_of_scenarios() : suite.stacks_of(names);
 }
 
-install::ChartSettings charts_at(const Invocation& invocation, const revision::Revision& revision) {
-  install::ChartSettings settings = chart_settings(invocation, invocation.tree(), install::Downloads::none);
-  const auto then = [&](const fs::path& folder) { return revision::counterpart(revision, invocation.tree(), folder); };
-  settings.stand_in_root = then(settings.stand_in_root / helm::stand_ins_folder).parent_path().parent_path();
-  if (!has({"", "upstream", "stand-ins"}, settings.charts)) settings.charts = then(settings.charts);
-  return settings;
-}
-
 void keep_changed_since(const Invocation& invocation, const kwok::Sources& sources, const kwok::RunOptions& options,
                         std::vector<Stack>& stacks) {
   std::optional<bundle::Deployer> installing;
@@ -116,13 +108,26 @@ void keep_changed_since(const Invocation& invocation, const kwok::Sources& sourc
   revision::Revision revision = revision::open_revision(invocation.text("changed"), invocation.tree());
   revision.paths.on_load = nullptr;
   try {
-    const install::Workspace earlier(revision.paths, {}, charts_at(invocation, revision));
-    kwok::keep_changed(stacks, kwok::Suite(earlier, sources.at(revision, invocation.tree())), installing);
+    const install::Workspace earlier(revision.paths, {},
+                                     chart_settings(invocation, invocation.tree(), install::Downloads::none));
+    kwok::keep_changed(stacks, kwok::Suite(earlier, sources.at(revision.paths)), installing);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;
     log_info(fmt::format("every recipe counts as changed, since {} cannot be compared: {}", invocation.text("changed"),
                          error.what()));
   }
+}
+
+kwok::Suite suite_of(const Invocation& invocation, const install::Workspace& workspace) {
+  return {workspace, kwok_sources(invocation, invocation.tree()).at(workspace.paths())};
+}
+
+// Off a terminal, a line for each recipe would bury a summary of two screens.
+kwok::RunOptions quiet_options(const Invocation& invocation) {
+  kwok::RunOptions options = kwok_options(invocation);
+  options.log = log_debug;
+  if (::isatty(STDERR_FILENO) != 1) options.on_progress = nullptr;
+  return options;
 }
 
 bool runs_everything(const Invocation& invocation, const kwok::RunOptions& options) {
@@ -161,8 +166,8 @@ Exit run_kwok_test(const Invocation& invocation) {
 
   Strings other_basis;
   const auto on_other_tree = [&](const Invocation&, const install::Workspace& other) {
-    const kwok::Suite earlier(other, sources);
-    verdict::Result again = kwok::run_again(earlier, stacks, result, options);
+    const kwok::Suite earlier(other, sources.at(other.paths()));
+    verdict::Result again = kwok::run_counterparts(earlier, workspace.queries(), result, options);
     other_basis.push_back(fmt::format("On the tree to compare with: {}", again.summary));
     return again;
   };
@@ -199,7 +204,7 @@ verdict::Result check_kwok_results(const Invocation& invocation, const install::
   const Strings reports = invocation.values("kwok-results").item_texts();
   std::string command = invocation.next_step("kwok test --all");
   if (invocation.has("charts")) command += " --charts " + shell_quote(invocation.text("charts"));
-  return kwok::recorded_result(workspace, kwok_sources(invocation, invocation.tree()),
+  return kwok::recorded_result(workspace, kwok_sources(invocation, invocation.tree()).at(workspace.paths()),
                                {.reports = {reports.begin(), reports.end()}, .command = command});
 }
 
@@ -207,11 +212,46 @@ verdict::Result run_kwok_on_all(const Invocation& invocation, const install::Wor
   const Strings recipes = kwok::recipes_with_service(workspace);
   if (recipes.empty())
     return {.check = std::string(kwok::check_name), .summary = "no recipe has a service", .is_optional = true};
-  const kwok::RunOptions options = kwok_options(invocation);
-  const kwok::Suite suite(workspace, kwok_sources(invocation, invocation.tree()));
-  verdict::Result result = kwok::run_stacks(suite, suite.stacks_of(recipes), options);
+  const kwok::Suite suite = suite_of(invocation, workspace);
+  verdict::Result result = kwok::run_stacks(suite, suite.stacks_of(recipes), kwok_options(invocation));
   result.codes_run = kwok::codes_of_a_whole_run();
   return result;
+}
+
+CheckFunction kwok_counterparts_of(const install::Workspace& workspace, const verdict::Result& result) {
+  return [&workspace, &result](const Invocation& invocation, const install::Workspace& other) {
+    if (result.recipes.empty()) return verdict::Result{.check = result.check, .runs_by_recipe = true};
+    return kwok::run_counterparts(suite_of(invocation, other), workspace.queries(), result, quiet_options(invocation));
+  };
+}
+
+std::vector<fs::path> kwok_folders(const Invocation& invocation) {
+  const kwok::Sources sources = kwok_sources(invocation, invocation.tree());
+  return {sources.scenarios, sources.profiles};
+}
+
+verdict::Result run_kwok_on_change(const Invocation& invocation, const install::Workspace& before,
+                                   const install::Workspace& after, const install::Reached& reached) {
+  const reach::QuerySpace& space = after.queries();
+  Strings recipes = kwok::recipes_with_service(after);
+  std::erase_if(recipes, [&](const std::string& name) { return !space.of({name}).intersects(reached.queries); });
+  const kwok::Suite suite = suite_of(invocation, after);
+  std::vector<Stack> stacks = suite.stacks_of(recipes);
+  const auto rerouted = std::ranges::stable_partition(
+      stacks, [&](const Stack& stack) { return !space.of({stack.name}).intersects(reached.rerouted); });
+  std::vector<Stack> changed(std::make_move_iterator(rerouted.begin()), std::make_move_iterator(rerouted.end()));
+  stacks.erase(rerouted.begin(), rerouted.end());
+  try {
+    kwok::keep_changed(stacks, suite_of(invocation, before), {});
+  } catch (const Error& error) {
+    log_debug(fmt::format("every recipe counts as changed, since the base cannot be compared: {}", error.what()));
+  }
+  std::ranges::move(stacks, std::back_inserter(changed));
+  if (!changed.empty()) return kwok::run_stacks(suite, changed, quiet_options(invocation));
+  return {.check = std::string(kwok::check_name),
+          .summary = "nothing that a cluster sees of a recipe with a service has changed",
+          .examined = after.matrix().routes.size(),
+          .runs_by_recipe = true};
 }
 
 Flag profiles_flag() {

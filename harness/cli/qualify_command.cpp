@@ -39,19 +39,8 @@ const std::vector<ListedCheck>& listed_checks() {
   return checks;
 }
 
-// A check that throws is a result like any other, and the rest still run.
-verdict::Verdict attempt_check(const std::string& name, const std::function<verdict::Verdict()>& check) {
-  try {
-    verdict::Verdict verdict = check();
-    verdict.name = name;
-    return verdict;
-  } catch (const Error& error) {
-    return verdict::conclude(name, error);
-  }
-}
-
 Strings required_checks(const Invocation& invocation, const policy::Policy& policy) {
-  Strings known{"resolve", "render", "goldens"};
+  Strings known{"resolve", "render", "goldens", "upgrades"};
   for (const ListedCheck& check : listed_checks()) known.push_back(check.name);
   Values lists = policy.spec["require"].items();
   append(lists, invocation.values("require").items());
@@ -86,24 +75,32 @@ report::Qualification qualify(const Invocation& invocation) {
                                : verdict::conclude(unrun, {.required = has(required, name)}));
   };
 
+  // A refusal is all that the terms can excuse in the first three.
+  verdict::Terms on_refusals = checker.terms();
+  on_refusals.strict = false;
   const resolve::Matrix* matrix = nullptr;
   std::optional<diff::Capture> capture;
   add_if(true, "resolve", [&] {
     matrix = &workspace.matrix();
-    return verdict::conclude(resolve_result(*matrix));
+    return verdict::conclude(resolve_result(*matrix), on_refusals);
   });
   add_if(matrix != nullptr, "render", [&] {
     capture = capture_with_scenarios(invocation, workspace.catalog(), *matrix);
-    return verdict::conclude(report::render_result(*capture));
+    return verdict::conclude(report::render_result(*capture), on_refusals);
   });
   // What only the user's aicr could bundle must not pass for a check that nobody asked for.
   const bool lacks_bundles = verdicts.back().status == verdict::Status::could_not_run;
-  add_if(capture.has_value(), "goldens", [&] { return verdict::conclude(check_goldens(invocation, *capture)); });
+  add_if(capture.has_value(), "goldens",
+         [&] { return verdict::conclude(check_goldens(invocation, workspace.paths(), *capture), on_refusals); });
   for (const ListedCheck& check : listed_checks()) {
     const bool is_required = has(required, check.name) || (check.needs_bundles && lacks_bundles);
     add_if(matrix != nullptr || !check.needs_catalog, check.name,
            [&] { return checker.run(check.to_qualify, is_required); });
+    if (check.name != "charts" || checker.base() == nullptr) continue;
+    add_if(matrix != nullptr, "upgrades",
+           [&] { return check_upgrades(checker, is_required || has(required, "upgrades")); });
   }
+  verdict::drop_consequences(verdicts);
   report::Qualification qualification = report::qualify_recipes(workspace.paths().recipes, std::move(verdicts),
                                                                 matrix != nullptr ? *matrix : resolve::Matrix());
   qualification.rules_used = invocation.rules_used().take();
@@ -164,19 +161,18 @@ Exit run_baseline_update(const Invocation& invocation) {
     if (!check.to_record) continue;
     verdicts.push_back(attempt_check(check.name, [&] {
       const verdict::Result result = check.to_record(invocation, checker.workspace());
-      const verdict::Verdict found = checker.conclude(result, check.to_record, true);
-      const bool is_whole = found.gaps.empty() && result.examined > 0;
-      baseline::record(after, check.name, baseline::entries_for(check.name, found.findings, checker.terms().paths),
-                       is_whole);
-      verdict::Terms terms = checker.terms();
+      verdict::Terms terms = checker.terms_for(
+          result, check.name == "kwok" ? kwok_counterparts_of(checker.workspace(), result) : check.to_record);
       terms.required = true;
-      terms.baseline = baseline::entries_for(check.name, found.known, terms.paths);
-      append(terms.baseline, after);
+      const bool is_whole = verdict::conclude(result, terms).gaps.empty() && result.examined > 0;
+      baseline::record(after, check.name, verdict::entries_to_record(result, terms, before), is_whole);
+      terms.baseline = after;
       return verdict::conclude(result, terms);
     }));
   }
   baseline::remove_repeats(after);
-  write_output(file, baseline::to_text(after, yaml::stored_preamble(file)));
+  write_output(file, baseline::to_text(after, is_file(file) ? yaml::stored_preamble(file)
+                                                            : tree::licence_header(checker.terms().paths)));
   for (verdict::Verdict& verdict : verdicts) {
     verdict.details.clear();
     std::erase_if(verdict.findings, [](const Finding& finding) { return finding.severity == Severity::note; });

@@ -19,6 +19,6 @@ diff::Capture capture_with_scenarios(const Invocation& invocation, const tree::C
                                      const resolve::Matrix& matrix);
 Flags golden_flags();
 Flag scenarios_flag();
-verdict::Result check_goldens(const Invocation& invocation, const diff::Capture& capture);
+verdict::Result check_goldens(const Invocation& invocation, const tree::TreePaths& paths, const diff::Capture& capture);
 
 }  // namespace aicr::cli

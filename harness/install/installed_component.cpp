@@ -53,6 +53,14 @@ std::size_t count_renderings(const InstalledComponents& components) {
   return distinct.size();
 }
 
+Strings object_names(const InstalledComponents& components) {
+  std::set<std::string> names;
+  for (const InstalledComponent* installed : std::set(components.begin(), components.end())) {
+    for (const kube::Object& object : installed->objects) names.insert(object.name());
+  }
+  return {names.begin(), names.end()};
+}
+
 InstalledComponent install_component(const bundle::Component& component, const ReleaseRenderer& renderer,
                                      const std::optional<helm::Chart>& substitute) {
   InstalledComponent installed{.component = &component};

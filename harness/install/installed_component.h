@@ -13,7 +13,7 @@ struct InstalledComponent {
   std::vector<InstalledRelease> releases{};
   kube::Objects objects{};  // Of all its releases, in their order.
   // These two are known in an InstalledTree.
-  Strings recipes{};  // The named ones.
+  Strings recipes{};  // As their routes give them.
   Value criteria{};   // Of one recipe.
 
   const std::string& name() const { return component->name; }
@@ -36,6 +36,8 @@ struct InstalledComponent {
 using InstalledComponents = std::vector<const InstalledComponent*>;
 
 std::size_t count_renderings(const InstalledComponents& components);
+// Of their objects, each once.
+Strings object_names(const InstalledComponents& components);
 
 // With `substitute` in place of its pinned chart, if one is given.
 InstalledComponent install_component(const bundle::Component& component, const ReleaseRenderer& renderer,

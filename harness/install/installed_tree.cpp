@@ -9,14 +9,10 @@
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::install {
 namespace {
-
-// It has every scheduling flag, so that each path in the registry is written. The selectors fit the simulated nodes.
-scenario::Scenario every_flag() {
-  return scenario::read_scenario(builtin_source("scenarios/golden/scheduled.yaml"), "GoldenScenario");
-}
 
 // Empty if `recipe` has none of `refs` enabled.
 bundle::Plan plan_of(const scenario::Bundler& bundler, resolve::Recipe recipe, const Values& refs) {
@@ -71,6 +67,10 @@ void require_component(const tree::Catalog& catalog, const std::string& name) {
 
 }  // namespace
 
+scenario::Scenario every_flag() {
+  return scenario::read_scenario(builtin_source("scenarios/golden/scheduled.yaml"), "GoldenScenario");
+}
+
 InstalledTree::InstalledTree(const Workspace& workspace, const Scope& scope)
     : workspace_(workspace),
       bundler_(workspace.bundler(every_flag(), Kustomize::unbuilt)),
@@ -88,7 +88,7 @@ void InstalledTree::plan(const Scope& scope) {
   const resolve::Matrix& matrix = workspace_.matrix();
   std::vector<const resolve::Route*> routes;
   for (const resolve::Route& route : matrix.routes) {
-    if (route.recipe == resolve::none) continue;
+    if (route.recipe == resolve::none || workspace_.policy().exclusion_for(route) != nullptr) continue;
     if (!scope.takes_route || scope.takes_route(route)) {
       routes.push_back(&route);
     } else {
@@ -100,12 +100,12 @@ void InstalledTree::plan(const Scope& scope) {
   });
   std::map<const bundle::Component*, InstalledComponent*> known;
   for (std::size_t i = 0; i < plans.size(); ++i) {
-    const Strings& named = routes[i]->named;
-    for (const Finding& fault : plans[i].faults) broken_recipes_.emplace_back(fault).recipes = named;
+    const Strings reach = routes[i]->reach();
+    for (const Finding& fault : plans[i].faults) broken_recipes_.emplace_back(fault).recipes = reach;
     if (!plans[i].faults.empty()) continue;
     InstalledRecipe& recipe = recipes_.emplace_back(
-        InstalledRecipe{routes[i]->body["constraints"], named, {}, plans[i].plan, plans[i].options});
-    for (const std::string& name : named)
+        InstalledRecipe{routes[i]->body["constraints"], reach, {}, plans[i].plan, plans[i].options});
+    for (const std::string& name : routes[i]->named)
       add_once(recipe.services, matrix.axes.query(matrix.named.at(name))[tree::service]);
     for (const bundle::Component* component : recipe.plan.components) {
       InstalledComponent*& installed = known[component];
@@ -114,7 +114,7 @@ void InstalledTree::plan(const Scope& scope) {
             InstalledComponent{.component = component, .criteria = recipe.plan.recipe.criteria});
         components_.push_back(installed);
       }
-      append(installed->recipes, named);
+      append(installed->recipes, reach);
       recipe.components.push_back(installed);
     }
   }
@@ -150,7 +150,9 @@ void InstalledTree::count_charts() {
 }
 
 Strings InstalledTree::really_rendered() const {
-  if (renderer_.library().kind() == helm::Library::Kind::stand_ins || !broken_recipes_.empty()) return {};
+  if (renderer_.library().kind() == helm::Library::Kind::stand_ins ||
+      !std::ranges::all_of(broken_recipes_, codes::is_refusal))
+    return {};
   Strings names;
   for (const InstalledComponent* each : components_) add_once(names, each->name());
   for (const InstalledComponent* each : components_) {
@@ -158,6 +160,8 @@ Strings InstalledTree::really_rendered() const {
   }
   return names;
 }
+
+std::vector<verdict::LeftOut> InstalledTree::left_out() const { return workspace_.left_out(); }
 
 const HealthyCluster& InstalledTree::healthy_cluster(const InstalledRecipe& recipe) const {
   std::string key = recipe.service();

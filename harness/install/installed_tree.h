@@ -6,14 +6,18 @@
 #include "harness/install/cluster_content.h"
 #include "harness/recipe/resolve/matrix.h"
 #include "harness/recipe/scenario/bundler.h"
+#include "harness/verdict/conclude/result.h"
 
 namespace aicr::install {
 
 class Workspace;
 
+// It has every scheduling flag, so that each path in the registry is written. The selectors fit the simulated nodes.
+scenario::Scenario every_flag();
+
 struct InstalledRecipe {
   Value constraints;
-  Strings named;
+  Strings reach;                   // As its route gives it.
   InstalledComponents components;  // In deployment order.
   bundle::Plan plan{};
   const bundle::Options* options = nullptr;  // The bundle flags of that plan.
@@ -61,6 +65,7 @@ class InstalledTree {
   bool is_asked_for(const InstalledComponent& installed) const {
     return asked_for_.empty() || has(asked_for_, installed.name());
   }
+  std::vector<verdict::LeftOut> left_out() const;
   // What keeps recipes from resolving or bundling. Those recipes are left out.
   const Findings& broken_recipes() const { return broken_recipes_; }
   // These two are of the charts that are asked for: a gap for each that cannot be had, and how many can.

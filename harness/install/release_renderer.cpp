@@ -51,10 +51,12 @@ kube::Objects manifest_objects(const bundle::Release& release) {
   return objects;
 }
 
-ReleaseRenderer::ReleaseRenderer(const ChartSettings& settings)
+ReleaseRenderer::ReleaseRenderer(const ChartSettings& settings, const tree::TreePaths& paths)
     : downloads_(settings.downloads),
       helm_(helm_program(settings), settings.kubernetes_version),
-      library_(settings.charts, settings.stand_in_root, helm_.program()) {}
+      library_(settings.charts, settings.stand_in_root, helm_.program()) {
+  if (library_.kind() != helm::Library::Kind::upstream) library_.look_first_in(paths.as_it_was(library_.folder()));
+}
 
 const LocatedChart& ReleaseRenderer::locate(const helm::Chart& chart) const {
   return located_.get(chart.source + " " + chart.str(), [&]() -> LocatedChart {

@@ -47,7 +47,7 @@ struct InstalledRelease {
 class ReleaseRenderer {
  public:
   // Throws Error if helm, or the folder of charts, is missing.
-  explicit ReleaseRenderer(const ChartSettings& settings);
+  explicit ReleaseRenderer(const ChartSettings& settings, const tree::TreePaths& paths = {});
 
   const helm::Library& library() const { return library_; }
   const helm::Renderer& helm() const { return helm_; }

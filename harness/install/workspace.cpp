@@ -34,6 +34,27 @@ const resolve::Matrix& Workspace::matrix() const {
   return matrix_.get([&] { return resolve::resolve_matrix(catalog()); });
 }
 
+const reach::QuerySpace& Workspace::queries() const {
+  try {
+    return *queries_.get([&] { return std::make_unique<reach::QuerySpace>(matrix()); });
+  } catch (const Error&) {
+    return reach::QuerySpace::empty();
+  }
+}
+
+std::vector<verdict::LeftOut> Workspace::left_out() const {
+  std::vector<verdict::LeftOut> all;
+  for (const policy::Exclusion& exclusion : policy_.exclusions) {
+    Strings recipes;
+    for (const resolve::Route& route : matrix().routes) {
+      if (policy_.exclusion_for(route) == &exclusion) append(recipes, route.reach());
+    }
+    sort_unique(recipes);
+    if (!recipes.empty()) all.push_back({recipes, exclusion.str()});
+  }
+  return all;
+}
+
 const operators::Models& Workspace::models() const {
   return models_.get([&] {
     std::vector<fs::path> roots{paths_.recipes, paths_.data};
@@ -52,7 +73,7 @@ const scenario::Bundler& Workspace::bundler(const scenario::Scenario& scenario, 
 }
 
 const ReleaseRenderer& Workspace::renderer() const {
-  return *renderer_.get([&] { return std::make_unique<ReleaseRenderer>(charts_); });
+  return *renderer_.get([&] { return std::make_unique<ReleaseRenderer>(charts_, paths_); });
 }
 
 const InstalledComponent& Workspace::installed(const bundle::Component& component) const {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "harness/install/installed_tree.h"
+#include "harness/verdict/conclude/result.h"
 #include "harness/verdict/policy/policy.h"
+#include "harness/verdict/reach/query_space.h"
 
 namespace aicr::install {
 
@@ -24,6 +26,10 @@ class Workspace {
   const tree::Catalog& catalog() const;
   // Its `faults` are gaps of each check that needs those recipes.
   const resolve::Matrix& matrix() const;
+  // It has none if the tree does not load.
+  const reach::QuerySpace& queries() const;
+  // The recipes that the policy excludes. They are neither installed nor simulated.
+  std::vector<verdict::LeftOut> left_out() const;
   // Throws Error for a model that is not valid.
   const operators::Models& models() const;
   const scenario::Bundler& bundler(const scenario::Scenario& scenario, Kustomize kustomize) const;
@@ -41,6 +47,7 @@ class Workspace {
   std::shared_ptr<const bundle::ManifestRenderer> manifests_ = std::make_shared<bundle::ManifestRenderer>();
   Lazy<tree::Catalog> catalog_;
   Lazy<resolve::Matrix> matrix_;
+  Lazy<std::unique_ptr<reach::QuerySpace>> queries_;
   Lazy<operators::Models> models_;
   Lazy<std::unique_ptr<ReleaseRenderer>> renderer_;
   Lazy<std::unique_ptr<InstalledTree>> tree_;

@@ -35,7 +35,8 @@ Findings once_each(Findings findings) {
   Findings kept;
   std::map<std::tuple<Code, std::string, std::string>, std::size_t> positions;
   for (Finding& finding : findings) {
-    const auto [known, is_new] = positions.try_emplace({finding.code, finding.component, finding.subject}, kept.size());
+    const auto [known, is_new] =
+        positions.try_emplace({finding.code, finding.component, finding.subject + "\n" + finding.cause}, kept.size());
     if (is_new || finding.subject.empty()) {
       kept.push_back(std::move(finding));
     } else {

@@ -37,6 +37,7 @@ Value recipes_to_value(const std::vector<verdict::RecipeVerdict>& recipes) {
 Strings not_covered_by(const verdict::Verdict& check, bool whole) {
   Strings lines;
   if (!check.not_covered.empty()) lines.push_back(join(check.not_covered, "; "));
+  for (const verdict::LeftOut& each : check.not_qualified) lines.push_back(not_qualified_line(each, whole));
   Strings details;
   Strings components;
   for (const Findings* findings : {&check.findings, &check.known}) {
@@ -61,6 +62,11 @@ Strings named_lines(const verdict::Verdict& check, bool whole) {
 Document not_covered_section(const Strings& lines) { return Document().section("Not covered", Document().list(lines)); }
 
 }  // namespace
+
+std::string not_qualified_line(const verdict::LeftOut& left_out, bool whole) {
+  return fmt::format("{} not qualified ({}), since {}", count_of(left_out.recipes.size(), "recipe"),
+                     some_of(left_out.recipes, most_unless(whole, 3)), left_out.reason);
+}
 
 Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole) {
   Strings lines;
@@ -111,11 +117,13 @@ Value checks_to_value(const std::vector<verdict::Verdict>& checks) {
   Entries examined;
   Entries fields;
   Values summaries;
+  Strings not_qualified;
   for (const verdict::Verdict& check : checks) {
     append(findings, check.findings);
     append(examined, check.examined);
     append(gaps, check.gaps);
     append(known, check.known);
+    for (const verdict::LeftOut& each : check.not_qualified) append(not_qualified, each.recipes);
     append(waived, check.waived);
     if (!check.recipes.empty()) fields.push_back({"recipes", recipes_to_value(check.recipes)});
     if (check.install_orders.exists()) fields.push_back({"installOrder", check.install_orders});
@@ -127,12 +135,14 @@ Value checks_to_value(const std::vector<verdict::Verdict>& checks) {
                                     {"notCovered", Value::strings(not_covered_by(check, true))},
                                     {"examined", Value::map(check.examined)}}));
   }
+  sort_unique(not_qualified);
   append(fields, {{"result", name_of(overall_status(checks))},
                   {"checks", Value::list(std::move(summaries))},
                   {"findings", findings_to_value(findings)},
                   {"gaps", findings_to_value(gaps)},
                   {"waived", waived_to_value(waived)},
                   {"alreadyInBaseline", findings_to_value(known)},
+                  {"notQualified", Value::strings(not_qualified).or_absent()},
                   {"examined", Value::map(std::move(examined))}});
   return Value::map(std::move(fields));
 }

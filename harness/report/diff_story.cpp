@@ -140,7 +140,7 @@ std::string lines_to_text(const diff::CitedLines& lines, std::size_t most_files)
   return fmt::format("{} and {}", join(places, ", "), count_of(rest, "more file"));
 }
 
-Document recipes_part(const diff::Diff& diff, bool whole) {
+Items recipe_items(const diff::Diff& diff, bool whole) {
   Items items;
   Items lesser;
   std::vector<Rerouting> reroutings = whole ? diff.reroutings : diff::fold_reroutings(diff.reroutings);
@@ -168,7 +168,11 @@ Document recipes_part(const diff::Diff& diff, bool whole) {
   if (!renamed.empty()) items.push_back({"Renamed, and shipping the same: " + some_of(renamed, most_unless(whole, 6))});
   append(items, gained);
   append(items, lesser);
-  return Document().section("Recipes", Document().list(items));
+  return items;
+}
+
+Document recipes_part(const diff::Diff& diff, bool whole) {
+  return Document().section("Recipes", Document().list(recipe_items(diff, whole)));
 }
 
 Document components_part(const diff::Diff& diff, bool whole) {

@@ -9,6 +9,8 @@
 
 namespace aicr::report {
 
+// The recipes that come, go or are renamed, and the queries that are answered otherwise.
+Items recipe_items(const diff::Diff& diff, bool whole);
 // Each is a section, or empty. Unless `whole`, long lists are cut short.
 Document recipes_part(const diff::Diff& diff, bool whole);
 Document components_part(const diff::Diff& diff, bool whole);

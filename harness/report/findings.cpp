@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "harness/recipe/resolve/matrix.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::report {
@@ -73,9 +74,10 @@ Value findings_to_value(const Findings& findings) {
                     {"message", finding.text()},
                     {"component", Value(finding.component).or_absent()},
                     {"subject", Value(finding.subject).or_absent()},
+                    {"cause", Value(finding.cause).or_absent()},
                     {"advice", Value(finding.advice).or_absent()},
                     {"otherPlaces", Value::list(std::move(places)).or_absent()},
-                    {"recipes", Value::strings(finding.recipes)}});
+                    {"recipes", Value::strings(resolve::named_among(finding.recipes))}});
     items.push_back(Value::map(std::move(fields)));
   }
   return Value::list(std::move(items));

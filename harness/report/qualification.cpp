@@ -88,7 +88,8 @@ std::string qualification_to_markdown(const Qualification& qualification) {
 
 std::string qualification_to_text(const Qualification& qualification, bool whole) {
   const auto key_of = [](const Finding& each) {
-    return each.code.str() + " " + each.component + " " + (each.subject.empty() ? each.where.str() : each.subject);
+    return each.code.str() + " " + each.component + " " + (each.subject.empty() ? each.where.str() : each.subject) +
+           " " + each.cause;
   };
   // A fault that two checks find is shown by the first that gives it its highest severity.
   std::map<std::string, std::pair<Severity, const verdict::Verdict*>> shown_by;

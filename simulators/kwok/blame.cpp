@@ -14,6 +14,7 @@ struct Advice {
   Location where;
   std::string next_step;
   bool points_at_value = false;
+  std::string registry_path{};  // The one that should have placed the pod.
 };
 
 std::string letters_of(std::string_view text) {
@@ -123,13 +124,17 @@ Advice advise_on_registry(const bundle::Component& component, const ObjectFindin
   if (path.exists() && written.exists() && !written.or_absent().exists())
     return {written.where(), fmt::format("this empty override keeps the flags from {}; remove it", path.text())};
   if (selector && lacks_selector_key(component, problem)) {
-    return {entry_line, "the chart has no such key for it, so ask its maintainers for one, or taint the GPU nodes. " +
-                            std::string(problem.is_minor ? "Leave the hook on, since the chart needs it"
-                                                         : "Until then, waive this")};
+    return {
+        entry_line,
+        "the chart has no such key for it, so ask its maintainers for one, or taint the GPU nodes. " +
+            std::string(problem.is_minor ? "Leave the hook on, since the chart needs it" : "Until then, waive this"),
+        false, path.text()};
   }
   const Location where = path.exists() ? entry["nodeScheduling"][group].where_key(key) : entry_line;
-  return {where, fmt::format("no path in {} reaches it, so add the one that the chart reads{}", list,
-                             selector ? ". If the chart has no such key, ask its maintainers for one" : "")};
+  return {where,
+          fmt::format("no path in {} reaches it, so add the one that the chart reads{}", list,
+                      selector ? ". If the chart has no such key, ask its maintainers for one" : ""),
+          false, path.text()};
 }
 
 Location line_of(const bundle::Component& component) {
@@ -228,6 +233,12 @@ std::string advice_of_models(const Stack& stack, const ObjectFinding& problem) {
   return lacks_it ? operators::advice_for(*stack.models, problem.wanted_name()) : "";
 }
 
+std::string cause_of(const ObjectFinding& problem) {
+  if (problem.blames<kube::Tolerations>() != nullptr) return "a taint";
+  const bool lacks_room = problem.code == "pod-unbound" && std::holds_alternative<std::monostate>(problem.culprit);
+  return lacks_room ? std::string(no_room) : problem.wanted_name();
+}
+
 std::string title_of(const SettledCluster& settled, const ObjectFinding& problem) {
   const operators::Made* made = settled.made(problem.object);
   if (made == nullptr) return problem.object;
@@ -251,6 +262,8 @@ Finding blame(const Stack& stack, const SettledCluster& settled, const ObjectFin
                                   .advice = problem.advice.empty() ? advice.next_step : problem.advice});
   if (std::string known = advice_of_models(stack, problem); !known.empty()) finding.advice = std::move(known);
   if (problem.is_minor) finding.severity = Severity::warning;
+  finding.cause = cause_of(problem);
+  if (!advice.registry_path.empty()) finding.follows_from = {"placement-ignored", advice.registry_path};
   return finding;
 }
 

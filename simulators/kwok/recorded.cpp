@@ -99,7 +99,12 @@ class Collector {
       sources.scenario_names = {scenario.name};
       const Suite suite(workspace_, sources);
       charts_ = workspace_.renderer().library().describe();
-      for (const Stack& stack : suite.stacks_of(tried)) match_trials_of(stack);
+      install::InstalledComponents components;
+      for (const Stack& stack : suite.stacks_of(tried)) {
+        match_trials_of(stack);
+        append(components, stack.components);
+      }
+      append(names_, install::object_names(components));
     }
   }
 
@@ -186,6 +191,8 @@ class Collector {
     }
     if (!missing.empty()) result.summary += fmt::format("; run `{}`", recorded_.command);
     result.counts = {{"simulatedRecipes", Value::count(simulated)}};
+    result.left_out = workspace_.left_out();
+    result.names = names_;
     result.is_optional = recorded_.reports.empty();
     const auto ran_fast = [&](const std::string& name) { return found_.contains({name, "default", "fast"}); };
     if (std::ranges::all_of(recipes_, ran_fast)) result.codes_run = codes_of_a_whole_run();
@@ -202,6 +209,7 @@ class Collector {
   std::map<Trial, RecipeResult> found_;
   std::map<std::string, Findings> gaps_;  // Why a recipe's evidence may not have been found.
   std::string charts_;
+  Strings names_;
 };
 
 }  // namespace

@@ -235,7 +235,7 @@ verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::s
     return std::tie(a.name, a.fields["scenario"].text(), a.fields["lane"].text()) <
            std::tie(b.name, b.fields["scenario"].text(), b.fields["lane"].text());
   });
-  verdict::Result result{.check = std::string(check_name), .recipes = std::move(recipes)};
+  verdict::Result result{.check = std::string(check_name), .recipes = std::move(recipes), .runs_by_recipe = true};
   Strings with_olm;
   Strings notes;
   std::size_t installed = 0;

@@ -58,7 +58,12 @@ class Runner {
     }
     if (options_.lane != "full") run_fast(work);
     for (const Stack* stack : for_full_lane(work, options_.lane)) run_full(*stack);
-    return result_of(work.size());
+    verdict::Result result = result_of(work.size());
+    install::InstalledComponents components;
+    for (const Stack& stack : stacks) append(components, stack.components);
+    result.names = install::object_names(components);
+    if (options_.bundle.empty()) result.left_out = suite_.workspace().left_out();
+    return result;
   }
 
  private:
@@ -206,18 +211,6 @@ class Runner {
 
 verdict::Result run_stacks(const Suite& suite, const std::vector<Stack>& stacks, const RunOptions& options) {
   return Runner(suite, options).run(stacks);
-}
-
-verdict::Result run_again(const Suite& other, std::vector<Stack> stacks, const verdict::Result& ran,
-                          RunOptions options) {
-  std::erase_if(stacks, [&](const Stack& stack) {
-    return std::none_of(ran.recipes.begin(), ran.recipes.end(),
-                        [&](const auto& each) { return each.name == stack.name; });
-  });
-  options.shard = 0;
-  options.shards = 1;
-  options.keep = false;
-  return run_stacks(other, other.stacks_like(stacks), options);
 }
 
 }  // namespace aicr::kwok

@@ -24,8 +24,8 @@ struct RunOptions {
 // One RecipeResult for each stack of the shard, in each of its lanes.
 verdict::Result run_stacks(const Suite& suite, const std::vector<Stack>& stacks, const RunOptions& options);
 
-// What `ran` has of `stacks`, on the tree of another suite.
-verdict::Result run_again(const Suite& other, std::vector<Stack> stacks, const verdict::Result& ran,
-                          RunOptions options);
+// The recipes of another tree with which those of `ran` are compared, which are of the tree of `queries`.
+verdict::Result run_counterparts(const Suite& other, const reach::QuerySpace& queries, const verdict::Result& ran,
+                                 RunOptions options);
 
 }  // namespace aicr::kwok

@@ -168,6 +168,8 @@ std::string Stack::install_digest(const bundle::Deployer& deployer) const {
 Strings recipes_with_service(const install::Workspace& workspace) {
   Strings names;
   for (const auto& named : named_queries(workspace)) names.push_back(named.first);
+  for (const verdict::LeftOut& each : workspace.left_out())
+    std::erase_if(names, [&](const std::string& name) { return has(each.recipes, name); });
   return names;
 }
 
@@ -180,20 +182,34 @@ Stack StackMaker::make(const std::string& recipe, const scenario::Scenario& scen
          fmt::format("there is no recipe '{}' with a service; {}", recipe,
                      suggest(recipe, recipes_with_service(workspace_), "`aicr-harness kwok list` names them")));
   }
+  return make(recipe, queries_.at(recipe), scenario);
+}
+
+Stack StackMaker::make(std::size_t query, const scenario::Scenario& scenario) const {
+  const resolve::Matrix& matrix = workspace_.matrix();
+  const resolve::Route& route = matrix.routes[matrix.route_of_query[query]];
+  const tree::Layer* overlay = route.leaves.empty() ? &catalog_.base : route.leaves.back();
+  return make(route.reach().front(), NamedQuery{overlay, matrix.axes.query(query)}, scenario);
+}
+
+Stack StackMaker::make(const std::string& name, const NamedQuery& named, const scenario::Scenario& scenario) const {
   Stack made;
-  made.name = recipe;
+  made.name = name;
   made.scenario = &scenario;
-  made.criteria = queries_.at(recipe).query;
-  const tree::Layer* overlay = queries_.at(recipe).overlay;
+  made.criteria = named.query;
+  const tree::Layer* overlay = named.overlay;
   made.overlay = overlay->where();
   const scenario::Bundler& bundler = workspace_.bundler(scenario, install::Kustomize::built);
   try {
+    for (const verdict::LeftOut& each : workspace_.left_out()) {
+      if (has(each.recipes, name)) cannot_run("not-examined", "this recipe is not qualified, since " + each.reason);
+    }
     const resolve::Recipe resolved = resolve::resolve_for_whole_tree(catalog_, made.criteria);
     if (!has(resolved.metadata["appliedOverlays"].item_texts(), overlay->name)) {
       fail("overlay-not-applied", overlay->spec().where_key("criteria"),
            fmt::format("the query {} does not apply the overlay {}, so nothing of it would be tested; write its "
                        "criteria in lower case, without aliases",
-                       join(made.criteria.to_flags(), " "), recipe));
+                       join(made.criteria.to_flags(), " "), name));
     }
     const scenario::Request request = bundler.request_for(resolved);
     made.options = &request.planner->options();

@@ -56,7 +56,7 @@ struct NamedQuery {
   tree::Criteria query;
 };
 
-// The named recipes that have a service, sorted.
+// The named recipes that have a service, sorted. Those that the policy excludes are not among them.
 Strings recipes_with_service(const install::Workspace& workspace);
 
 // Safe to use from several threads.
@@ -66,10 +66,13 @@ class StackMaker {
 
   // Throws Error only for a name that is no recipe with a service, or a bad scenario.
   Stack make(const std::string& recipe, const scenario::Scenario& scenario) const;
+  // Of any query of the matrix that has a service.
+  Stack make(std::size_t query, const scenario::Scenario& scenario) const;
   // From a plan that was made elsewhere.
   Stack make(const std::string& name, const bundle::Plan& plan, const scenario::Scenario& scenario) const;
 
  private:
+  Stack make(const std::string& name, const NamedQuery& named, const scenario::Scenario& scenario) const;
   void complete(Stack& made) const;
   void add_provider_software(Stack& made) const;
   // Adds what each component installs to `key`.

@@ -55,8 +55,8 @@ Sources Sources::beside(const tree::TreePaths& paths) {
           .profiles = paths.root_holding(profiles_folder) / profiles_folder};
 }
 
-Sources Sources::at(const revision::Revision& revision, const tree::TreePaths& current) const {
-  const auto then = [&](const fs::path& folder) { return revision::counterpart(revision, current, folder); };
+Sources Sources::at(const tree::TreePaths& paths) const {
+  const auto& then = paths.as_it_was;
   Sources earlier{.scenarios = then(scenarios), .profiles = then(profiles), .scenario_names = scenario_names};
   for (std::string& name : earlier.scenario_names) {
     if (is_file(name)) name = then(fs::absolute(name).parent_path()) / fs::path(name).filename();
@@ -108,6 +108,15 @@ std::vector<Stack> Suite::stacks_of_scenarios() const {
 std::vector<Stack> Suite::stacks_of_bundle(const fs::path& folder) const {
   const bundle::Plan plan = bundle::read_bundle(folder, workspace_.has_tree() ? &workspace_.catalog() : nullptr);
   return parallel_map(scenarios_, [&](const Scenario& each) { return maker_.make(folder, plan, each); });
+}
+
+std::vector<Stack> Suite::stacks_of_queries(const std::set<std::pair<std::size_t, std::string>>& queries) const {
+  std::vector<std::pair<std::size_t, const Scenario*>> choices;
+  for (const auto& [query, name] : queries) {
+    if (const auto found = std::ranges::find(scenarios_, name, &Scenario::name); found != scenarios_.end())
+      choices.emplace_back(query, &*found);
+  }
+  return parallel_map(choices, [&](const auto& choice) { return maker_.make(choice.first, *choice.second); });
 }
 
 std::vector<Stack> Suite::stacks_like(const std::vector<Stack>& stacks) const {

@@ -1,7 +1,8 @@
 // One tree with the scenarios and node profiles under which it is tested.
 #pragma once
 
-#include "harness/recipe/revision/revision.h"
+#include <set>
+
 #include "simulators/kwok/control_plane.h"
 #include "simulators/kwok/stack.h"
 
@@ -15,8 +16,8 @@ struct Sources {
 
   // Profiles are the checkout's, unless the project of a layer has its own.
   static Sources beside(const tree::TreePaths& paths);
-  // The same as the revision has them.
-  Sources at(const revision::Revision& revision, const tree::TreePaths& current) const;
+  // The same as the revision at `paths` has them.
+  Sources at(const tree::TreePaths& paths) const;
 };
 
 // The folder's own come first, and hide built-in ones of the same name.
@@ -35,6 +36,8 @@ class Suite {
   // Each scenario with the recipe that it names. Throws Error if one names none.
   std::vector<Stack> stacks_of_scenarios() const;
   std::vector<Stack> stacks_of_bundle(const fs::path& folder) const;
+  // Each query under the scenario of that name, if this tree has it. They go by the names of their routes.
+  std::vector<Stack> stacks_of_queries(const std::set<std::pair<std::size_t, std::string>>& queries) const;
   // Those of another tree's `stacks` that this one has too.
   std::vector<Stack> stacks_like(const std::vector<Stack>& stacks) const;
 

@@ -54,6 +54,8 @@ Cell render_cell(const SubjectMaker& maker, const scenario::Bundler& bundler, co
       deployers.push_back(deployer);
     } else if (is_refused(request, deployer)) {
       refusals.push_back({deployer.name, Value::map({{"refused", reason}})});
+    } else if (request.refusal_for(deployer)["mayBeMade"].is_true()) {
+      deployers.push_back(deployer);
     } else {
       fail("bad-scenario", reason.where(),
            fmt::format("the scenario expects a refusal, but the bundle for {} is made; remove or narrow this clause",

@@ -136,13 +136,14 @@ Values read_golden(const SourcePtr& source, std::string_view kind) {
   return documents;
 }
 
-Texts to_files(const diff::Capture& capture, const Sources& stored) {
+Texts to_files(const diff::Capture& capture, const Sources& stored, std::string_view licence) {
   const Conditions conditions(capture);
   const StoredConditions stored_conditions(conditions);
   const auto stored_text = [&](const std::string& path) {
     return stored.contains(path) ? std::string_view(stored.at(path)->text) : std::string_view();
   };
-  const std::string usual_preamble = yaml::preamble_with(stored_text(std::string(queries_file)), marker);
+  const std::string_view first = stored_text(std::string(queries_file));
+  const std::string usual_preamble = yaml::preamble_with(first.empty() ? licence : first, marker);
   Strings subjects;
   for (const auto& named : capture.subjects) subjects.push_back(named.first);
   Texts files{{std::string(queries_file), usual_preamble + queries_to_text(capture)}};

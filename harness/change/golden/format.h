@@ -19,8 +19,8 @@ using Texts = std::map<std::string, std::string>;
 using Sources = std::map<std::string, SourcePtr>;
 
 // Keeps, of the `stored` files, the opening comments, each condition that is still true and the order of blocks.
-// A new file opens as the queries file does.
-Texts to_files(const diff::Capture& capture, const Sources& stored = {});
+// A new file opens as the queries file does, and that one with `licence`.
+Texts to_files(const diff::Capture& capture, const Sources& stored = {}, std::string_view licence = {});
 // `files` includes the queries file. Throws Error for a damaged file or another version of the format.
 diff::Capture from_files(const Sources& files);
 

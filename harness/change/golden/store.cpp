@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/change/golden/outlines.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/layout.h"
 
@@ -32,7 +33,8 @@ bool holds_queries_of(const Sources& stored, const diff::Capture& capture) {
 
 }  // namespace
 
-Store::Store(fs::path folder, Strings components) : folder_(std::move(folder)), components_(std::move(components)) {}
+Store::Store(fs::path folder, Strings components, std::string licence)
+    : folder_(std::move(folder)), components_(std::move(components)), licence_(std::move(licence)) {}
 
 bool Store::selects(std::string_view path) const {
   return components_.empty() || path == queries_file ||
@@ -70,14 +72,15 @@ Sources Store::read_files() const {
 std::pair<Texts, Sources> Store::expected_and_stored(const diff::Capture& capture) const {
   require_components(capture);
   Sources stored = read_files();
-  Texts expected = to_files(capture, stored);
+  Texts expected = to_files(capture, stored, licence_);
   std::erase_if(expected, [&](const auto& named) { return !selects(named.first); });
   std::erase_if(
       stored, [&](const auto& named) { return !expected.contains(named.first) && !is_own(named.first, named.second); });
   return {std::move(expected), std::move(stored)};
 }
 
-diff::Capture Store::with_stored_gaps(diff::Capture capture) const {
+diff::Capture Store::as_stored(diff::Capture capture) const {
+  capture = with_outlines(std::move(capture));
   if (capture.faults.empty() || capture.bundle_count == 0) return capture;
   const Comparison comparison = compare(capture);
   if (!comparison.stored.groups.empty()) diff::keep_unrendered(comparison.stored, capture);
@@ -98,7 +101,7 @@ Comparison Store::compare(const diff::Capture& capture) const {
   }
   if ((identical && comparison.orphaned.empty()) || !comparison.has_goldens()) return comparison;
 
-  comparison.stored = from_files(stored);
+  comparison.stored = with_outlines_as_in(from_files(stored), capture);
   diff::Capture selected = capture;
   std::erase_if(selected.subjects, [&](const auto& named) { return !selects(named.first + "/"); });
   comparison.diff = diff::compare(comparison.stored, selected);

@@ -24,13 +24,14 @@ struct Update {
 
 class Store {
  public:
-  // With `components`, only their goldens count, and nothing is ever removed.
-  explicit Store(fs::path folder, Strings components = {});
+  // With `components`, only their goldens count, and nothing is ever removed. The first goldens open with `licence`.
+  explicit Store(fs::path folder, Strings components = {}, std::string licence = {});
 
   const fs::path& folder() const { return folder_; }
 
-  // `capture` with what the goldens hold for the cells that did not render.
-  diff::Capture with_stored_gaps(diff::Capture capture) const;
+  // What the other two take: `capture` with its outlines, and with what the goldens hold for the cells that did not
+  // render.
+  diff::Capture as_stored(diff::Capture capture) const;
   // Never writes. Files that differ only in layout, as after a merge, pass.
   Comparison compare(const diff::Capture& capture) const;
   // All or nothing.
@@ -45,6 +46,7 @@ class Store {
 
   fs::path folder_;
   Strings components_;
+  std::string licence_;
 };
 
 }  // namespace aicr::golden

@@ -105,7 +105,8 @@ ChartImages images_of(const InstalledTree& installed) {
     }
     for (const Object& object : install->rendering->objects) {
       for (const images::Mention& mention : images_in(object))
-        found.images.push_back({mention.reference.str(), install->name(), install->chart->where, install->recipes});
+        found.images.push_back(
+            {mention.reference.str(), install->name(), install->chart->where, resolve::named_among(install->recipes)});
     }
   }
   return found;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/checks/charts/chart_keys.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/value_diff.h"
 #include "harness/support/yaml/writer.h"
@@ -94,6 +95,37 @@ std::vector<Shipped> crds_of(const InstalledRecipe& recipe) {
   return crds;
 }
 
+// Helm leaves a CRD of crds/ alone if it exists, and refuses any other that is not its release's own.
+std::string fate_of_copies(const Shipped& earlier, const Shipped& later) {
+  const bool replaces = std::ranges::any_of(later.install->component->releases, &bundle::Release::replaces_crds);
+  const std::string under_helm = Object(later.crd).is_in_crds_folder()
+                                     ? fmt::format("that of {} stays", (replaces ? later : earlier).install->name())
+                                     : fmt::format("the install of {} is refused", later.install->name());
+  return fmt::format("Under helm, helmfile and Flux {}; under Argo CD each sync puts its own in place", under_helm);
+}
+
+// A switch of the chart whose path says that it is about CRDs, or else the flag for crds/.
+std::string way_to_skip(const Shipped& earlier, const Shipped& later) {
+  for (const Shipped* copy : {&later, &earlier}) {
+    if (copy->install->rendering == nullptr || copy->crd.where().line > 0)
+      return fmt::format("take {} out of the manifests of {}", after_last(copy->crd.where().file(), '/'),
+                         copy->install->name());
+    if (Object(copy->crd).is_in_crds_folder()) continue;
+    const Value defaults = helm::read_content(copy->install->rendering->request.chart).defaults;
+    for (const yaml::Path& key : leaves_of(defaults)) {
+      const bool is_about_crds =
+          contains(lower(join(key, ".")), "crd") && (is_switch(key.back()) || contains(lower(key.back()), "install"));
+      if (is_about_crds &&
+          yaml::get_path(copy->install->component->values.all, key).or_else(yaml::get_path(defaults, key)).is_true())
+        return fmt::format("set {}: false for {}", yaml::format_path(key), copy->install->name());
+    }
+  }
+  const Shipped& in_folder = Object(later.crd).is_in_crds_folder() ? later : earlier;
+  if (!Object(in_folder.crd).is_in_crds_folder()) return "switch off the part of one chart that brings it";
+  return fmt::format("skip the crds/ of {}: --skip-crds for helm, skipCrds for Argo CD, `crds: Skip` for Flux",
+                     in_folder.install->name());
+}
+
 // What decides which objects the server takes; empty if the copies agree on it.
 std::string first_difference(const Value& a, const Value& b) {
   for (const char* field : {"scope", "versions"}) {
@@ -122,7 +154,7 @@ std::vector<Placed> placed_objects(const InstalledTree& installed) {
         for (const Shipped& copy : found == crds.end() ? std::vector<Shipped>(1) : found->second) {
           const auto [position, is_new] = positions.try_emplace({install, i, copy.crd.hash()}, placed.size());
           if (is_new) placed.push_back({install, objects[i], copy.crd, {}});
-          append(placed[position->second].recipes, recipe.named);
+          append(placed[position->second].recipes, recipe.reach);
           if (copy.install != nullptr) add_once(placed[position->second].crd_components, copy.install->name());
         }
       }
@@ -166,13 +198,12 @@ Findings conflicting_crds(const InstalledTree& installed) {
       findings.push_back(later.install->report(
           {.code = "crd-conflict",
            .where = later.install->blame(later.crd),
-           .message =
-               fmt::format("{} and {} ship different copies of the CRD {} (they differ at {}), and the order of "
-                           "installs decides which one stays",
-                           earlier.install->label(), later.install->label(), name, shorten(difference->second, 160)),
-           .recipes = recipe.named,
+           .message = fmt::format("{} and {} ship different copies of the CRD {} (they differ at {}). {}",
+                                  earlier.install->label(), later.install->label(), name,
+                                  shorten(difference->second, 160), fate_of_copies(earlier, later)),
+           .recipes = recipe.reach,
            .subject = name,
-           .advice = "let only one install it, or pin versions that agree",
+           .advice = "pin versions that agree, or " + way_to_skip(earlier, later),
            .other_components = {earlier.install->name()}}));
     }
   }

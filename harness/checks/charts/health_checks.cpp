@@ -26,7 +26,7 @@ Examination examine_health_checks(const InstalledTree& installed) {
     if (is_new) {
       distinct.push_back(recipe);
     } else {
-      append(distinct[slot->second].named, recipe.named);
+      append(distinct[slot->second].reach, recipe.reach);
     }
   }
 
@@ -48,7 +48,7 @@ Examination examine_health_checks(const InstalledTree& installed) {
       targets.insert(outcome.targets.begin(), outcome.targets.end());
       for (const Findings* findings : {&outcome.faults, &outcome.limits}) {
         for (Finding finding : *findings) {
-          finding.recipes = distinct[i].named;
+          finding.recipes = distinct[i].reach;
           examination.findings.push_back(std::move(finding));
         }
       }

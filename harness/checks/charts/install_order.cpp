@@ -20,7 +20,7 @@ struct Installation {
   const InstalledRecipe* recipe;
   std::string service;
   Strings disabled;
-  Strings named{};
+  Strings reach{};
   std::vector<ProvedRollout> rollouts{};
   Findings gaps{};
 };
@@ -46,7 +46,7 @@ std::vector<Installation> distinct_installations(const InstalledTree& installed)
     const auto [position, is_new] =
         positions.try_emplace({recipe.components, found.service, found.disabled}, distinct.size());
     if (is_new) distinct.push_back(found);
-    append(distinct[position->second].named, recipe.named);
+    append(distinct[position->second].reach, recipe.reach);
   }
   return distinct;
 }
@@ -91,7 +91,7 @@ class OrderExaminer {
         // A deployer that cannot take the recipe at all installs nothing in the wrong order.
         if (error.finding().code == bundle::unsupported_by_deployer) continue;
         if (installed_tree_.bundler().request_for(plan.recipe).refusal_for(deployer).exists()) continue;
-        for (const Finding& gap : error.findings()) installation.gaps.emplace_back(gap).recipes = installation.named;
+        for (const Finding& gap : error.findings()) installation.gaps.emplace_back(gap).recipes = installation.reach;
       }
     }
   }
@@ -140,7 +140,7 @@ class OrderExaminer {
 
   void report(const Installation& installation, const ProvedRollout& proved) {
     const Deployer& deployer = proved.rollout.deployer();
-    const auto add = [&](const Finding& finding) { findings_.add(finding, deployer, installation.named); };
+    const auto add = [&](const Finding& finding) { findings_.add(finding, deployer, installation.reach); };
     for (const bundle::Release* release : proved.rollout.omitted()) {
       const InstalledComponent& install = *install_of(*installation.recipe, *release);
       add(install.report({.code = "deployer-differs",
@@ -230,7 +230,8 @@ class OrderExaminer {
   Value install_orders() const {
     std::vector<std::pair<Value, Strings>> orders;
     for (const Installation& installation : installations_) {
-      if (installation.named.empty()) continue;
+      const Strings named = resolve::named_among(installation.reach);
+      if (named.empty()) continue;
       Entries by_deployer;
       for (const ProvedRollout& proved : installation.rollouts) {
         Values waves;
@@ -240,7 +241,7 @@ class OrderExaminer {
       const Value waves = Value::map(std::move(by_deployer));
       auto same = std::find_if(orders.begin(), orders.end(), [&](const auto& each) { return each.first == waves; });
       if (same == orders.end()) same = orders.insert(same, {waves, {}});
-      append(same->second, installation.named);
+      append(same->second, named);
     }
     Values listed;
     for (auto& [waves, recipes] : orders) {

@@ -87,7 +87,8 @@ class ShipmentExaminer {
            .subject = is_chart ? fmt::format("{} in {}", hook.object.kind(), hook.object.document().where().file())
                                : hook.object.title(),
            .advice = is_chart ? "pin a version of the chart that does not make it a hook"
-                              : "remove its helm.sh/hook annotations, since its release already comes in order"});
+                              : std::string(order::manifest_hook_advice)});
+      if (!is_chart) finding.group = hook.group();
       if (hook.is_mild()) finding.severity = Severity::warning;
       shipped_.faults.push_back(std::move(finding));
     }

@@ -42,7 +42,10 @@ struct Puller {
 
 verdict::Result pull_charts(const install::Workspace& workspace, const fs::path& helm, const fs::path& folder,
                             const tools::Log& log) {
-  const std::vector<helm::Chart> pinned = helm::pinned_charts(workspace.matrix());
+  resolve::Matrix wanted = workspace.matrix();
+  std::erase_if(wanted.routes,
+                [&](const resolve::Route& route) { return workspace.policy().exclusion_for(route) != nullptr; });
+  const std::vector<helm::Chart> pinned = helm::pinned_charts(wanted);
   std::error_code reported_next;
   if (!folder.empty()) fs::create_directories(folder, reported_next);
   const helm::Library upstream("upstream", {}, helm);
@@ -55,6 +58,7 @@ verdict::Result pull_charts(const install::Workspace& workspace, const fs::path&
                          .basis = {upstream.describe()},
                          .needs_sound_tree = true,
                          .extra = {{"chartsUsed", upstream.describe()}}};
+  result.left_out = workspace.left_out();
   std::size_t downloaded = 0;
   for (const Pulled& each : parallel_map(pinned, [&](const helm::Chart& chart) { return puller.pull(chart); })) {
     if (each.downloaded) ++downloaded;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "harness/checks/charts/on_cluster.h"
+#include "harness/checks/charts/tree_upgrade.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
 
@@ -25,8 +26,11 @@ verdict::Result result_of(const InstalledTree& installed, Examination examinatio
                          .findings = installed.broken_recipes(),
                          .basis = basis_of(installed.renderer()),
                          .extra = {{"chartsUsed", installed.renderer().library().describe()}}};
-  result.needs_sound_tree = std::ranges::any_of(
-      result.findings, [](const Finding& gap) { return codes::kind_of(gap.code) != codes::Kind::gap; });
+  result.needs_sound_tree = std::ranges::any_of(result.findings, [](const Finding& gap) {
+    return codes::kind_of(gap.code) != codes::Kind::gap && !codes::is_refusal(gap);
+  });
+  result.left_out = installed.left_out();
+  result.names = install::object_names(installed.components());
   append(result.findings, installed.unavailable());
   std::set<std::string> not_judged;
   for (Finding& finding : examination.findings) {
@@ -106,7 +110,8 @@ std::string simulate(const Upgrade& upgrade, const Options& options, Examination
 }  // namespace
 
 verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
-  Examination examination = examine(installed, find_unread_keys(installed), policy.kubernetes_floor);
+  Examination examination =
+      examine(installed, find_unread_keys(installed, options.tried_components), policy.kubernetes_floor);
   if (options.clusters) examination.add(dry_run(installed, *options.clusters));
   const Strings& asked_for = installed.asked_for();
   std::erase_if(examination.findings, [&](const Finding& finding) {
@@ -122,7 +127,25 @@ verdict::Result check_rendered(const InstalledTree& installed, const policy::Pol
   result.summary = summary_of(result, installed, options);
   result.counts_findings = result.examined > 0;
   result.codes_run = codes_fully_run(installed, options.clusters.has_value());
+  if (options.tried_components)
+    std::erase_if(result.codes_run, [](const std::string& code) {
+      return has({"value-ignored", "placement-ignored"}, code);
+    });
   return result;
+}
+
+verdict::Result check_upgrades(const install::Workspace& before, const install::Workspace& after) {
+  const TreeUpgrade upgrade = compare_trees(before, after);
+  return {.check = "upgrades",
+          .summary = upgrade.changed == 0 ? "no chart's render differs in a recipe that both trees have"
+                                          : fmt::format("{} from the base's; not simulated",
+                                                        count_of(upgrade.changed, "changed render")),
+          .examined = after.installed().recipes().size(),
+          .findings = upgrade.findings,
+          .basis = basis_of(after.renderer()),
+          .not_covered = upgrade.not_covered,
+          .is_optional = true,
+          .extra = {{"chartMoves", Value::list(upgrade.moves)}}};
 }
 
 verdict::Result check_upgrade(const Upgrade& upgrade, const policy::Policy& policy, const Options& options) {

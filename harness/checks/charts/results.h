@@ -14,12 +14,15 @@ namespace aicr::charts {
 struct Options {
   std::optional<cluster::Provider> clusters{};  // For the dry run, or the simulated upgrade.
   tools::Log log{};
-  std::string pull_command{};  // What to run if charts are missing and nothing may be pulled.
+  std::optional<Strings> tried_components{};  // Those whose values are tried out; by default all.
+  std::string pull_command{};                 // What to run if charts are missing and nothing may be pulled.
 };
 
 // Whether the charts read and accept what the recipes write.
 verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy,
                                const Options& options = {});
+// What an upgrade from one tree's recipes to those that another gives the same queries would change or break.
+verdict::Result check_upgrades(const install::Workspace& before, const install::Workspace& after);
 // What the move would change or break. It is named after the move.
 verdict::Result check_upgrade(const Upgrade& upgrade, const policy::Policy& policy, const Options& options = {});
 

@@ -91,7 +91,7 @@ class Rules {
     for (const InstalledRecipe& recipe : installed_tree_.recipes()) {
       const Value& floor = yaml::find_named(recipe.constraints, facts()["floorConstraint"].text())["value"];
       for (const InstalledComponent* install : recipe.components) {
-        if (install->rendering != nullptr) check_floor(*install, floor, "this floor", recipe.named);
+        if (install->rendering != nullptr) check_floor(*install, floor, "this floor", recipe.reach);
       }
     }
     for (const Placed& placed : placed_objects(installed_tree_)) check_object(placed);
@@ -187,7 +187,8 @@ class Rules {
                                          whose, floor.spelling()),
                   .recipes = recipes,
                   .subject = "kubeVersion",
-                  .advice = "raise each floor that the chart refuses"});
+                  .advice = "raise each floor that the chart refuses",
+                  .cause = floor.spelling()});
   }
 
   void check_object(const Placed& placed) {
@@ -271,14 +272,27 @@ Finding finding_for(const UnreadKey& key) {
     const Value& value = yaml::get_path(install.component->values.all, key.path);
     finding.message =
         fmt::format("{} does not read {}: {}", install.label(), path, shorten(yaml::to_inline(value), 40));
-    finding.advice = "remove it";
+    finding.advice =
+        key.is_harmless() ? "remove it" : "that does not ship, so use the key that the chart has for it, or remove it";
+    if (const std::string feature = key.missing_feature(); !feature.empty()) {
+      finding.message += fmt::format(". It asks for {}, and nothing of that name is made", feature);
+      finding.advice =
+          "make that in a manifest or with a key that the chart has, or remove this one if it is not wanted";
+    }
   }
+  finding.follows_from = {"value-dropped", path};
   if (key.listed_default.exists()) {
     finding.message += ", although its values.yaml lists the key";
     finding.advice = "use the key that its templates read, or remove this one and tell the chart's authors";
   }
   if (!key.suggestion.empty()) finding.advice = fmt::format("did you mean {}?", yaml::format_path(key.suggestion));
-  if (key.is_harmless()) finding.severity = Severity::warning;
+  if (!key.is_harmless()) return finding;
+  finding.severity = Severity::warning;
+  if (!key.registry_path.exists()) {
+    finding.group = {"dead keys in " + std::string(after_last(finding.where.file(), '/')),
+                     install.label() + " ignores these keys, which ask for nothing that it does not do anyway",
+                     "remove them"};
+  }
   return finding;
 }
 

@@ -1,10 +1,8 @@
 #include "harness/checks/charts/unread_keys.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
-#include <thread>
 
+#include "harness/checks/charts/render_comparison.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/cache/disk_cache.h"
@@ -36,141 +34,6 @@ struct ChartUses {
   }
 };
 
-// Another value of the same shape. The marker, which can be looked for in a render, is in it unless it is a flag.
-Value altered(const Value& value, std::size_t serial, std::string& marker) {
-  if (value.kind() == yaml::Kind::boolean) return Value::boolean(!value.is_true());
-  if (value.is_number()) {
-    // Helm prints a million and more with an exponent.
-    Value number = Value::count(731'017 + serial);
-    marker = number.text();
-    return number;
-  }
-  if (!value.entries().empty())
-    return value.with(value.entries().front().key, altered(value.entries().front().value, serial, marker));
-  if (!value.items().empty()) {
-    Values items = value.items();
-    items.front() = altered(items.front(), serial, marker);
-    return Value::list(std::move(items));
-  }
-  marker = fmt::format("aicrprobe{}x", serial);
-  if (value.is_map()) return Value::map({{marker, marker}});
-  return value.is_list() ? Value::strings({marker}) : Value(marker);
-}
-
-bool reads_the_clock(const helm::Content& chart) {
-  static const RE2 now(R"(\{\{[^}"]*("[^"]*"[^}"]*)*\bnow\b)", RE2::Latin1);
-  return std::any_of(chart.templates.begin(), chart.templates.end(),
-                     [](const helm::TemplateFile& file) { return RE2::PartialMatch(file.text, now); }) ||
-         std::any_of(chart.subcharts.begin(), chart.subcharts.end(), reads_the_clock);
-}
-
-// Compares renders of changed values with that of one set of values.
-class RenderComparison {
- public:
-  RenderComparison(const helm::Renderer& renderer, const ChartUses& uses, const InstalledComponent& install,
-                   Value values, bool timed)
-      : renderer_(renderer),
-        uses_(uses),
-        install_(install),
-        values_(std::move(values)),
-        timed_(timed),
-        baseline_(output_for(values_)) {}
-
-  bool renders() const { return baseline_.has_value(); }
-
-  // Those of `keys` that can be changed without effect.
-  Paths inert_when_changed(const Paths& keys) {
-    if (keys.empty()) return {};
-    Strings markers;
-    const std::optional<std::string> output = output_for(changed(values_, keys, markers));
-    if (matches(output)) return keys;
-    Paths unseen;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (markers[i].empty() || !output || !contains(*output, markers[i]) || contains(*baseline_, markers[i]))
-        unseen.push_back(keys[i]);
-    }
-    if (unseen.size() < keys.size()) return inert_when_changed(unseen);
-    return in_halves(keys, &RenderComparison::inert_when_changed);
-  }
-
-  // A key that is only tested for being set shows when it is removed.
-  Paths inert_when_removed(const Paths& keys) {
-    Value values = values_;
-    for (const Path& key : keys) values = yaml::set_path(values, key, {});
-    if (keys.empty() || matches(output_for(values))) return keys;
-    return in_halves(keys, &RenderComparison::inert_when_removed);
-  }
-
-  Paths inert(const Paths& keys) { return inert_when_removed(inert_when_changed(keys)); }
-
-  // Whether anything in the block, set by us or by default, matters.
-  bool block_matters(const Path& block, const Value& defaults) {
-    const Value whole = yaml::merge(yaml::get_path(defaults, block), yaml::get_path(values_, block), yaml::Nulls::kept);
-    Strings markers;
-    return !matches(output_for(yaml::set_path(values_, block, changed(whole, leaves_of(whole), markers))));
-  }
-
- private:
-  static Value changed(Value values, const Paths& keys, Strings& markers) {
-    markers.resize(keys.size());
-    for (std::size_t i = 0; i < keys.size(); ++i)
-      values = yaml::set_path(values, keys[i], altered(yaml::get_path(values, keys[i]), i, markers[i]));
-    return values;
-  }
-
-  Paths in_halves(const Paths& keys, Paths (RenderComparison::*test)(const Paths&)) {
-    if (keys.size() == 1) return {};
-    const auto middle = keys.begin() + static_cast<std::ptrdiff_t>(keys.size() / 2);
-    Paths found = (this->*test)({keys.begin(), middle});
-    append(found, (this->*test)({middle, keys.end()}));
-    return found;
-  }
-
-  // None if helm refuses the values, which shows that it read them.
-  std::optional<std::string> output_for(const Value& values) const {
-    helm::RenderRequest request = install_.rendering->request;
-    request.values = values;
-    const helm::Render render = renderer_.try_out(request);
-    if (!render.failure().empty()) return std::nullopt;
-    std::string output = render.text();
-    for (const SourcePtr& manifest : uses_.manifests) {
-      try {
-        output += manifests_.render(manifest, install_.component->ref, values).output->text;
-      } catch (const Error& error) {
-        output += error.what();
-      }
-    }
-    return output;
-  }
-
-  // Passwords, certificates and times differ from one render to the next; a second baseline shows on which lines.
-  bool matches(const std::optional<std::string>& output) {
-    if (!output || output == baseline_) return output.has_value();
-    const Strings ours = split_lines(*baseline_);
-    const Strings theirs = split_lines(*output);
-    if (ours.size() != theirs.size()) return false;
-    if (!second_baseline_) {
-      if (timed_) std::this_thread::sleep_until(began_ + std::chrono::seconds(1));
-      second_baseline_ = split_lines(output_for(values_).value_or(""));
-    }
-    for (std::size_t i = 0; i < ours.size(); ++i) {
-      const bool unsteady = second_baseline_->size() == ours.size() && (*second_baseline_)[i] != ours[i];
-      if (ours[i] != theirs[i] && !unsteady) return false;
-    }
-    return true;
-  }
-
-  const helm::Renderer& renderer_;
-  const ChartUses& uses_;
-  const InstalledComponent& install_;
-  bundle::ManifestRenderer manifests_;
-  Value values_;
-  bool timed_;
-  std::optional<std::string> baseline_;
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  std::optional<Strings> second_baseline_;
-};
-
 class KeySearch {
  public:
   KeySearch(const helm::Renderer& renderer, const ChartUses& uses, helm::Content chart)
@@ -179,7 +42,7 @@ class KeySearch {
         timed_(reads_the_clock(chart)),
         chart_keys_(std::move(chart), uses.manifests) {}
 
-  // {unread: [{path, suggestion, default}], undecided: [path]}.
+  // {unread: [{path, suggestion, suggestedDefault, default}], undecided: [path]}.
   Value run() {
     for (const InstalledComponent* install : uses_.variants) examine(*install);
     Values unread;
@@ -188,15 +51,24 @@ class KeySearch {
       if (verdict == Verdict::read || (verdict == Verdict::unread && may_be_optional_field(key))) continue;
       if (verdict == Verdict::undecided && !chart_keys_.declares(key)) undecided.push_back(Value::strings(key));
       if (verdict != Verdict::unread) continue;
-      unread.push_back(Value::map({{"path", Value::strings(key)},
-                                   {"suggestion", Value::strings(chart_keys_.suggest(key))},
-                                   {"default", yaml::get_path(chart_keys_.defaults(), key)}}));
+      const Path suggestion = chart_keys_.suggest(key);
+      unread.push_back(Value::map(
+          {{"path", Value::strings(key)},
+           {"suggestion", Value::strings(suggestion)},
+           {"suggestedDefault", suggestion.empty() ? Value() : yaml::get_path(chart_keys_.defaults(), suggestion)},
+           {"default", yaml::get_path(chart_keys_.defaults(), key)}}));
     }
     return Value::map({{"unread", Value::list(std::move(unread))}, {"undecided", Value::list(std::move(undecided))}});
   }
 
  private:
   enum class Verdict { read, unread, undecided };
+
+  RenderComparison comparison_with(const InstalledComponent& install, const Value& values) const {
+    helm::RenderRequest request = install.rendering->request;
+    request.values = values;
+    return {renderer_, request, install.component->ref, uses_.manifests, timed_};
+  }
 
   void examine(const InstalledComponent& install) {
     Paths fresh;
@@ -212,7 +84,7 @@ class KeySearch {
     }
     if (fresh.empty() && suspects.empty()) return;
     const Value& values = install.component->values.all;
-    RenderComparison as_set(renderer_, uses_, install, values, timed_);
+    const RenderComparison as_set = comparison_with(install, values);
     if (!as_set.renders() && !install.rendered()) return;
     if (!as_set.renders()) {
       cannot_run("tool-failed",
@@ -230,7 +102,7 @@ class KeySearch {
       }
       Value switched = values;
       for (const Path& each : switches) switched = yaml::set_path(switched, each, Value::boolean(true));
-      RenderComparison all_on(renderer_, uses_, install, switched, timed_);
+      const RenderComparison all_on = comparison_with(install, switched);
       if (all_on.renders()) {
         require_live_blocks(all_on, record(keys, all_on.inert(keys)));
       } else {
@@ -245,7 +117,7 @@ class KeySearch {
     return inert;
   }
 
-  void require_live_blocks(RenderComparison& comparison, const Paths& keys) {
+  void require_live_blocks(const RenderComparison& comparison, const Paths& keys) {
     std::map<Path, Paths> by_block;
     for (const Path& key : keys) {
       Path block = key;
@@ -277,16 +149,6 @@ class KeySearch {
   ChartKeys chart_keys_;
   std::map<Path, Verdict> verdicts_;
 };
-
-std::map<Path, Value> registry_paths_of(const Value& entry) {
-  std::map<Path, Value> paths;
-  for (const char* field : {"nodeScheduling", "podScheduling", "storageClassPaths"}) {
-    yaml::walk(entry[field], [&](const Path&, const Value& value) {
-      if (value.is_string()) paths.emplace(yaml::parse_path(value.text()), value);
-    });
-  }
-  return paths;
-}
 
 std::vector<ChartUses> uses_of_charts(const InstalledTree& installed) {
   std::map<std::string, std::map<std::string, SourcePtr>> manifests;
@@ -345,6 +207,7 @@ void collect(const ChartUses& uses, const Value& verdicts, KeyVerdicts& all) {
       std::optional<UnreadKey> key = key_at(unread["path"], unread["suggestion"]);
       if (!key) continue;
       key->listed_default = unread["default"];
+      key->suggested_default = unread["suggestedDefault"];
       all.unread.push_back(std::move(*key));
     }
     for (const Value& path : verdicts["undecided"].items()) {
@@ -364,6 +227,16 @@ void collect(const ChartUses& uses, const Value& verdicts, KeyVerdicts& all) {
 
 }  // namespace
 
+std::map<Path, Value> registry_paths_of(const Value& entry) {
+  std::map<Path, Value> paths;
+  for (const char* field : {"nodeScheduling", "podScheduling", "storageClassPaths"}) {
+    yaml::walk(entry[field], [&](const Path&, const Value& value) {
+      if (value.is_string()) paths.emplace(yaml::parse_path(value.text()), value);
+    });
+  }
+  return paths;
+}
+
 Location UnreadKey::where() const {
   if (registry_path.exists()) return registry_path.where();
   const Location& written =
@@ -371,13 +244,10 @@ Location UnreadKey::where() const {
   return written.line > 0 ? written : install->chart->where;
 }
 
-bool UnreadKey::is_harmless() const {
-  const bool only_names = has(facts()["nameKeys"].item_texts(), path.back());
-  return only_names || listed_default == yaml::get_path(install->component->values.all, path);
-}
-
-KeyVerdicts find_unread_keys(const InstalledTree& installed) {
-  const std::vector<ChartUses> all_uses = uses_of_charts(installed);
+KeyVerdicts find_unread_keys(const InstalledTree& installed, const std::optional<Strings>& components) {
+  std::vector<ChartUses> all_uses = uses_of_charts(installed);
+  std::erase_if(all_uses,
+                [&](const ChartUses& uses) { return components && !has(*components, uses.installs.front()->name()); });
   const Values verdicts =
       parallel_map(all_uses, [&](const ChartUses& uses) { return verdicts_on(uses, installed.renderer().helm()); });
   KeyVerdicts all;

@@ -18,12 +18,18 @@ struct UnreadKey {
   yaml::Path suggestion;   // May be empty.
   Value registry_path;     // The registry's text, if it is a path that a bundle flag writes.
   Value listed_default{};  // If the chart's values.yaml has the key all the same.
+  Value suggested_default{};
 
   // The registry's line, or the value's.
   Location where() const;
-  // Whether all that it could change is a name, or it only repeats the chart's default.
+  // Whether what it asks for ships all the same, or it asks for nothing but a name.
   bool is_harmless() const;
+  // What it switches on, if nothing of that name is made; else empty.
+  std::string missing_feature() const;
 };
+
+// The paths that bundle flags write, each with the registry's text.
+std::map<yaml::Path, Value> registry_paths_of(const Value& entry);
 
 struct KeyVerdicts {
   std::vector<UnreadKey> unread;  // Once for each install that sets the key.
@@ -31,7 +37,8 @@ struct KeyVerdicts {
   Findings undecided;  // Keys without effect in a block that has none either, which may merely be switched off.
 };
 
-// Verdicts are kept on disk by the content of the chart, the values and the manifests.
-KeyVerdicts find_unread_keys(const InstalledTree& installed);
+// Verdicts are kept on disk by the content of the chart, the values and the manifests. With `components`, only
+// their keys are tried.
+KeyVerdicts find_unread_keys(const InstalledTree& installed, const std::optional<Strings>& components = {});
 
 }  // namespace aicr::charts

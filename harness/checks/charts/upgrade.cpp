@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/checks/charts/upgrade_values.h"
 #include "harness/recipe/resolve/values.h"
+#include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
 
@@ -107,26 +107,6 @@ Objects objects_around(const InstalledTree& installed, const InstalledComponent&
   return objects;
 }
 
-Findings verdict_findings(const Upgrade& upgrade) {
-  Findings findings;
-  const std::vector<records::Assessment> verdicts = upgrade.recorded_verdicts();
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    if (!verdicts[i].has_record()) continue;
-    const std::string& component = upgrade.move().component;
-    const std::string from = upgrade.old_versions()[i];
-    // It is about this one move, so that accepting it accepts no later one.
-    Finding finding = codes::rated({.code = "upgrade-verdict",
-                                    .where = verdicts[i].where,
-                                    .message = fmt::format("{} from {} is {}", component, from, verdicts[i].str()),
-                                    .component = component,
-                                    .subject = fmt::format("{} to {}", from, upgrade.move().version)});
-    if (verdicts[i].verdict == records::Verdict::blocked) finding.severity = Severity::error;
-    if (verdicts[i].verdict == records::Verdict::safe) finding.severity = Severity::note;
-    findings.push_back(std::move(finding));
-  }
-  return findings;
-}
-
 }  // namespace
 
 std::vector<Move> moves_between(const resolve::Matrix& before, const resolve::Matrix& after) {
@@ -162,6 +142,15 @@ std::vector<Move> moves_between(const resolve::Matrix& before, const resolve::Ma
   moves.reserve(distinct.size());
   for (auto& keyed : distinct) moves.push_back(std::move(keyed.second));
   return moves;
+}
+
+const Object* Pair::successor_of(const Object& was) const {
+  const Objects& objects = after->rendering->objects;
+  const auto found = std::ranges::find_if(objects, [&](const Object& now) {
+    return now.kind() == was.kind() && now.name() == was.name() && now.group() == was.group() &&
+           after->namespace_of(now) == before->namespace_of(was);
+  });
+  return found == objects.end() ? nullptr : &*found;
 }
 
 std::string Move::title() const {
@@ -212,7 +201,7 @@ void Upgrade::require_charts() const {
 void Upgrade::pair_installs() {
   std::map<const Rendering*, std::size_t> reach;
   for (std::size_t i = 0; i < before_.components().size(); ++i) {
-    const Pair pair{before_.components()[i], after_.components()[i]};
+    const Pair pair{before_.components()[i], after_.components()[i], after_.components()[i]->recipes};
     if (!before_.is_asked_for(*pair.before) || !pair.before->chart) continue;
     if (pair.before->rendering->request.chart == pair.after->rendering->request.chart) {
       cannot_run("chart-unavailable",
@@ -222,7 +211,7 @@ void Upgrade::pair_installs() {
     }
     all_.push_back(pair);
     if (!reach.contains(pair.before->rendering)) distinct_.push_back(pair);
-    reach[pair.before->rendering] += pair.before->recipes.size();
+    reach[pair.before->rendering] += resolve::named_among(pair.recipes).size();
   }
   std::stable_sort(distinct_.begin(), distinct_.end(), [&](const Pair& a, const Pair& b) {
     return reach[a.before->rendering] > reach[b.before->rendering];
@@ -242,41 +231,48 @@ std::vector<records::Assessment> Upgrade::recorded_verdicts() const {
   return verdicts;
 }
 
-Findings Upgrade::compare_values(const KeyVerdicts& old_keys, const KeyVerdicts& new_keys) const {
-  Values tree_values;
-  for (const Pair& pair : all_)
-    tree_values.push_back(resolve::tree_values(before_.catalog(), pair.after->component->ref));
+// Those that no render of the old chart shows to have been read.
+Findings Upgrade::newly_unread(const KeyVerdicts& old_keys, const KeyVerdicts& new_keys) const {
   Findings findings;
-  Memo<std::string, ValuesComparison> comparisons;
-  for (std::size_t i = 0; i < all_.size(); ++i) {
-    const Pair& pair = all_[i];
-    const fs::path& old_chart = pair.before->rendering->request.chart;
-    const fs::path& new_chart = pair.after->rendering->request.chart;
-    const ValuesComparison& values = comparisons.get(old_chart.native() + "\n" + new_chart.native(), [&] {
-      return ValuesComparison(helm::read_content(old_chart), helm::read_content(new_chart));
-    });
-    values.compare(*pair.after, tree_values[i], tree_values, findings);
+  for (const Pair& pair : all_) {
     for (const UnreadKey& key : new_keys.unread) {
       const auto was_unread = [&](const UnreadKey& old) { return old.install == pair.before && old.path == key.path; };
-      if (key.install != pair.after || std::any_of(old_keys.unread.begin(), old_keys.unread.end(), was_unread))
-        continue;
-      // Nothing shows that a chart which does not render ever read the key.
-      findings.push_back(pair.before->rendered() ? values.dropped(key) : finding_for(key));
+      if (key.install == pair.after && std::ranges::none_of(old_keys.unread, was_unread))
+        findings.push_back(finding_for(key));
     }
   }
   return findings;
 }
 
-Findings Upgrade::compare_renders() const {
+Findings recorded_verdict(const tree::Catalog& catalog, const std::string& component, const std::string& from,
+                          const std::string& to) {
+  const records::Assessment assessment = records::assess(catalog, component, from, to);
+  if (!assessment.has_record()) return {};
+  // It is about this one move, so that accepting it accepts no later one.
+  Finding finding = codes::rated({.code = "upgrade-verdict",
+                                  .where = assessment.where,
+                                  .message = fmt::format("{} from {} is {}", component, from, assessment.str()),
+                                  .component = component,
+                                  .subject = fmt::format("{} to {}", from, to)});
+  if (assessment.verdict == records::Verdict::blocked) finding.severity = Severity::error;
+  if (assessment.verdict == records::Verdict::safe) finding.severity = Severity::note;
+  return {finding};
+}
+
+Findings compare_renders(const std::vector<Pair>& pairs, const InstalledTree& after) {
+  Memo<std::string, Findings> object_changes;
   Findings findings;
-  Memo<const Rendering*, Findings> object_changes;
-  for (const Pair& pair : all_) {
-    if (!pair.before->rendered() || !pair.after->rendered()) continue;
-    Findings changes = object_changes.get(pair.before->rendering, [&] { return compare_objects(pair); });
-    append(changes, upgrade_effects(pair, objects_around(after_, *pair.after)));
-    for (Finding& change : changes) change.recipes = pair.after->recipes;
+  for (const Findings& changes : parallel_map(pairs, [&](const Pair& pair) {
+         if (!pair.before->rendered() || !pair.after->rendered()) return Findings();
+         Findings found = object_changes.get(pair.before->rendering->key + pair.after->rendering->key,
+                                             [&] { return compare_objects(pair); });
+         const Objects neighbours = objects_around(after, *pair.after);
+         append(found, upgrade_effects(pair, neighbours));
+         append(found, compare_ports(pair, neighbours));
+         for (Finding& change : found) change.recipes = pair.recipes;
+         return found;
+       }))
     append(findings, changes);
-  }
   return findings;
 }
 
@@ -288,7 +284,13 @@ Examination Upgrade::compare(const Value& project_floor) const {
   findings = new_faults(examine(before_, {}, project_floor).findings, findings, move_.component);
   // `compare_values` says the same, and knows the old default too.
   std::erase_if(findings, [](const Finding& finding) { return finding.code == "override-holds-back"; });
-  const Findings value_changes = compare_values(old_keys, new_keys);
+  Findings value_changes = compare_values(all_, after_);
+  for (const Finding& unread : newly_unread(old_keys, new_keys)) {
+    const auto is_dropped = [&](const Finding& change) {
+      return change.code == "value-dropped" && change.subject == unread.subject;
+    };
+    if (std::ranges::none_of(value_changes, is_dropped)) value_changes.push_back(unread);
+  }
   std::erase_if(findings, [&](const Finding& finding) {
     return std::any_of(value_changes.begin(), value_changes.end(), [&](const Finding& change) {
       return change.code == finding.code && change.subject == finding.subject;
@@ -297,11 +299,16 @@ Examination Upgrade::compare(const Value& project_floor) const {
   append(findings, value_changes);
   if (std::all_of(all_.begin(), all_.end(), [](const Pair& pair) { return pair.before->rendered(); })) {
     Findings undecided = new_keys.undecided;
+    std::erase_if(undecided, [&](const Finding& finding) {
+      return std::ranges::any_of(value_changes,
+                                 [&](const Finding& change) { return change.subject == finding.subject; });
+    });
     for (Finding& finding : undecided) finding.severity = Severity::warning;
     append(findings, new_faults(old_keys.undecided, undecided, move_.component));
   }
-  append(findings, verdict_findings(*this));
-  append(findings, compare_renders());
+  for (const std::string& from : old_versions())
+    append(findings, recorded_verdict(after_.catalog(), move_.component, from, move_.version));
+  append(findings, compare_renders(all_, after_));
   sort_and_merge(findings);
   return result;
 }

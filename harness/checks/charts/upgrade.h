@@ -32,6 +32,10 @@ std::vector<Move> moves_between(const resolve::Matrix& before, const resolve::Ma
 struct Pair {
   const InstalledComponent* before;
   const InstalledComponent* after;
+  Strings recipes{};  // Those that go from the one to the other.
+
+  // In the new render; null if it has none.
+  const Object* successor_of(const Object& was) const;
 };
 
 class Upgrade {
@@ -56,8 +60,7 @@ class Upgrade {
  private:
   void require_charts() const;
   void pair_installs();
-  Findings compare_values(const KeyVerdicts& old_keys, const KeyVerdicts& new_keys) const;
-  Findings compare_renders() const;
+  Findings newly_unread(const KeyVerdicts& old_keys, const KeyVerdicts& new_keys) const;
 
   Move move_;
   InstalledTree before_;
@@ -66,9 +69,18 @@ class Upgrade {
   std::vector<Pair> distinct_;
 };
 
-// The new render against the old CRDs, lasting objects that are deleted, and Service ports. `neighbours` are the
+// The new render against the old CRDs, and lasting objects that are deleted. `neighbours` are the
 // objects of the other components. Both sides must have rendered.
 Findings upgrade_effects(const Pair& pair, const Objects& neighbours);
+// The ports that are renamed, renumbered or dropped, and all that still names them. Both sides must have rendered.
+Findings compare_ports(const Pair& pair, const Objects& neighbours);
+// All of the three, for each pair that has rendered. `after` holds their neighbours.
+Findings compare_renders(const std::vector<Pair>& pairs, const InstalledTree& after);
+// Changed defaults, and each key of ours that changed the old render and cannot change the new one.
+Findings compare_values(const std::vector<Pair>& pairs, const InstalledTree& after);
+// None unless the tree has an upgrade record for that move.
+Findings recorded_verdict(const tree::Catalog& catalog, const std::string& component, const std::string& from,
+                          const std::string& to);
 // Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have rendered.
 Findings compare_objects(const Pair& pair);
 

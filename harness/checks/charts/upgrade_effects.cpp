@@ -1,9 +1,9 @@
-// What `helm upgrade` does to a cluster that has the old release: the CRDs that stay, what is deleted, and ports.
+// What `helm upgrade` does to a cluster that has the old release: the CRDs that stay, and what is deleted.
 #include <algorithm>
 
 #include "harness/checks/charts/custom_resources.h"
 #include "harness/checks/charts/upgrade.h"
-#include "harness/kube/object/selector.h"
+#include "harness/kube/order/hooks.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::charts {
@@ -19,11 +19,6 @@ const Object* crd_of(const Object& resource, const Objects& objects) {
   return found == objects.end() ? nullptr : &*found;
 }
 
-bool selects_service(const Object& monitor, const Object& service) {
-  const Value& selector = monitor["spec"]["selector"];
-  return selector.size() > 0 && kube::matches(selector, service["metadata"]["labels"]);
-}
-
 class UpgradeEffects {
  public:
   UpgradeEffects(const Pair& pair, const Objects& neighbours)
@@ -32,22 +27,12 @@ class UpgradeEffects {
   Findings run() {
     check_crds_left_behind();
     for (const Object& was : old_) {
-      const Object* now = successor_of(was);
-      check_deletion(was, now);
-      if (now != nullptr && was.kind() == "Service" && was.is_built_in()) compare_ports(was, *now);
+      check_deletion(was, pair_.successor_of(was));
     }
     return std::move(findings_);
   }
 
  private:
-  const Object* successor_of(const Object& was) const {
-    const auto found = std::find_if(new_.begin(), new_.end(), [&](const Object& now) {
-      return now.kind() == was.kind() && now.name() == was.name() && now.group() == was.group() &&
-             pair_.after->namespace_of(now) == pair_.before->namespace_of(was);
-    });
-    return found == new_.end() ? nullptr : &*found;
-  }
-
   // The message goes on from the chart's name.
   Finding& raise(Finding finding) {
     finding.where = pair_.after->chart->where;
@@ -122,6 +107,7 @@ class UpgradeEffects {
   // `now` is null if the new chart lacks the object.
   void check_deletion(const Object& was, const Object* now) {
     const Value& loss = facts()["lastingKinds"][was.kind()];
+    if (now == nullptr && was.is_hook()) return check_dropped_hook(was);
     if ((was.is_built_in() && !loss.exists()) || was.is_in_crds_folder()) return;
     const std::string how = how_deleted(was, now);
     if (how.empty()) return;
@@ -133,6 +119,21 @@ class UpgradeEffects {
                                            ? "plan for the gap, or pin a chart in which it is an ordinary object"
                                            : "to keep it, annotate it with helm.sh/resource-policy: keep first"});
     if (was.is_built_in() && loss["losesData"].is_true()) raised.severity = Severity::error;
+  }
+
+  // Helm keeps no record of a hook, so it deletes nothing.
+  void check_dropped_hook(const Object& was) {
+    const std::vector<order::LastingHook> hooks = order::lasting_hooks(old_);
+    const auto is_it = [&](const order::LastingHook& hook) {
+      return hook.object.id() == was.id() && hook.fate != order::LastingHook::Fate::deleted_at_once;
+    };
+    if (std::ranges::none_of(hooks, is_it)) return;
+    raise({.code = "object-deleted",
+           .message = fmt::format("no longer makes {}, which was a hook: new clusters lack it, and old ones keep a "
+                                  "copy that nothing manages",
+                                  was.title()),
+           .subject = was.title(),
+           .advice = "see that nothing still needs it, and delete it from old clusters"});
   }
 
   // Empty if it stays.
@@ -149,49 +150,6 @@ class UpgradeEffects {
     if (now == nullptr) return "no longer makes " + was.title();
     if (now->is_hook()) return fmt::format("turns {} into a hook", was.title());
     return now->is_in_crds_folder() ? fmt::format("moves {} to crds/", was.title()) : "";
-  }
-
-  void compare_ports(const Object& was, const Object& now) {
-    const Values& ports = now["spec"]["ports"].items();
-    for (const Value& port : was["spec"]["ports"].items()) {
-      const auto with_same = [&](std::string_view field) {
-        const auto found = std::find_if(ports.begin(), ports.end(), [&](const Value& other) {
-          return port[field].exists() && other[field] == port[field];
-        });
-        return found == ports.end() ? Value() : *found;
-      };
-      const Value successor = with_same("name").or_else(with_same("port")).or_else(with_same("targetPort"));
-      const bool keeps_name = !port["name"].exists() || successor["name"] == port["name"];
-      if (keeps_name && successor["port"] == port["port"]) continue;
-      const auto shown = [](const Value& each) {
-        return each["name"].exists() ? fmt::format("{} ({})", each["name"].text(), each["port"].text())
-                                     : each["port"].text();
-      };
-      Finding& raised =
-          raise({.code = "service-port-changed",
-                 .message = successor.exists() ? fmt::format("changes the port {} of {} to {}", shown(port),
-                                                             was.title(), shown(successor))
-                                               : fmt::format("drops the port {} of {}", shown(port), was.title()),
-                 .subject = fmt::format("{} {}", was.title(), port["name"].or_else(port["port"]).text()),
-                 .advice = "change the monitors, routes and clients that use it"});
-      const std::string monitor = keeps_name ? "" : monitor_of(now, port["name"]);
-      if (monitor.empty()) continue;
-      raised.severity = Severity::error;
-      raised.message += fmt::format(", and {} still scrapes {}", monitor, port["name"].text());
-    }
-  }
-
-  // Empty if no ServiceMonitor of the recipe names that port of the Service.
-  std::string monitor_of(const Object& service, const Value& port_name) const {
-    Objects objects = pair_.after->objects;
-    append(objects, around_);
-    for (const Object& object : objects) {
-      if (object.kind() != "ServiceMonitor" || !selects_service(object, service)) continue;
-      for (const Value& endpoint : object["spec"]["endpoints"].items()) {
-        if (endpoint["port"] == port_name) return object.title();
-      }
-    }
-    return "";
   }
 
   Pair pair_;

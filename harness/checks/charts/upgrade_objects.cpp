@@ -116,6 +116,7 @@ class Comparison {
   void compare(const Value& was, const Value& now) {
     const Object object(now.or_else(was));
     if (object.is_crd()) compare_crds(was, now);
+    if (!object.is_built_in() && was.exists() && now.exists()) compare_fields(object, was);
     // A hook is made anew each time.
     if (object.is_hook()) return;
     if (!was.exists() || !now.exists()) {
@@ -140,6 +141,15 @@ class Comparison {
              .subject = object.title() + " " + field.key,
              .advice = "delete the object first, or set values that keep the field"});
     }
+  }
+
+  // Its labels say which chart it came from, so they always differ.
+  void compare_fields(const Object& resource, const Value& was) {
+    const auto shown = [](const Value& value) { return value.exists() ? shorten(yaml::to_inline(value), 60) : "none"; };
+    for (const yaml::Difference& change :
+         yaml::diff_values(was.without("metadata"), resource.document().without("metadata")))
+      note("resource-changed",
+           fmt::format("{} {}: {} -> {}", resource.title(), change.path, shown(change.before), shown(change.after)));
   }
 
   void compare_crds(const Value& was, const Value& now) {

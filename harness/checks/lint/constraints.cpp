@@ -178,7 +178,7 @@ void check_floors(Inspection& inspection, const resolve::Layers& applied, const 
             "floor-lowered", text.where(),
             fmt::format("'{}' lowers {} to '{}' from the '{}' of '{}' ({})", layer->name, constraint["name"].text(),
                         text.text(), earlier.text(), setter->name, short_place(earlier.where())),
-            fmt::format("delete this constraint to inherit that floor, or lower it there{}",
+            fmt::format("raise it to '{}', or lower it there{}", earlier.text(),
                         others_under(inspection.catalog, *layer, list.key, constraint["name"].text(), *before)),
             {.recipes = recipes});
       }
@@ -193,12 +193,12 @@ void check_project_floor(Inspection& inspection, const resolve::Route& route) {
   if (!text.exists()) {
     return inspection.report_once("floor-under-policy", inspection.catalog.base.document.where_key("spec"),
                                   fmt::format("some recipes set no {}, but the project's floor is {}", name, wanted),
-                                  "add the constraint to the base", {.recipes = route.named});
+                                  "add the constraint to the base", {.recipes = route.reach()});
   }
   if (!is_under("", text, *floor_of("", ">= " + wanted))) return;
   inspection.report_once("floor-under-policy", text.where(),
                          fmt::format("{} '{}' is under the project's floor of {}", name, text.text(), wanted),
-                         "raise it", {.recipes = route.named});
+                         "raise it", {.recipes = route.reach()});
 }
 
 // `Deployment.<component>.version` is held against the release that this very recipe installs.
@@ -215,7 +215,7 @@ void check_own_versions(Inspection& inspection, const Recipe& recipe) {
     inspection.report("constraint-unmet", where,
                       fmt::format("validation wants '{}' at '{}', but the recipe installs {} ({})", component->first,
                                   constraint["value"].text(), version.text(), short_place(version.where())),
-                      "change one of the two", {.component = component->first, .recipes = recipe.route->named});
+                      "change one of the two", {.component = component->first, .recipes = recipe.route->reach()});
   }
 }
 
@@ -236,7 +236,7 @@ void check_constraints(Inspection& inspection) {
   // Chains first: they name the parent, and they hold for overlays that no query resolves.
   for (const Layer& overlay : catalog.overlays) check_floors(inspection, chain_or_self(catalog, overlay), {});
   for (const Recipe& recipe : inspection.recipes) {
-    check_floors(inspection, recipe.route->applied, recipe.route->named);
+    check_floors(inspection, recipe.route->applied, recipe.route->reach());
     check_own_versions(inspection, recipe);
     if (inspection.policy.kubernetes_floor.exists()) check_project_floor(inspection, *recipe.route);
   }

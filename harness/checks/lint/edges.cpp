@@ -63,7 +63,7 @@ class EdgeCheck {
   }
 
   About about_edge_to(const Component& other) const {
-    return {.component = component_.name(), .subject = other.name(), .recipes = recipe_.route->named};
+    return {.component = component_.name(), .subject = other.name(), .recipes = recipe_.route->reach()};
   }
 
   void check_subcharts(const Value& values, std::string_view prefix) {

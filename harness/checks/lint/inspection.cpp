@@ -15,9 +15,9 @@ class Users {
   explicit Users(const Inspection& inspection) : catalog_(inspection.catalog) {
     for (const resolve::Route& route : inspection.matrix.routes) {
       for (const tree::Layer* layer : route.applied.empty() ? route.leaves : route.applied) {
-        add(layer->file, route.named);
+        add(layer->file, route.reach());
         for (const Value& name : layer->spec()["mixins"].items()) {
-          if (const tree::Layer* mixin = catalog_.mixin(name.text())) add(mixin->file, route.named);
+          if (const tree::Layer* mixin = catalog_.mixin(name.text())) add(mixin->file, route.reach());
         }
       }
     }
@@ -91,7 +91,8 @@ void Inspection::report(Code code, const Location& where, std::string message, s
          .component = std::move(about.component),
          .subject = std::move(about.subject),
          .advice = std::move(advice),
-         .former_names = std::move(about.former_names)},
+         .former_names = std::move(about.former_names),
+         .group = std::move(about.group)},
         about.recipes);
 }
 

@@ -58,7 +58,8 @@ struct About {
   std::string subject{};             // By default the file and the field.
   std::optional<Strings> recipes{};  // By default the named recipes that use the place.
   std::optional<Severity> severity{};
-  std::vector<FormerName> former_names{};  // Their subjects default likewise.
+  std::vector<FindingName> former_names{};  // Their subjects default likewise.
+  FindingGroup group{};
 };
 inline About about(const Component& component) { return {.component = component.name(), .recipes = component.recipes}; }
 

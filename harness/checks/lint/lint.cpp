@@ -68,6 +68,21 @@ void find_gaps(const Inspection& inspection, verdict::Result& result) {
   }
 }
 
+void check_exclusions(const Inspection& inspection, Findings& findings) {
+  for (const policy::Exclusion& exclusion : inspection.policy.exclusions) {
+    if (std::ranges::any_of(inspection.matrix.routes,
+                            [&](const resolve::Route& route) { return exclusion.covers(route); }))
+      continue;
+    const std::string chart(trim(exclusion.chart + " " + exclusion.version));
+    findings.push_back(
+        {.code = "stale-waiver",
+         .where = exclusion.where,
+         .message = fmt::format("no recipe needs the chart {}, so this exclusion leaves nothing out", chart),
+         .subject = "exclusion " + chart,
+         .advice = "remove it, or correct what it names"});
+  }
+}
+
 void check_policy_code(const std::string& written, const Location& where, Findings& findings) {
   const std::string code = codes::current_name(written);
   if (!codes::table()[code].exists()) {
@@ -120,6 +135,12 @@ verdict::Result lint_tree(const tree::TreePaths& paths, const policy::Policy& po
                                  .advice = "mend the cause, which `lint --all` shows"});
     }
   }
+  for (const Component& component : inspection.components) {
+    for (const Manifest& manifest : component.manifests) {
+      for (const Value& object : manifest.documents) result.names.push_back(object["metadata"]["name"].text());
+    }
+  }
+  if (!result.codes_run.empty()) check_exclusions(inspection, result.findings);
   for (const policy::Waiver& waiver : policy.waivers) check_policy_code(waiver.code, waiver.where, result.findings);
   for (const Entry& entry : policy.severities.entries()) check_policy_code(entry.key, entry.where, result.findings);
   return result;

@@ -22,7 +22,8 @@ bool takes_only_text(const Value& document, const yaml::Path& path) {
 void check_scalar(Inspection& inspection, const Component& component, const Value& document, const yaml::Path& path,
                   const Value& scalar) {
   const bool is_boolean = scalar.kind() == yaml::Kind::boolean;
-  if (!is_boolean && !scalar.is_number()) return;
+  // A schema describes fields, whatever they are called.
+  if ((!is_boolean && !scalar.is_number()) || has(path, "openAPIV3Schema")) return;
   if (inspection.reported("number-retyped", scalar.where())) return;
   const bool is_refused = takes_only_text(document, path);
   if (!is_refused && (!is_boolean || lower(scalar.spelling()) == scalar.text())) return;

@@ -42,12 +42,13 @@ void check_hooks(Inspection& inspection, const Component& component, bool before
     const Value& document = hook.object.document();
     About whose = about(component);
     whose.subject = hook.object.title();
+    whose.group = hook.group();
     whose.former_names = {{"lasting-object-is-hook"}};
     if (hook.fate != order::LastingHook::Fate::deleted_at_once) whose.severity = Severity::warning;
     inspection.report_once("lasting-hook", document["metadata"]["annotations"][hook.annotation()].where(),
                            fmt::format("{} of '{}' is meant to last, but under Flux it is a Helm hook, and {}",
                                        title_of(document), component.name(), hook.consequence()),
-                           "remove its helm.sh/hook annotations, since its release already comes in order", whose);
+                           std::string(order::manifest_hook_advice), whose);
   }
 }
 

@@ -77,7 +77,7 @@ class RecipeCheck {
  private:
   void report(Code code, const Object& object, std::string message, std::string advice) {
     inspection_.report_once(code, object.where(), std::move(message), std::move(advice),
-                            {.component = object.component->name(), .recipes = recipe_.route->named});
+                            {.component = object.component->name(), .recipes = recipe_.route->reach()});
   }
 
   void check_operator_group(const Object& subscription) {
@@ -116,7 +116,7 @@ class RecipeCheck {
                       check.text(), needs["namespace"].text(), subscription.component->name(), subscription.space()),
           "move it there, or drop the check",
           {.component = subscription.component->name(),
-           .recipes = recipe_.route->named,
+           .recipes = recipe_.route->reach(),
            .former_names = {{"check-cannot-pass"}}});
     }
   }

@@ -69,7 +69,7 @@ class Rivals {
                       "({}) and not {} ({})",
                       winner.name, loser.name, key, shorten(yaml::to_inline(won), 40), short_place(won.where()),
                       shorten(yaml::to_inline(lost), 40), short_place(lost.where())),
-          "make one the other's base, or narrow its criteria", {.recipes = route.named});
+          "make one the other's base, or narrow its criteria", {.recipes = route.reach()});
     }
   }
 
@@ -139,7 +139,7 @@ void check_replaced_files(Inspection& inspection) {
             fmt::format("this valuesFile of '{}' replaces {} ({}) rather than adding to it, and so loses {}",
                         component.name(), after_last(earlier.text(), '/'), short_place(earlier.where()),
                         some_of(lost->second)),
-            "repeat what should stay", {.recipes = recipe.route->named});
+            "repeat what should stay", {.recipes = recipe.route->reach()});
       }
     }
   }

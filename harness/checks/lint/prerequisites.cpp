@@ -245,7 +245,7 @@ void check_prerequisites(Inspection& inspection) {
   const auto found = parallel_map(
       inspection.recipes, [&](const Recipe& recipe) { return RecipeOrder(inspection, recipe, guesses).prove(); });
   for (std::size_t i = 0; i < found.size(); ++i) {
-    for (const Finding& finding : found[i]) inspection.adopt(finding, inspection.recipes[i].route->named);
+    for (const Finding& finding : found[i]) inspection.adopt(finding, inspection.recipes[i].route->reach());
   }
 }
 

@@ -106,7 +106,7 @@ void collect_components(Inspection& inspection) {
       if (!resolve::is_enabled(ref)) continue;
       Component*& component = distinct[ref];
       if (component == nullptr) component = &inspection.components.emplace_back(Component{ref, {}});
-      append(component->recipes, route.named);
+      append(component->recipes, route.reach());
       recipe.components[component->name()] = component;
     }
   }
@@ -186,7 +186,7 @@ Findings faults_of_bundle(const bundle::Planner& planner, const Inspection& insp
     Findings faults = error.findings();
     keep_faults_of_tree(inspection, faults);
     for (Finding& fault : faults) {
-      fault.recipes = route.named;
+      fault.recipes = route.reach();
       if (!fault.where.known()) fault.where = inspection.catalog.base.document.where_key("spec");
     }
     return faults;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/support/base/wording.h"
 #include "harness/support/yaml/merge.h"
 #include "harness/verdict/codes/codes.h"
 
@@ -11,6 +12,7 @@ namespace {
 struct Field {
   std::string path{};
   std::string component{};
+  std::string text{};  // If the place is that of a scalar value.
 };
 
 // By its name where it has one, so that an insertion above it changes nothing.
@@ -34,7 +36,8 @@ std::optional<Field> field_at(const Value& value, const Location& where, const F
                       lists_components ? item["name"].text() : above.component};
     if (auto found = field_at(item, where, field)) return found;
   }
-  return same_place(value.where(), where) ? std::optional(above) : std::nullopt;
+  if (!same_place(value.where(), where)) return std::nullopt;
+  return Field{above.path, above.component, value.is_scalar() ? shorten(value.spelling(), 80) : ""};
 }
 
 class Places {
@@ -66,7 +69,7 @@ class Places {
           const auto field = field_at(object, where, {});
           if (!field) continue;
           return Field{fmt::format("{} {} {}", object["kind"].text(), object["metadata"]["name"].text(), field->path),
-                       component.name()};
+                       component.name(), field->text};
         }
       }
     }
@@ -109,7 +112,7 @@ void name_subjects(const Inspection& inspection, Findings& findings) {
   };
   std::map<Strings, const Finding*> named;
   for (Finding& finding : findings) {
-    for (FormerName& former : finding.former_names) {
+    for (FindingName& former : finding.former_names) {
       if (former.subject.empty()) former.subject = subject_at(finding.where, places.at(finding.where));
     }
     const bool can_be_excused = codes::kind_of(finding.code) == codes::Kind::fault;
@@ -122,6 +125,8 @@ void name_subjects(const Inspection& inspection, Findings& findings) {
     const Finding* first = named.try_emplace({finding.code.str(), finding.component, subject}, &finding).first->second;
     const bool is_repeat = same_place(first->where, finding.where) && first->message == finding.message;
     if (first == &finding || is_repeat) finding.subject = subject;
+    // Another wrong value in the same field is another fault. What only warns, warns of the field.
+    if (codes::severity_of(finding.code) == Severity::error) finding.cause = field.text;
   }
   sort_and_merge(findings);
 }

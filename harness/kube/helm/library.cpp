@@ -89,11 +89,16 @@ fs::path Library::find(const Chart& chart) const {
   if (contains(chart.name + chart.version, "/") || !is_plain_file_name(chart.name)) {
     fail("bad-name", chart.where, fmt::format("'{}' cannot be a chart's name and version; correct them", chart.str()));
   }
+  const fs::path earlier = earlier_folder_.empty() ? fs::path() : find_in(fs::absolute(earlier_folder_), chart);
+  return earlier.empty() ? find_in(folder_of(chart), chart) : earlier;
+}
+
+fs::path Library::find_in(const fs::path& folder, const Chart& chart) const {
   const std::string bare(without_prefix(chart.version, "v"));
   // A stand-in serves every version of its chart.
   for (const std::string& suffix : kind_ == Kind::stand_ins ? Strings{"-" + chart.version, ""}
                                                             : Strings{"-" + chart.version, "-" + bare, "-v" + bare}) {
-    fs::path stem = folder_of(chart) / (chart.name + suffix);
+    fs::path stem = folder / (chart.name + suffix);
     if (is_file(stem / "Chart.yaml")) return stem;
     stem += ".tgz";
     if (is_file(stem) && (kind_ != Kind::upstream || (is_as_downloaded(stem) && mark_used(stem)))) return stem;

@@ -37,6 +37,10 @@ class Library {
   // `helm` is used only to pull.
   Library(const std::string& choice, const fs::path& project, fs::path helm);
 
+  // For a revision. Its own copy of the folder comes first, and today's serves for a chart that it lacks.
+  void look_first_in(fs::path folder) { earlier_folder_ = std::move(folder); }
+
+  const fs::path& folder() const { return folder_; }
   Kind kind() const { return kind_; }
   // For reports: "stand-in charts", "upstream charts" or "charts from DIR".
   std::string describe() const;
@@ -49,10 +53,12 @@ class Library {
 
  private:
   fs::path folder_of(const Chart& chart) const;
+  fs::path find_in(const fs::path& folder, const Chart& chart) const;
   void pull(const Chart& chart) const;
 
   Kind kind_ = Kind::upstream;
   fs::path folder_;
+  fs::path earlier_folder_;
   fs::path helm_;
   mutable Memo<std::string, fs::path> located_;
 };

@@ -54,7 +54,19 @@ const char* LastingHook::consequence() const {
 }
 
 bool LastingHook::is_mild() const {
-  return fate != Fate::deleted_at_once && (object.is_crd() || is_listed_kind(object, "hookSupportKinds"));
+  if (fate == Fate::deleted_at_once) return false;
+  if (object.is_crd() || is_listed_kind(object, "hookSupportKinds")) return true;
+  return fate != Fate::blocks_upgrade && matches_any(facts()["passiveKinds"], object.kind());
+}
+
+FindingGroup LastingHook::group() const {
+  const std::string advice =
+      "remove their helm.sh/hook annotations, since their releases already come in order, and annotate each with "
+      "aicr/skip-hook-validation: \"true\", which AICR's tests then ask for";
+  if (fate != Fate::remade_on_upgrade) return {};
+  const std::string cause = "Flux bundles keep the Helm hooks of manifests, so each upgrade deletes these objects";
+  if (is_mild()) return {"hooks of manifests", cause + " for a moment", advice};
+  return {"hooks of manifests that own workloads", cause + ", with the workloads that they own", advice};
 }
 
 std::vector<LastingHook> lasting_hooks(const std::vector<kube::Object>& objects) {

@@ -162,8 +162,9 @@ Plan Planner::plan_by_engine(const resolve::Recipe& recipe) const {
     own_faults = error.findings();
   }
   if (!helm->refusal.empty()) {
-    fail("engine-refused", own_faults.empty() ? Location() : own_faults.front().where,
-         fmt::format("aicr refuses to bundle this recipe: {}; mend the tree or the flags", helm->refusal));
+    fail_on_errors({tree::refusal_finding(
+        "bundle", helm->refusal, own_faults.empty() ? Location() : own_faults.front().where,
+        fmt::format("aicr refuses to bundle this recipe: {}; mend the tree or the flags", helm->refusal))});
   }
 
   const Plan ready = read_or_give_up(aicr, [&] { return read_bundle(helm->files, "aicr's bundle", &catalog_); });
@@ -201,9 +202,11 @@ Plan Planner::plan_by_engine(const resolve::Recipe& recipe) const {
                              [&] { return files_from_engine(catalog_, shipped, deployer, made.files, helm->files); });
     // Where the harness refuses too, its reason goes into the goldens, whichever engine writes them.
     if (deployer.is_implemented() && !own_plan->components.empty()) lay_out(*own_plan, options_, deployer);
-    fail("engine-refused", {},
-         fmt::format("aicr refuses to bundle this recipe for {}: {}; mend the tree or the flags", deployer.name,
-                     made.refusal));
+    throw Error(
+        Error::Kind::bad_input,
+        {tree::refusal_finding("bundle", made.refusal, {},
+                               fmt::format("aicr refuses to bundle this recipe for {}: {}; mend the tree or the flags",
+                                           deployer.name, made.refusal))});
   };
   return plan;
 }

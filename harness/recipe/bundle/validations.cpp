@@ -129,6 +129,10 @@ std::optional<Finding> first_finding(const Validation& validation, const Value& 
                     .severity = rule.row["blocks"].is_true() || blocks(listed) ? Severity::error : Severity::warning,
                     .where = breach->where.known() ? breach->where : listed.or_else(component.ref["name"]).where(),
                     .message = component.name + " " + breach->message};
+    if (finding.code == "validation-failed") {
+      finding.component = component.name;
+      finding.subject = listed["function"].or_else("its own rules").text();
+    }
     if (listed["message"].exists()) finding.message += ". " + listed["message"].text();
     return finding;
   }

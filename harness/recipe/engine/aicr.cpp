@@ -1,10 +1,12 @@
 #include "harness/recipe/engine/aicr.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "harness/recipe/bundle/read.h"
 #include "harness/recipe/engine/answers.h"
 #include "harness/recipe/engine/staging.h"
+#include "harness/recipe/engine/traces.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/run_folder.h"
@@ -41,8 +43,11 @@ class Aicr final : public tree::Engine {
     const std::string& digest = recipe_digests_.get(recipe, [&] { return sha256_hex(yaml::to_yaml(recipe)); });
     Strings options{"--deployer", std::string(deployer)};
     append(options, flags);
+    if (std::string refusal = refusal_for_missing_file(recipe, true); !refusal.empty()) return {{}, std::move(refusal)};
     const std::string question = question_of(options, digest);
-    if (std::optional<Bundle> known = answers_.find(question)) return std::move(*known);
+    const std::string traced = question + traces_.of_bundle(recipe);
+    if (std::optional<Bundle> known = answers_.find(question + whole_tree())) return std::move(*known);
+    if (std::optional<Bundle> known = loads_tree() ? answers_.find(traced) : std::nullopt) return std::move(*known);
 
     const TemporaryFolder scratch(folder());
     const fs::path input = scratch.path() / "recipe.yaml";
@@ -51,10 +56,11 @@ class Aicr final : public tree::Engine {
     Strings arguments{"bundle", "--recipe", input, "--output", output};
     append(arguments, options);
     const Program::Reply reply = run(arguments);
-    if (!reply.refusal.empty()) return answers_.keep(question, {{}, reply.refusal}, reply.lasting);
+    if (!reply.refusal.empty()) return answers_.keep(question + whole_tree(), {{}, reply.refusal}, reply.lasting);
     const Bundle made{bundle::read_bundle_files(output), ""};
     if (made.files.empty()) program_->give_up("bundle", "wrote no files, and said " + last_words(reply));
-    return answers_.keep(question, made, true);
+    note_that_it_loads_tree();
+    return answers_.keep(traced, made, true);
   }
 
   bool offers(std::string_view flag_or_deployer) const override {
@@ -66,6 +72,10 @@ class Aicr final : public tree::Engine {
     return !contains(help, "--deployer") || contains(help, flag_or_deployer);
   }
 
+  std::shared_ptr<const Engine> for_tree(const tree::TreePaths& paths) const override {
+    return std::make_shared<const Aicr>(program_, std::make_shared<const tree::Tree>(paths), source_);
+  }
+
   std::string name() const override { return program_->name(); }
 
  private:
@@ -74,11 +84,35 @@ class Aicr final : public tree::Engine {
   }
 
   std::string question_of(const Strings& arguments, std::string_view input) const {
-    const std::string& basis = basis_.get(0, [&] {
-      return fmt::format("{} {} {}", program_->digest(), tree_digest(*tree_), source_ == TreeSource::passed);
-    });
-    return fmt::format("{}\n{}\n{}\n{}", basis, process::Command{"aicr", arguments}.str(),
-                       digests_of_files_in(arguments), input);
+    return fmt::format("{} {}\n{}\n{}\n{}\n", program_->digest(), source_ == TreeSource::passed,
+                       process::Command{"aicr", arguments}.str(), digests_of_files_in(arguments), input);
+  }
+
+  // A refusal does not say what it rests on.
+  const std::string& whole_tree() const {
+    return basis_.get(0, [&] { return "tree " + tree_digest(*tree_); });
+  }
+
+  // An edit anywhere may keep it from loading the tree, so it must have answered once before old answers count.
+  bool loads_tree() const {
+    if (!has_loaded_tree_ && answers_.find(question_of({}, whole_tree()))) has_loaded_tree_ = true;
+    return has_loaded_tree_;
+  }
+
+  void note_that_it_loads_tree() const {
+    if (!has_loaded_tree_.exchange(true)) answers_.keep(question_of({}, whole_tree()), {{}, "loads"}, true);
+  }
+
+  std::string refusal_for_missing_file(const Value& recipe, bool for_bundle) const {
+    const std::string file = source_ == TreeSource::passed ? traces_.missing_file(recipe, for_bundle) : "";
+    return file.empty() ? "" : fmt::format("the tree has no file {}", file);
+  }
+
+  // The latest answer to the question tells which files to look at.
+  std::optional<Bundle> known_recipe(const std::string& question) const {
+    if (std::optional<Bundle> known = answers_.find(question + whole_tree())) return known;
+    const std::optional<Bundle> latest = loads_tree() ? answers_.find(question) : std::nullopt;
+    return latest ? answers_.find(question + traces_.of_recipe(answer_in(*latest).document)) : std::nullopt;
   }
 
   const fs::path& folder() const {
@@ -95,10 +129,16 @@ class Aicr final : public tree::Engine {
   }
 
   Answer resolve(Strings arguments, const tree::Criteria& query, const Value& snapshot) const {
+    Answer answer = ask(std::move(arguments), query, snapshot);
+    const std::string refusal = refusal_for_missing_file(answer.document, false);
+    return refusal.empty() ? answer : Answer{{}, refusal};
+  }
+
+  Answer ask(Strings arguments, const tree::Criteria& query, const Value& snapshot) const {
     append(arguments, query.to_flags());
     const std::string snapshot_text = snapshot.exists() ? yaml::to_yaml(snapshot) : "";
-    const std::string question = question_of(arguments, snapshot_text);
-    if (const std::optional<Bundle> known = answers_.find(question)) return answer_in(*known);
+    const std::string question = question_of(arguments, snapshot_text + traces_.of_choice(query));
+    if (const std::optional<Bundle> known = known_recipe(question)) return answer_in(*known);
 
     std::optional<TemporaryFolder> scratch;
     if (snapshot.exists()) {
@@ -113,7 +153,10 @@ class Aicr final : public tree::Engine {
     Answer answer = answer_in(answers_.keep(question, printed, false));
     if (answer.refusal.empty() && !answer.document.exists())
       program_->give_up(arguments.front(), "printed no recipe but " + last_words(reply));
-    answers_.keep(question, printed, reply.lasting);
+    const std::string trace = traces_.of_recipe(answer.document);
+    for (const std::string& key : trace.empty() ? Strings{whole_tree()} : Strings{trace, ""})
+      answers_.keep(question + key, printed, reply.lasting);
+    if (answer.refusal.empty()) note_that_it_loads_tree();
     return answer;
   }
 
@@ -133,7 +176,9 @@ class Aicr final : public tree::Engine {
   std::shared_ptr<const Program> program_;
   std::shared_ptr<const tree::Tree> tree_;
   TreeSource source_;
+  Traces traces_{*tree_};
   AnswerStore answers_;
+  mutable std::atomic<bool> has_loaded_tree_ = false;
   mutable Memo<int, std::unique_ptr<process::RunFolder>> folder_;
   mutable Memo<int, fs::path> data_;
   mutable Memo<int, std::string> basis_;

@@ -1,5 +1,9 @@
 #include "harness/recipe/engine/authority.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "harness/recipe/bundle/special_cases.h"
 #include "harness/recipe/engine/aicr.h"
 #include "harness/recipe/engine/fit.h"
@@ -36,8 +40,9 @@ bool aicr_loads(const tree::Catalog& catalog, const tree::Authority& authority) 
   return false;
 }
 
+// All that a comparison rests on, but for the tree.
 std::string comparison_key(const tree::Catalog& catalog, const AuthoritySettings& settings) {
-  Values parts{settings.program->digest(), tree_digest(*catalog.tree), Value::strings(catalog.rules.switches)};
+  Values parts{settings.program->digest(), catalog.rules.name, Value::strings(catalog.rules.switches)};
   for (const scenario::Scenario& scenario : settings.scenarios) {
     parts.push_back(scenario.spec);
     for (const bundle::Setting& setting : scenario.options.settings.structured) parts.push_back(setting.value);
@@ -45,17 +50,19 @@ std::string comparison_key(const tree::Catalog& catalog, const AuthoritySettings
   return yaml::to_json(Value::list(std::move(parts)));
 }
 
+bool agrees(const Parity& parity) { return parity.disparities.empty() && parity.recipes > 0; }
+
 Value outcome_of(const Fit& fit) {
   const Parity& parity = fit.parity;
-  const bool agrees = parity.disparities.empty() && parity.recipes > 0;
+
   std::string reason =
       fmt::format("{} and {}", count_of(parity.recipes + parity.refusals, "query"), count_of(parity.bundles, "bundle"));
-  if (!agrees) reason = "no recipe could be compared";
+  if (!agrees(parity)) reason = "no recipe could be compared";
   if (!parity.disparities.empty()) {
     reason = fmt::format("it differs from the harness in {}, such as {}; `parity --pass-tree` shows them",
                          count_of(parity.disparities.size(), "place"), shorten(parity.disparities.front().title(), 80));
   }
-  return Value::map({{"agrees", Value::boolean(agrees)},
+  return Value::map({{"agrees", Value::boolean(agrees(parity))},
                      {"comparedFlags", Value::list(parity.flags)},
                      {"ruleChoices", fit.rule_choices},
                      {"reason", reason}});
@@ -72,14 +79,49 @@ Extent largest_recipe_of(const tree::Catalog& catalog) {
   return {.queries = {matrix.axes.query(largest.second)}};
 }
 
+void remember_agreement(const std::string& basis, const Fit& fit) {
+  const Parity& parity = fit.parity;
+  const Value totals = Value::map({{"ruleChoices", fit.rule_choices},
+                                   {"flags", Value::list(parity.flags)},
+                                   {"queries", Value::count(parity.recipes + parity.refusals)},
+                                   {"bundles", Value::count(parity.bundles)},
+                                   {"facts", fmt::format("{:x}", fmt::join(parity.facts, " "))}});
+  DiskCache("comparisons").put("agreement " + basis, yaml::to_json(totals));
+}
+
+// With an aicr that has agreed on an earlier state of the tree, only what is new since. None if it has not, or differs.
+std::optional<Fit> compare_edits(const tree::TreePaths& paths, const tree::Catalog& catalog,
+                                 const ParityChecker& checker, const std::string& basis) {
+  const std::optional<std::string> stored = DiskCache("comparisons").get("agreement " + basis);
+  if (!stored) return std::nullopt;
+  const Value earlier = yaml::read_json(*stored);
+  Facts agreed;
+  for (const std::string& word : split_words(earlier["facts"].text())) agreed.insert(std::stoull(word, nullptr, 16));
+  const Value& choices = earlier["ruleChoices"];
+  Fit fit{choices, checker.check(choices.size() == 0 ? catalog : load_with(paths, choices), {.agreed = agreed})};
+  if (!fit.parity.disparities.empty()) return std::nullopt;
+  fit.parity.facts.merge(agreed);
+  fit.parity.recipes += static_cast<std::size_t>(earlier["queries"].as_integer());
+  fit.parity.bundles += static_cast<std::size_t>(earlier["bundles"].as_integer());
+  for (const Value& flags : earlier["flags"].items()) {
+    if (std::ranges::find(fit.parity.flags, flags) == fit.parity.flags.end()) fit.parity.flags.push_back(flags);
+  }
+  return fit;
+}
+
 Value comparison(const tree::TreePaths& paths, const tree::Catalog& catalog, const tree::Authority& authority,
                  const AuthoritySettings& settings, bool of_one_recipe) {
-  const std::string key = fmt::format("{} {}", of_one_recipe, comparison_key(catalog, settings));
+  const std::string basis = comparison_key(catalog, settings);
+  const std::string key = fmt::format("{} {} {}", of_one_recipe, tree_digest(*catalog.tree), basis);
   return yaml::read_json(DiskCache("comparisons").get(key, [&] {
-    settings.log(fmt::format("asking {} about this tree; its answers are remembered", settings.program->name()));
     const ParityChecker checker(authority, settings.scenarios, settings.build_kustomize);
-    const Extent extent = of_one_recipe ? largest_recipe_of(catalog) : Extent{.covering_sample = true};
-    return yaml::to_json(outcome_of(fit_rules(paths, checker, extent)));
+    std::optional<Fit> fit = of_one_recipe ? std::nullopt : compare_edits(paths, catalog, checker, basis);
+    if (!fit) {
+      settings.log(fmt::format("asking {} about this tree; its answers are remembered", settings.program->name()));
+      fit = fit_rules(paths, checker, of_one_recipe ? largest_recipe_of(catalog) : Extent{.agreed = Facts()});
+    }
+    if (!of_one_recipe && agrees(fit->parity)) remember_agreement(basis, *fit);
+    return yaml::to_json(outcome_of(*fit));
   }));
 }
 

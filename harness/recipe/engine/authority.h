@@ -21,7 +21,7 @@ struct AuthoritySettings {
 tree::Authority uncompared_authority(std::shared_ptr<const tree::Engine> aicr,
                                      const std::vector<scenario::Scenario>& scenarios);
 
-// Compares the two on a covering sample, unless that was done before with the same programs, tree and scenarios.
+// Compares the two on a covering sample, and after an edit only on what that reaches.
 // Throws Error (could not run) if aicr does not work.
 tree::Authority find_authority(const tree::TreePaths& paths, const AuthoritySettings& settings);
 

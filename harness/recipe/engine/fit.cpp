@@ -13,13 +13,6 @@ constexpr std::size_t queries_a_round = 3;
 // A refusal hides every difference in what it refuses.
 constexpr std::size_t weight_of_an_outcome = 1000;
 
-tree::Catalog load_with(tree::TreePaths paths, const Value& choices) {
-  paths.rule_choices = yaml::merge(paths.rule_choices, choices, yaml::Nulls::kept);
-  tree::Catalog catalog = tree::load_catalog(paths);
-  catalog.unknown.clear();  // What it changes shows as a difference.
-  return catalog;
-}
-
 // Trying a switch on the whole tree would take too long, so it is tried on a few queries that differ.
 Extent focus_of(const Parity& parity) {
   Extent focus;
@@ -74,6 +67,13 @@ class Search {
 };
 
 }  // namespace
+
+tree::Catalog load_with(tree::TreePaths paths, const Value& choices) {
+  paths.rule_choices = yaml::merge(paths.rule_choices, choices, yaml::Nulls::kept);
+  tree::Catalog catalog = tree::load_catalog(paths);
+  catalog.unknown.clear();  // What it changes shows as a difference.
+  return catalog;
+}
 
 Fit fit_rules(const tree::TreePaths& paths, const ParityChecker& checker, const Extent& extent) {
   const tree::Catalog catalog = load_with(paths, Value::map({}));

@@ -14,6 +14,9 @@ struct Fit {
 // `paths` consults no aicr. Throws Error if the tree does not load.
 Fit fit_rules(const tree::TreePaths& paths, const ParityChecker& checker, const Extent& extent);
 
+// The tree by the harness's own rules, with these switches.
+tree::Catalog load_with(tree::TreePaths paths, const Value& choices);
+
 // "with a and b, without c"; empty for no choices.
 std::string choices_to_text(const Value& rule_choices);
 

@@ -1,11 +1,11 @@
 #include "harness/recipe/engine/parity.h"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 
 #include "harness/recipe/bundle/engine_files.h"
 #include "harness/recipe/bundle/read.h"
-#include "harness/recipe/engine/cover.h"
 #include "harness/recipe/resolve/engine_routes.h"
 #include "harness/recipe/scenario/bundler.h"
 #include "harness/recipe/scenario/clauses.h"
@@ -56,18 +56,6 @@ void compare_recipes(Disparities& found, const Value& theirs, const resolve::Rec
           bundle::without_build_stamps("recipe.yaml", ours.to_document()));
 }
 
-// Why the harness refuses; empty if it does not.
-template <typename Attempt>
-std::string refusal_in(const Attempt& attempt) {
-  try {
-    attempt();
-    return "";
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::bad_input) throw;
-    return error.what();
-  }
-}
-
 Case case_of(const resolve::Matrix& matrix, const tree::Criteria& query) {
   const std::size_t number = matrix.axes.number_of(query);
   if (number == resolve::none) return {"a refused query", query, {}, "names an unknown value"};
@@ -88,9 +76,7 @@ std::vector<Case> cases_of(const resolve::Matrix& matrix, const Extent& extent) 
     }
     numbers.push_back(matrix.named.at(name));
   }
-  if (extent.covering_sample) {
-    numbers = resolve::sample_queries(matrix);
-  } else if (extent.names.empty() && extent.queries.empty()) {
+  if (extent.names.empty() && extent.queries.empty()) {
     for (std::size_t r = 0; r < matrix.routes.size(); ++r) {
       const resolve::Route& route = matrix.routes[r];
       if (route.recipe == resolve::none || matrix.recipes[route.recipe] == r) numbers.push_back(route.first_query);
@@ -102,35 +88,28 @@ std::vector<Case> cases_of(const resolve::Matrix& matrix, const Extent& extent) 
   return cases;
 }
 
-// A refusal counts as a release of its own, so that each reason is tried once.
-std::vector<const Case*> covering_cases(const std::vector<const Case*>& cases, const scenario::Bundler& bundler) {
-  const auto sets = parallel_map(cases, [&](const Case* one) {
-    std::vector<std::uint64_t> identities;
-    const std::string refusal = refusal_in([&] {
-      const scenario::Request request = bundler.request_for(*one->ours);
-      identities = release_identities(request.planner->plan(request.recipe));
-      identities.push_back(request.planner->options().flags.hash());
-    });
-    if (!refusal.empty()) identities.push_back(Value(refusal).hash());
-    return identities;
-  });
-  std::vector<const Case*> chosen;
-  for (const std::size_t position : cover_of(sets)) chosen.push_back(cases[position]);
-  return chosen;
+// `cases` are the sample's queries, in their order.
+std::vector<Job> sampled_jobs(const Sample& sample, const std::vector<Case>& cases) {
+  std::vector<Job> jobs;
+  for (const SampledBundle& bundle : sample.bundles) {
+    const Case& one =
+        cases.at(static_cast<std::size_t>(std::ranges::find(sample.queries, bundle.query) - sample.queries.begin()));
+    if (one.theirs.exists()) jobs.push_back({&one, bundle.bundler, bundle.deployer});
+  }
+  return jobs;
 }
 
-// The harness has no answer of its own for a flag or deployer that only aicr has. In a covering sample, recipes with
-// `recipeFlags` are left to aicr too.
-bool is_comparable(const scenario::Bundler& bundler, const Case& one, bool covering_sample) {
-  const std::vector<bundle::Deployer>& deployers = bundler.deployers();
-  if (!std::all_of(deployers.begin(), deployers.end(), std::mem_fn(&bundle::Deployer::is_implemented))) return false;
-  bool comparable = true;
-  refusal_in([&] {
-    const Value treatment = scenario::treatment_of(bundler.catalog(), bundler.scenario(), *one.ours);
-    comparable = bundle::parse_options(treatment["flags"], bundler.scenario().options.folder).aicr_only.empty() &&
-                 !(covering_sample && treatment["recipeFlags"].size() > 0);
-  });
-  return comparable;
+std::vector<Job> all_jobs(const std::vector<const scenario::Bundler*>& bundlers, const std::vector<Case>& cases) {
+  std::vector<Job> jobs;
+  for (const scenario::Bundler* bundler : bundlers) {
+    for (const bundle::Deployer& deployer : bundler->deployers()) {
+      for (const Case& one : cases) {
+        if (one.theirs.exists() && is_comparable(*bundler, one.ours.value(), false))
+          jobs.push_back({&one, bundler, deployer});
+      }
+    }
+  }
+  return jobs;
 }
 
 class Tally {
@@ -279,27 +258,22 @@ ParityChecker::ParityChecker(tree::Authority authority, const std::vector<scenar
 
 Parity ParityChecker::check(const tree::Catalog& catalog, const Extent& extent) const {
   const Comparison comparison(*this);
-  std::vector<Case> cases = cases_of(resolve::resolve_matrix(catalog), extent);
+  const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
+  const auto renderer = std::make_shared<const bundle::ManifestRenderer>();
+  std::deque<scenario::Bundler> storage;
+  std::vector<const scenario::Bundler*> bundlers;
+  for (const scenario::Scenario& scenario : scenarios_)
+    bundlers.push_back(&storage.emplace_back(catalog, scenario, build_kustomize_, renderer));
+
+  const Sample sample = extent.agreed ? choose_sample(matrix, bundlers, *extent.agreed) : Sample();
+  std::vector<Case> cases = extent.agreed ? std::vector<Case>() : cases_of(matrix, extent);
+  for (const std::size_t query : sample.queries) cases.push_back(case_of(matrix, matrix.axes.query(query)));
   parallel_for(cases.size(), [&](std::size_t i) { comparison.compare_recipe(cases[i]); });
 
-  const auto renderer = std::make_shared<const bundle::ManifestRenderer>();
-  std::vector<std::unique_ptr<scenario::Bundler>> bundlers;
-  std::vector<Job> jobs;
-  for (const scenario::Scenario& scenario : scenarios_) {
-    const scenario::Bundler& bundler =
-        *bundlers.emplace_back(std::make_unique<scenario::Bundler>(catalog, scenario, build_kustomize_, renderer));
-    std::vector<const Case*> bundled;
-    for (const Case& one : cases) {
-      if (one.theirs.exists() && is_comparable(bundler, one, extent.covering_sample)) bundled.push_back(&one);
-    }
-    if (extent.covering_sample) bundled = covering_cases(bundled, bundler);
-    for (const bundle::Deployer& deployer : bundler.deployers()) {
-      for (const Case* one : bundled) jobs.push_back({one, &bundler, deployer});
-    }
-  }
+  std::vector<Job> jobs = extent.agreed ? sampled_jobs(sample, cases) : all_jobs(bundlers, cases);
   parallel_for(jobs.size(), [&](std::size_t i) { comparison.compare_bundle(jobs[i]); });
 
-  Parity parity{.bundles = jobs.size()};
+  Parity parity{.bundles = jobs.size(), .facts = sample.facts};
   Tally tally;
   for (const Case& one : cases) {
     parity.recipes += one.ours ? 1U : 0U;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/recipe/bundle/plan.h"
+#include "harness/recipe/engine/sample.h"
 #include "harness/recipe/resolve/matrix.h"
 #include "harness/recipe/scenario/scenario.h"
 #include "harness/support/yaml/value_diff.h"
@@ -27,12 +28,13 @@ struct Parity {
   std::size_t bundles = 0;
   std::size_t files = 0;  // Data files. READMEs and scripts are each program's own, so only their names count.
   Values flags{};         // Each set of bundle flags under which data files were compared.
+  Facts facts{};          // Those that a sample has tried.
 };
 
 // What is compared. By default one query of each distinct recipe and kind of refusal, and all their bundles.
 struct Extent {
-  // Several queries of each, and only enough bundles to hold each distinct release under each scenario and deployer.
-  bool covering_sample = false;
+  // If given: only a sample, which holds the facts of the tree that are not among these.
+  std::optional<Facts> agreed{};
   Strings names{};                        // If not empty, only these named recipes,
   std::vector<tree::Criteria> queries{};  // or these queries.
 };

@@ -45,16 +45,17 @@ Strings listed_overlay_files(const Program& program) {
   return files;
 }
 
-// A built-in overlay or default values file that the tree lacks would still apply, so an empty one takes its path.
+// A built-in file that the tree lacks would still apply, so an empty one takes its path.
 void mask_removed(const tree::Tree& tree, const Strings& built_in, StagedFiles& files) {
   for (const std::string& name : built_in) {
     if (!stays_inside(name) || tree.find(name) != nullptr) continue;
-    if (glob_matches("components/*/values.yaml", name)) files[name] = "{}\n";
-    if (!name.starts_with("overlays/")) continue;
+    const bool is_mixin = name.starts_with("mixins/");
+    files[name] = glob_matches("components/*/values*.yaml", name) ? "{}\n" : "";
+    if (!is_mixin && !name.starts_with("overlays/")) continue;
     const Value& registry = tree.read_data(tree.versions_of("registry.yaml").front()).content;
     const Value metadata = Value::map({{"name", "removed-" + fs::path(name).stem().string()}});
     files[name] = yaml::to_yaml(Value::map({{"apiVersion", registry["apiVersion"]},
-                                            {"kind", "RecipeMetadata"},
+                                            {"kind", is_mixin ? "RecipeMixin" : "RecipeMetadata"},
                                             {"metadata", metadata},
                                             {"spec", Value::map({})}}));
   }

@@ -175,6 +175,13 @@ class Splitter {
   bool splits_by_others_ = false;  // The node count and the profile.
 };
 
+Finding recipe_refusal(const Criteria& query, const std::string& words, const Location& where) {
+  Finding finding = tree::refusal_finding("recipe", words, where,
+                                          fmt::format("aicr refuses {}: {}", join(query.to_flags(), " "), words));
+  finding.advice = "mend the tree, or give a flag that it needs in a scenario's recipeFlags";
+  return finding;
+}
+
 void take_refusal(const Catalog& catalog, const Criteria& query, const std::string& words, bool is_named,
                   Route& route) {
   route.body = {};
@@ -191,10 +198,7 @@ void take_refusal(const Catalog& catalog, const Criteria& query, const std::stri
     return;
   }
   const Location where = route.leaves.empty() ? catalog.base.where() : route.leaves.back()->where();
-  route.faults = {{"engine-refused", Severity::error, where,
-                   fmt::format("aicr refuses {}: {}; mend the tree, or give a flag that it needs in a scenario's "
-                               "recipeFlags",
-                               join(query.to_flags(), " "), words)}};
+  route.faults = {recipe_refusal(query, words, where)};
 }
 
 void take_recipe(const Catalog& catalog, const Criteria& query, const Value& document, Route& route) {
@@ -264,10 +268,10 @@ Answer ask_for_recipe(const tree::Authority& authority, Criteria query) {
 }
 
 Recipe resolve_for_whole_tree(const Catalog& catalog, const Criteria& query) {
-  if (!catalog.authority.aicr) return resolve_query(catalog, with_whole_tree_flags(catalog, query));
+  const bool is_vouched_for = catalog.authority.agrees && query.recipe_flags.empty();
+  if (!catalog.authority.aicr || is_vouched_for) return resolve_query(catalog, with_whole_tree_flags(catalog, query));
   const Answer answer = ask_for_recipe(catalog.authority, query);
-  if (!answer.refusal.empty())
-    fail("engine-refused", {}, fmt::format("aicr refuses {}: {}", join(query.to_flags(), " "), answer.refusal));
+  if (!answer.refusal.empty()) fail_on_errors({recipe_refusal(query, answer.refusal, {})});
   Recipe recipe = recipe_as_written(answer.document);
   Catalog alone = catalog;
   alone.engine = nullptr;

@@ -161,12 +161,20 @@ std::size_t Axes::size() const {
   return count;
 }
 
+Axes::Positions Axes::positions_of(std::size_t number) const {
+  Positions positions{};
+  for (std::size_t d = dimension_count; d-- > 0; number /= values[d].size()) positions[d] = number % values[d].size();
+  positions[dimension_count] = number % nodes.size();
+  positions[dimension_count + 1] = number / nodes.size();
+  return positions;
+}
+
 Criteria Axes::query(std::size_t number) const {
+  const Positions positions = positions_of(number);
   Criteria criteria;
-  for (std::size_t d = dimension_count; d-- > 0; number /= values[d].size())
-    criteria.values[d] = values[d][number % values[d].size()];
-  criteria.nodes = nodes[number % nodes.size()];
-  criteria.profile = profiles[number / nodes.size()];
+  for (std::size_t d = 0; d < dimension_count; ++d) criteria.values[d] = values[d][positions[d]];
+  criteria.nodes = nodes[positions[dimension_count]];
+  criteria.profile = profiles[positions[dimension_count + 1]];
   return criteria;
 }
 
@@ -193,6 +201,25 @@ std::string Route::name() const {
   return (names.empty() ? "base" : join(names, "+")) + profile_suffix(profile);
 }
 
+Strings Route::reach() const { return named.empty() ? Strings{fmt::format("#{}", first_query)} : named; }
+
+bool Route::installs(std::string_view component) const {
+  const Value& ref = yaml::find_named(body["componentRefs"], component);
+  return ref.exists() && is_enabled(ref);
+}
+
+Strings named_among(Strings reach) {
+  std::erase_if(reach, [](const std::string& name) { return name.starts_with('#'); });
+  return reach;
+}
+
+std::size_t Matrix::route_named(const std::string& name) const {
+  if (const auto found = named.find(name); found != named.end()) return route_of_query[found->second];
+  if (!name.starts_with('#')) return none;
+  const auto query = static_cast<std::size_t>(parse_integer(name.substr(1)).value_or(-1));
+  return query < route_of_query.size() ? route_of_query[query] : none;
+}
+
 Criteria Matrix::query_for(std::size_t query) const {
   Criteria criteria = axes.query(query);
   if (route_of_query[query] != none) criteria.recipe_flags = routes[route_of_query[query]].recipe_flags;
@@ -208,7 +235,7 @@ Recipe Matrix::recipe_for(std::size_t query) const {
 Findings Matrix::faults() const {
   Findings all;
   for (const Route& route : routes) {
-    for (const Finding& fault : route.faults) all.emplace_back(fault).recipes = route.named;
+    for (const Finding& fault : route.faults) all.emplace_back(fault).recipes = route.reach();
   }
   sort_and_merge(all);
   return all;

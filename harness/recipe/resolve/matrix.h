@@ -23,6 +23,9 @@ struct Axes {
   // Queries are numbered from 0 to size() - 1, with the empty one among them.
   std::size_t size() const;
   tree::Criteria query(std::size_t number) const;
+  // Of its values on the text dimensions, among the node counts and among the profiles.
+  using Positions = std::array<std::size_t, tree::dimension_count + 2>;
+  Positions positions_of(std::size_t number) const;
   // `none` if a value is not on its axis.
   std::size_t number_of(const tree::Criteria& query) const;
 };
@@ -44,7 +47,14 @@ struct Route {
   std::map<std::string, std::string> recipe_flags;
 
   std::string name() const;
+  // What findings call its recipe: its names or, if it has none, "#" and the number of one of its queries.
+  Strings reach() const;
+  // Whether its recipe has that component, switched on.
+  bool installs(std::string_view component) const;
 };
+
+// Those of a reach that users know.
+Strings named_among(Strings reach);
 
 struct Matrix {
   Axes axes;
@@ -58,7 +68,10 @@ struct Matrix {
   Recipe recipe_for(std::size_t query) const;
   // The named recipes, each with the number of the query that its overlay's criteria make.
   std::map<std::string, std::size_t> named;
-  // Each fault once, with the named recipes that it reaches.
+  // The route of a name in a reach; `none` if it has no such recipe.
+  std::size_t route_named(const std::string& name) const;
+
+  // Each fault once, with the recipes that it reaches.
   Findings faults() const;
 };
 

@@ -1,5 +1,8 @@
 #include "harness/recipe/revision/revision.h"
 
+#include <atomic>
+
+#include "harness/support/base/memo.h"
 #include "harness/support/process/process.h"
 
 namespace aicr::revision {
@@ -23,17 +26,13 @@ std::string object_id(const fs::path& folder, const std::string& name) {
 }
 
 struct Copy {
-  bool has_revision = false;
+  fs::path repository{};
+  std::string root{};  // The revision's tree; empty if the repository lacks it.
   bool has_folder = false;
   std::string prefix{};  // The folder's path from the repository's root.
-};
 
-// Empty if `folder` stands in no repository.
-fs::path repository_of(const fs::path& folder) {
-  if (!is_folder(folder)) return {};
-  const process::Result result = process::run(git(folder, {"rev-parse", "--show-toplevel"}));
-  return result.ok() ? fs::path(without_suffix(result.out, "\n")) : fs::path();
-}
+  bool has_revision() const { return !root.empty(); }
+};
 
 // Empty unless `path` is `root` or lies below it.
 fs::path path_within(const fs::path& root, const fs::path& path) {
@@ -62,21 +61,88 @@ Copy copy_folder(const fs::path& folder, const std::string& name, const fs::path
   const std::string prefix(without_suffix(where[1], "/"));
   const std::string tree = object_id(where[0], root + ":" + prefix);
   if (!tree.empty()) check_out(where[0], tree, target);
-  return {.has_revision = true, .has_folder = !tree.empty(), .prefix = prefix};
+  return {.repository = where[0], .root = root, .has_folder = !tree.empty(), .prefix = prefix};
 }
 
-fs::path counterpart_in_git(const Revision& revision, const tree::TreePaths& current, const fs::path& folder) {
-  for (const fs::path& repository : {repository_of(current.data), repository_of(current.recipes)}) {
-    const fs::path relative = repository.empty() ? fs::path() : path_within(repository, folder);
-    const std::string root = relative.empty() ? "" : object_id(repository, revision.git_name + "^{tree}");
-    if (root.empty()) continue;
-    fs::path target = (revision.storage->path() / "repository" / relative).lexically_normal();
-    const std::string tree = relative == "." ? root : object_id(repository, root + ":" + relative.string());
-    if (tree.empty() && process::run(git(repository, {"check-ignore", "--quiet", "--", relative})).ok()) return folder;
-    if (!tree.empty()) check_out(repository, tree, target);
+std::string output_in(const fs::path& folder, Strings arguments) {
+  const process::Result result = process::run(git(folder, std::move(arguments)));
+  return result.ok() ? std::string(trim(result.out)) : "";
+}
+
+// Only with commands that never refresh the index.
+bool is_unchanged(const fs::path& repository, const std::string& tree, const fs::path& relative) {
+  const std::string path = ":(literal)" + relative.string();
+  return process::output_of(git(repository, {"diff-index", "--patch", tree, "--", path})).empty() &&
+         process::output_of(git(repository, {"ls-files", "--others", "--exclude-standard", "--", path})).empty();
+}
+
+// Copies the other paths of a git revision as they are asked for.
+class RevisionCopies {
+ public:
+  RevisionCopies(std::vector<Copy> copies, std::shared_ptr<const TemporaryFolder> storage)
+      : copies_(std::move(copies)), storage_(std::move(storage)) {}
+
+  const fs::path& of(const fs::path& path) const {
+    return known_.get(path, [&] {
+      for (const Copy& copy : copies_) {
+        const fs::path relative = copy.has_revision() ? path_within(copy.repository, path) : fs::path();
+        if (!relative.empty())
+          return is_unchanged(copy.repository, copy.root, relative) ? path : copied(copy, relative);
+      }
+      return path;
+    });
+  }
+
+ private:
+  fs::path copied(const Copy& copy, const fs::path& relative) const {
+    fs::path target = (storage_->path() / std::to_string(++count_) / relative).lexically_normal();
+    const std::string name = relative == "." ? copy.root : copy.root + ":" + relative.string();
+    const std::string type = output_in(copy.repository, {"cat-file", "-t", name});
+    if (type == "tree") check_out(copy.repository, name, target);
+    if (type == "blob") write_file(target, process::output_of(git(copy.repository, {"cat-file", "blob", name})));
     return target;
   }
-  return folder;
+
+  std::vector<Copy> copies_;
+  std::shared_ptr<const TemporaryFolder> storage_;
+  mutable Memo<std::string, fs::path> known_;
+  mutable std::atomic<std::size_t> count_ = 0;
+};
+
+// A tree is read with what stands beside it: operator models and, in a checkout of AICR, its Go source.
+void link_neighbours(const RevisionCopies& copies, const fs::path& todays, const fs::path& copy) {
+  for (const char* name : {"operators", "pkg", "validators"}) {
+    if (name != std::string_view("operators") && !is_file(copy / "data.go")) continue;
+    const fs::path& earlier = copies.of((todays / ".." / name).lexically_normal());
+    if (is_folder(earlier)) fs::create_directory_symlink(fs::absolute(earlier), copy.parent_path() / name);
+  }
+}
+
+bool is_shallow(const fs::path& folder) {
+  return output_in(folder, {"rev-parse", "--is-shallow-repository"}) == "true";
+}
+
+std::string fetch_command(const fs::path& folder, const std::string& name) {
+  const Strings remotes = split_lines(output_in(folder, {"remote"}));
+  std::string remote = remotes.empty() || has(remotes, "origin") ? "origin" : remotes.front();
+  const std::string start = name.substr(0, name.find_first_of("~^@"));
+  const bool is_commit = name.size() >= 7 && name.find_first_not_of("0123456789abcdef") == std::string::npos;
+  const bool is_history = start != name ? !object_id(folder, start).empty() : is_commit && name.size() < 40;
+  if (is_history) return fmt::format("git fetch {}{}", is_shallow(folder) ? "--unshallow " : "", remote);
+  if (is_commit) return fmt::format("git fetch {} {}", remote, name);
+  const std::string first = split(start, '/').front();
+  const bool is_of_remote = contains(start, "/") && (has(remotes, first) || first == remote);
+  if (is_of_remote) remote = first;
+  const std::string branch = is_of_remote ? start.substr(first.size() + 1) : start;
+  const std::string target = is_of_remote ? "refs/remotes/" + start : start;
+  return process::Command{"git", {"fetch", remote, branch + ":" + target}}.str();
+}
+
+std::string default_branch(const fs::path& folder) {
+  for (const char* name : {"origin/HEAD", "origin/main", "origin/master", "main", "master"}) {
+    if (!object_id(folder, fmt::format("{}^{{commit}}", name)).empty()) return name;
+  }
+  return "";
 }
 
 }  // namespace
@@ -96,17 +162,17 @@ bool holds_tree(const fs::path& folder) {
 Revision open_git_revision(const std::string& name, const tree::TreePaths& current) {
   if (name.empty() || name.starts_with('-') || contains(name, ":"))
     fail("no-revision", {}, fmt::format("'{}' cannot be a git revision; name a branch, a tag or a commit", name));
-  Revision revision{current, std::make_shared<const TemporaryFolder>(), name};
+  Revision revision{current, std::make_shared<const TemporaryFolder>()};
   const fs::path& storage = revision.storage->path();
   const Copy tree = copy_folder(current.recipes, name, storage / "recipes");
-  const Copy layer = current.data.empty() ? Copy() : copy_folder(current.data, name, storage / "data");
-  if (!tree.has_revision && !layer.has_revision) {
+  const Copy layer = current.data.empty() ? Copy() : copy_folder(current.data, name, storage / "layer/data");
+  if (!tree.has_revision() && !layer.has_revision()) {
     fail("no-revision", {},
          fmt::format("'{}' is neither a folder with a registry.yaml nor a git revision of {}; correct the name, or "
-                     "fetch it if the clone is shallow",
-                     name, current.recipes.string()));
+                     "fetch it with `{}`",
+                     name, current.recipes.string(), fetch_command(current.recipes, name)));
   }
-  if (tree.has_revision) {
+  if (tree.has_revision()) {
     revision.paths.recipes = storage / "recipes";
     revision.paths.label = name + ":" + (tree.prefix.empty() ? "." : tree.prefix);
     if (!is_file(revision.paths.recipes / "registry.yaml")) {
@@ -114,7 +180,11 @@ Revision open_git_revision(const std::string& name, const tree::TreePaths& curre
            "there is no registry.yaml here; name a revision in which the tree is committed");
     }
   }
-  if (layer.has_revision) revision.paths.data = layer.has_folder ? storage / "data" : fs::path();
+  if (layer.has_revision()) revision.paths.data = layer.has_folder ? storage / "layer/data" : fs::path();
+  const auto copies = std::make_shared<const RevisionCopies>(std::vector{layer, tree}, revision.storage);
+  revision.paths.as_it_was = [copies](const fs::path& path) { return copies->of(path); };
+  if (tree.has_folder) link_neighbours(*copies, current.recipes, revision.paths.recipes);
+  if (layer.has_folder) link_neighbours(*copies, current.data, revision.paths.data);
   return revision;
 }
 
@@ -122,15 +192,42 @@ Revision open_revision(const std::string& name, const tree::TreePaths& current) 
   if (name.empty() || !holds_tree(name)) return open_git_revision(name, current);
   Revision revision{current};
   revision.paths.recipes = tree::find_tree(name);
+  if (revision.paths.checkout() == revision.paths.recipes) return revision;
+  revision.paths.as_it_was = [todays = current.checkout(), earlier = revision.paths.checkout()](const fs::path& path) {
+    const fs::path relative = path_within(todays, path);
+    return relative.empty() ? path : (earlier / relative).lexically_normal();
+  };
   return revision;
 }
 
-fs::path counterpart(const Revision& revision, const tree::TreePaths& current, const fs::path& folder) {
-  if (!revision.git_name.empty()) return counterpart_in_git(revision, current, folder);
-  const fs::path relative = path_within(current.checkout(), folder);
-  const bool is_bare_tree = revision.paths.checkout() == revision.paths.recipes;
-  if (relative.empty() || is_bare_tree) return folder;
-  return (revision.paths.checkout() / relative).lexically_normal();
+std::string default_base(const tree::TreePaths& current) {
+  const fs::path& folder = current.data.empty() ? current.recipes : current.data;
+  if (object_id(folder, "HEAD").empty())
+    fail("no-revision", place_named(folder),
+         "this is in no git repository with a commit; name a folder to compare with");
+  const std::string branch = default_branch(folder);
+  if (branch.empty()) {
+    fail("no-revision", {},
+         fmt::format("this clone has no default branch; name a base, or fetch one with `git fetch {}origin "
+                     "HEAD:refs/remotes/origin/HEAD`",
+                     is_shallow(folder) ? "--unshallow " : ""));
+  }
+  const std::string base = output_in(folder, {"merge-base", "HEAD", branch});
+  if (base.empty()) {
+    fail("no-revision", {},
+         fmt::format("this clone has no commit that HEAD shares with {}; name a base, or fetch more with `git fetch "
+                     "{}origin`",
+                     branch, is_shallow(folder) ? "--unshallow " : ""));
+  }
+  return output_in(folder, {"rev-parse", "--short", base});
+}
+
+std::string commit_that_wrote(const fs::path& file) {
+  const fs::path folder = fs::absolute(file).parent_path();
+  if (!process::find_program("git")) return "";
+  const std::string commit =
+      output_in(folder, {"log", "-1", "--no-show-signature", "--format=%h", "--", file.filename()});
+  return !commit.empty() && is_unchanged(folder, commit, file.filename()) ? commit : "";
 }
 
 }  // namespace aicr::revision

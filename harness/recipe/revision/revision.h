@@ -8,10 +8,10 @@
 
 namespace aicr::revision {
 
+// In `paths.as_it_was`, a path stays the same if it is outside the repository, ignored by git, or unchanged.
 struct Revision {
   tree::TreePaths paths;                             // For a git revision, labelled as "main:recipes".
   std::shared_ptr<const TemporaryFolder> storage{};  // A tree reads its files on demand, so keep this while it lives.
-  std::string git_name{};                            // Empty for a folder.
 };
 
 // The tree and the --data layer of `current` as git has them at `name`; one of the two that stands in no repository
@@ -21,9 +21,10 @@ Revision open_git_revision(const std::string& name, const tree::TreePaths& curre
 // A folder that holds a tree, under the layer of `current`; failing that, a git revision.
 Revision open_revision(const std::string& name, const tree::TreePaths& current);
 
-// Where the revision has what `current` has at `folder`, which may exist on neither side. A folder outside the
-// repository or checkout, or one that git ignores, is the same for both.
-fs::path counterpart(const Revision& revision, const tree::TreePaths& current, const fs::path& folder);
+// Where HEAD left the default branch. Throws Error, with the command that fetches it, if the clone lacks that.
+std::string default_base(const tree::TreePaths& current);
+// The last commit that changed the file. Empty if it has changed since, or git does not have it.
+std::string commit_that_wrote(const fs::path& file);
 
 // "4b817ce5 Add the overlays (2026-07-02)", and whether `folder` has changes beyond it. Empty outside a repository.
 std::string describe_commit(const fs::path& folder);

@@ -11,7 +11,7 @@ struct Request {
   resolve::Recipe recipe;  // Resolved again if the scenario has `recipeFlags` for it.
   const bundle::Planner* planner = nullptr;
   Value recipe_flags{};
-  Values refusals{};  // The clauses that expect one.
+  Values refusals{};  // The clauses that expect one. Those with `mayBeMade` only allow it.
 
   // The clause that expects this deployer to be refused; absent if none does.
   Value refusal_for(const bundle::Deployer& deployer) const;

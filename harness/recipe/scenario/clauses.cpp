@@ -45,9 +45,15 @@ class Treatment {
 
   void apply(const Value& clause, bool may_replace) {
     const Value& when = clause["when"];
-    if (!fits_recipe(when)) return;
     const bool concerns_component = when["component"].exists() || when["validation"].exists() ||
                                     when["registryField"].exists() || when["unset"].exists();
+    if (!fits_recipe(when, false)) {
+      // To aicr's validations, a query that leaves a criterion open meets every condition on it.
+
+      if (clause["refused"].exists() && !concerns_component && fits_recipe(when, true))
+        possible_refusals_.push_back(clause.with("mayBeMade", Value::boolean(true)));
+      return;
+    }
     bool fits = !concerns_component;
     for (const Value& ref : recipe_.components()) {
       if (!concerns_component || !fits_component(when, ref)) continue;
@@ -65,13 +71,17 @@ class Treatment {
   }
 
   Value to_value() const {
-    return Value::map({{"flags", flags_}, {"recipeFlags", recipe_flags_}, {"refusals", Value::list(refusals_)}});
+    Values refusals = refusals_;
+    append(refusals, possible_refusals_);
+    return Value::map(
+        {{"flags", flags_}, {"recipeFlags", recipe_flags_}, {"refusals", Value::list(std::move(refusals))}});
   }
 
  private:
-  bool fits_recipe(const Value& when) const {
+  bool fits_recipe(const Value& when, bool open_fits) const {
     for (std::size_t d = 0; d < tree::dimension_count; ++d) {
       const Value& wanted = when[tree::dimension_names[d]];
+      if (open_fits && !served_.sets(d)) continue;
       if (wanted.exists() && tree::canonical_value(d, wanted.text(), catalog_.rules) != served_[d]) return false;
     }
     const Values& applied = recipe_.metadata["appliedOverlays"].items();
@@ -145,6 +155,7 @@ class Treatment {
   Value flags_;
   Value recipe_flags_;
   Values refusals_;
+  Values possible_refusals_;
 };
 
 }  // namespace

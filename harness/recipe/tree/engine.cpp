@@ -16,4 +16,15 @@ const Values& ReadyText::documents() const {
       0, [&] { return parser_ ? parser_(source()) : yaml::read_documents(source(), {.as_kubernetes = true}); });
 }
 
+Finding refusal_finding(std::string what, const std::string& words, Location where, std::string message) {
+  // Its words may hold a folder of this machine.
+  Strings lasting = split_words(words);
+  std::erase_if(lasting, [](const std::string& word) { return word.starts_with('/') || contains(word, "\"/"); });
+  return {.code = "engine-refused",
+          .where = std::move(where),
+          .message = std::move(message),
+          .subject = std::move(what),
+          .cause = shorten(join(lasting, " "), 120)};
+}
+
 }  // namespace aicr::tree

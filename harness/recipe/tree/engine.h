@@ -9,9 +9,12 @@
 #include <vector>
 
 #include "harness/recipe/tree/criteria.h"
+#include "harness/support/base/finding.h"
 #include "harness/support/base/memo.h"
 
 namespace aicr::tree {
+
+struct TreePaths;
 
 // The content of a file of a written bundle. Bundles that have the same file share one, so it is parsed once.
 class ReadyText {
@@ -60,9 +63,14 @@ class Engine {
   virtual Bundle bundle(const Value& recipe, std::string_view deployer, const Strings& flags) const = 0;
   // False if the help of its `bundle` does not name this flag or deployer.
   virtual bool offers(std::string_view flag_or_deployer) const = 0;
+  // The same program, asked about another tree.
+  virtual std::shared_ptr<const Engine> for_tree(const TreePaths& paths) const = 0;
   // For messages.
   virtual std::string name() const = 0;
 };
+
+// The finding for a refusal. `what` is "recipe" or "bundle".
+Finding refusal_finding(std::string what, const std::string& words, Location where, std::string message);
 
 // Who answers for a tree: the harness's own rules, or the user's aicr.
 struct Authority {

@@ -1,9 +1,11 @@
 #include "harness/recipe/tree/tree.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/recipe/tree/checkout.h"
 #include "harness/support/base/wording.h"
+#include "harness/support/yaml/layout.h"
 #include "harness/support/yaml/reader.h"
 
 namespace aicr::tree {
@@ -75,6 +77,25 @@ fs::path find_tree(const fs::path& folder) {
        fmt::format(
            "there is no registry.yaml in {} or its recipes/ folder; name an AICR tree or checkout with --recipes",
            folder.string()));
+}
+
+std::string licence_header(const TreePaths& paths) {
+  const auto is_licence = [](const std::string& block) {
+    return contains(lower(block), "copyright") || contains(lower(block), "licen");
+  };
+  std::string header;
+  std::string block;
+  const std::string preamble =
+      yaml::stored_preamble((paths.data.empty() ? paths.recipes : paths.data) / "registry.yaml");
+  for (const std::string& line : split_lines(preamble + "\n")) {
+    if (line.starts_with('#')) {
+      block += line + "\n";
+    } else if (!block.empty()) {
+      if (!is_licence(block)) break;
+      header += std::exchange(block, {}) + "\n";
+    }
+  }
+  return header;
 }
 
 Tree::Tree(TreePaths paths) : paths_(std::move(paths)), patterns_(visible_patterns(paths_.recipes)) {

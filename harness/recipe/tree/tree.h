@@ -26,6 +26,8 @@ struct TreePaths {
   // If given, says what the user's aicr has to do with a tree. It gets the tree's paths without this member.
   std::function<Authority(const TreePaths&)> consult{};
   std::function<void(const Catalog&)> on_load{};
+  // For a revision: where it has what today's project has at a path. That may exist on neither side.
+  std::function<fs::path(const fs::path&)> as_it_was = [](const fs::path& path) { return path; };
 
   // The parent of a tree named `recipes`, else the tree.
   fs::path checkout() const;
@@ -42,6 +44,9 @@ struct TreePaths {
 
 // `folder` is a tree, or a checkout that holds one in recipes/. Throws Error if it is neither.
 fs::path find_tree(const fs::path& folder);
+
+// The licence comment that the project's registry opens with, and an empty line; empty if it has none.
+std::string licence_header(const TreePaths& paths);
 
 struct TreeFile {
   std::string name;  // Relative to its layer.

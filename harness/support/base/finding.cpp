@@ -19,7 +19,8 @@ std::string_view name_of(Severity severity) {
 void sort_and_merge(Findings& findings) {
   const auto key = [](const Finding& f) {
     return std::make_tuple(f.severity, f.where.file(), f.where.line, std::string_view(f.code),
-                           std::string_view(f.message), std::string_view(f.component), std::string_view(f.subject));
+                           std::string_view(f.message), std::string_view(f.component), std::string_view(f.subject),
+                           std::string_view(f.cause));
   };
   std::stable_sort(findings.begin(), findings.end(),
                    [&](const Finding& a, const Finding& b) { return key(a) < key(b); });

@@ -19,18 +19,26 @@ std::string_view name_of(Severity severity);
 // Whether a finding also keeps something from being examined, whatever its code says.
 enum class Gap { none, left, from_outside_the_tree };
 
-// What a finding was called when a waiver or a baseline entry for it may have been written.
-struct FormerName {
-  std::string code;
+// With a component, it names a finding.
+struct FindingName {
+  std::string code{};
   std::string subject{};
+};
+
+// How findings that have one remedy are told as one, once each has been judged by itself.
+struct FindingGroup {
+  std::string subject{};
+  std::string message{};  // Their own subjects follow it.
+  std::string advice{};
 };
 
 struct Finding {
   Code code;  // Stable: scripts, waivers and baselines refer to it. harness/verdict/codes explains each.
   Severity severity = Severity::error;
   Location where{};
-  std::string message{};               // What is wrong, with the subject and the values.
-  std::vector<std::string> recipes{};  // The named recipes that it reaches.
+  std::string message{};  // What is wrong, with the subject and the values.
+  // The recipes that it reaches. Until it is concluded, those that no overlay names are among them: see Route::reach.
+  std::vector<std::string> recipes{};
   // With the code, these two are its identity. They hold no line number, count or folder of this machine.
   std::string component{};
   std::string subject{};  // What of the component or the tree it is about: a values path, an object, an overlay.
@@ -39,12 +47,22 @@ struct Finding {
   std::vector<std::string> other_components{};  // Of a fault between components.
 
   Gap gap = Gap::none;
-  std::vector<FormerName> former_names{};
+  // What it was called when a waiver or a baseline entry for it may have been written.
+  std::vector<FindingName> former_names{};
+  // What would make it another fault of the same subject: the missing class's name, the floor's value.
+  std::string cause{};
+
+  FindingGroup group{};
+  // A finding of its component that explains it. Where both stand, a report shows only that one.
+  FindingName follows_from{};
 
   // The message, then the advice.
   std::string text() const { return advice.empty() ? message : message + "; " + advice; }
 };
 using Findings = std::vector<Finding>;
+
+// The cause of a finding whose subject only lost a race for room, which another may lose in the next run.
+constexpr std::string_view no_room = "no room";
 
 // Orders by severity, then place, and merges repeats of one finding, uniting their recipes.
 void sort_and_merge(Findings& findings);

@@ -8,6 +8,7 @@
 #include "harness/support/yaml/schema.h"
 #include "harness/support/yaml/writer.h"
 #include "harness/verdict/codes/codes.h"
+#include "harness/verdict/reach/conditions.h"
 
 namespace aicr::baseline {
 namespace {
@@ -22,10 +23,13 @@ Entry entry_from(const std::string& check, const Value& written) {
     fail("bad-baseline", written["severity"].where(),
          fmt::format("'{}' is not a severity; write error or warning", written["severity"].text()));
   }
+  if (written["when"].exists()) reach::require_condition(written["when"], "bad-baseline");
   return {check,
           {written["code"].text(), written["component"].text(), written["subject"].text(), written["file"].text()},
           *severity,
-          written["code"].where()};
+          written["code"].where(),
+          written["cause"].text(),
+          written["when"]};
 }
 
 std::string entry_text(const Entry& entry) {
@@ -38,7 +42,9 @@ std::string entry_text(const Entry& entry) {
   add("component", identity.component);
   add("subject", identity.subject);
   add("file", identity.file);
+  add("cause", entry.cause);
   if (entry.severity != Severity::error) add("severity", name_of(entry.severity));
+  if (!entry.lacks_reach()) fields.push_back({"when", entry.when});
   return yaml::item_text(fields, 4);
 }
 
@@ -55,15 +61,6 @@ Identity identity_of(const Finding& finding, const tree::TreePaths& paths) {
           finding.subject.empty() ? paths.portable_name(finding.where.file()) : ""};
 }
 
-Baseline entries_for(const std::string& check, const Findings& findings, const tree::TreePaths& paths) {
-  Baseline entries;
-  for (const Finding& finding : findings) {
-    if (finding.severity != Severity::note && codes::kind_of(finding.code) == codes::Kind::fault)
-      entries.push_back({check, identity_of(finding, paths), finding.severity});
-  }
-  return entries;
-}
-
 void record(Baseline& baseline, const std::string& check, const Baseline& entries, bool whole) {
   std::erase_if(baseline, [&](const Entry& old) {
     const auto is_it = [&](const Entry& entry) { return entry.identity == old.identity; };
@@ -74,10 +71,10 @@ void record(Baseline& baseline, const std::string& check, const Baseline& entrie
 
 void remove_repeats(Baseline& baseline) {
   std::ranges::sort(baseline, [](const Entry& a, const Entry& b) {
-    return std::tie(a.identity, a.severity, a.check) < std::tie(b.identity, b.severity, b.check);
+    return std::tie(a.identity, a.cause, a.severity, a.check) < std::tie(b.identity, b.cause, b.severity, b.check);
   });
   const auto is_repeat = [](const Entry& a, const Entry& b) {
-    return a.identity == b.identity && !a.identity.subject.empty();
+    return a.identity == b.identity && a.cause == b.cause && a.when == b.when && !a.identity.subject.empty();
   };
   baseline.erase(std::unique(baseline.begin(), baseline.end(), is_repeat), baseline.end());
 }
@@ -105,7 +102,7 @@ Baseline load_baseline(const fs::path& file) {
 
 std::string to_text(Baseline baseline, std::string_view preamble) {
   std::sort(baseline.begin(), baseline.end(), [](const Entry& a, const Entry& b) {
-    return std::tie(a.check, a.identity, a.severity) < std::tie(b.check, b.identity, b.severity);
+    return std::tie(a.check, a.identity, a.cause, a.severity) < std::tie(b.check, b.identity, b.cause, b.severity);
   });
   std::string text = yaml::preamble_with(preamble, heading);
   text += fmt::format("apiVersion: {}\nkind: Baseline\nfindings:{}\n", yaml::own_api_version,

@@ -23,22 +23,26 @@ struct Identity {
 };
 Identity identity_of(const Finding& finding, const tree::TreePaths& paths);
 
-// It excuses one finding of that identity, unless that has become more severe.
+// It excuses one finding of that identity and cause in the queries of `when`, unless that has become more severe.
 struct Entry {
   std::string check;
   Identity identity;
   Severity severity = Severity::error;
   Location where{};  // Unknown unless it comes from the file.
+  std::string cause{};
+  Value when{};  // A condition of reach/conditions.h.
+
+  bool is_unbounded = false;  // It lacks a reach, and no earlier tree is to give it one.
+
+  // Release e475b89 wrote neither a reach nor a cause. Such an entry takes them from the tree that it was written for.
+  bool lacks_reach() const { return !when.exists(); }
 };
 using Baseline = std::vector<Entry>;
-
-// For the errors and warnings among `findings` that can be excused.
-Baseline entries_for(const std::string& check, const Findings& findings, const tree::TreePaths& paths);
 
 // Puts `entries` in place of those of `check`. Unless the check was `whole`, the old ones that it did not find stay.
 void record(Baseline& baseline, const std::string& check, const Baseline& entries, bool whole);
 
-// A fault that two checks find needs one entry, which is the more severe.
+// A fault that two checks find in the same queries needs one entry, which is the more severe.
 void remove_repeats(Baseline& baseline);
 
 // Empty if there is no such file. Throws Error for a bad one.

@@ -60,12 +60,19 @@ std::string current_name(std::string_view code) {
 bool is_gap(const Finding& finding) {
   if (finding.gap != Gap::none) return true;
   const Kind kind = kind_of(finding.code);
-  return finding.severity == Severity::error && (kind == Kind::gap || kind == Kind::blocker);
+  return finding.severity == Severity::error && (kind == Kind::gap || kind == Kind::blocker || is_refusal(finding));
 }
 
 bool is_outside_gap(const Finding& finding) {
   return is_gap(finding) && (finding.gap == Gap::from_outside_the_tree || kind_of(finding.code) == Kind::gap);
 }
+
+bool is_refusal(const Finding& finding) {
+  return table()[finding.code]["refusal"].is_true() &&
+         (finding.severity == Severity::error || finding.gap != Gap::none);
+}
+
+bool is_only_when_new(std::string_view code) { return table()[code]["onlyWhenNew"].is_true(); }
 
 Finding rated(Finding finding) {
   finding.severity = severity_of(finding.code);

@@ -1,6 +1,7 @@
 // Every code of every command. The table is data/OWNER.yaml, where the owner is the check that the code belongs to.
 // An entry has a `kind` (by default `fault`), a `severity`, a `summary`, and says `why` and how to `fix` it.
 // With `narrowsPass`, a finding that is no error names something that a pass does not cover.
+// `refusal` and `onlyWhenNew` are explained at their functions.
 // `alsoFrom` names a second check that reports it, and `formerly` the codes that stored files may still have for it.
 #pragma once
 
@@ -36,6 +37,10 @@ bool is_gap(const Finding& finding);
 // One that is not the tree's doing.
 bool is_outside_gap(const Finding& finding);
 
+// aicr refuses a recipe. That leaves a gap, but one that can be recorded: the recipe then counts as not qualified.
+bool is_refusal(const Finding& finding);
+// It tells what a result rests on, and is a finding only where a change brings it.
+bool is_only_when_new(std::string_view code);
 // `finding` with the table's severity.
 Finding rated(Finding finding);
 // None for any other word than error, warning and note.

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_baseline aicr_policy aicr_resolve)
+aicr_module(USES aicr_baseline aicr_novelty aicr_policy aicr_resolve)

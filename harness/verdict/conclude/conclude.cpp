@@ -3,72 +3,17 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
+#include "harness/verdict/conclude/excuses.h"
 
 namespace aicr::verdict {
 namespace {
 
-using baseline::Identity;
 using codes::Kind;
 
 constexpr std::array<std::string_view, 5> status_names{"passed", "failed", "skipped", "bad-input", "could-not-run"};
-
-// A result's findings and gaps, sorted out.
-struct Sorted {
-  Findings faults;
-  Findings gaps;
-  Findings others;  // Stated limits, and what is wrong with the user's own files.
-
-  void add(const Findings& findings, const std::string& recipe = {}) {
-    for (const Finding& finding : findings) {
-      const bool is_gap = codes::is_gap(finding);
-      Findings& list = is_gap ? gaps : codes::kind_of(finding.code) == Kind::fault ? faults : others;
-      Finding& added = list.emplace_back(finding);
-      if (is_gap) added.severity = Severity::error;
-      if (!recipe.empty()) added.recipes = {recipe};
-    }
-  }
-};
-
-void add_place(Finding& finding, const Location& place) {
-  const auto is_it = [&](const Location& known) { return known.file() == place.file() && known.line == place.line; };
-  if (place.known() && !is_it(finding.where) &&
-      std::none_of(finding.other_places.begin(), finding.other_places.end(), is_it))
-    finding.other_places.push_back(place);
-}
-
-void merge_by_cause(Findings& findings, const tree::TreePaths& paths) {
-  sort_and_merge(findings);
-  std::map<Identity, std::size_t> first;
-  Findings merged;
-  for (Finding& finding : findings) {
-    std::vector<Location> places = std::exchange(finding.other_places, {});
-    places.insert(places.begin(), finding.where);
-    const auto [slot, fresh] = first.try_emplace(baseline::identity_of(finding, paths), merged.size());
-    const bool stands_alone = fresh || finding.subject.empty();
-    Finding& cause = stands_alone ? merged.emplace_back(finding) : merged[slot->second];
-    append(cause.recipes, finding.recipes);
-    if (!stands_alone) append(cause.former_names, finding.former_names);
-    for (const Location& place : places) add_place(cause, place);
-  }
-  for (Finding& finding : merged) sort_unique(finding.recipes);
-  findings = std::move(merged);
-}
-
-Finding stale_waiver(const policy::Waiver& waiver) {
-  Strings scope{waiver.component, waiver.subject, waiver.file, waiver.mentions};
-  std::erase(scope, "");
-  return codes::rated(
-      {.code = "stale-waiver",
-       .where = waiver.where,
-       .message = fmt::format("the waiver of '{}' for {} covers no finding", waiver.code, join(scope, ", ")),
-       .component = waiver.component,
-       .subject = waiver.code + " " + join(scope, " "),
-       .advice = "remove it, or correct what it names"});
-}
 
 Finding mended(const baseline::Entry& entry) {
   return codes::rated({.code = "baseline-mended",
@@ -77,123 +22,111 @@ Finding mended(const baseline::Entry& entry) {
                        .advice = "remove this entry, or run `aicr-harness baseline update`"});
 }
 
-class Judge {
- public:
-  explicit Judge(const Terms& terms) : terms_(terms) {}
+// What went unexamined may be just what a waiver or an entry is for.
+Strings codes_fully_run(const Result& result, const Sorted& sorted) {
+  const bool is_whole = sorted.gaps.empty() && result.examined > 0 && result.left_out.empty();
+  return is_whole ? result.codes_run : Strings();
+}
 
-  void add_stale_waivers(const std::string& check, Findings& faults, const Strings& codes_run) const {
-    for (const policy::Waiver& waiver : terms_.policy.waivers) {
-      const auto is_covered = [&](const Finding& fault) { return waiver.covers(fault); };
-      // The owner of a code may need a waiver that its second check does not.
-      const bool can_be_judged = has(codes_run, waiver.code) &&
-                                 codes::table()[waiver.code]["alsoFrom"].text() != check &&
-                                 codes::kind_of(codes::current_name(waiver.code)) == Kind::fault;
-      if (can_be_judged && std::none_of(faults.begin(), faults.end(), is_covered))
-        faults.push_back(stale_waiver(waiver));
-    }
+bool fails(const Finding& finding, const Terms& terms) {
+  return finding.severity <= (terms.strict ? Severity::warning : Severity::error);
+}
+
+// The status, and the finding that gives it.
+std::pair<Status, std::string> status_of(const Sorted& sorted, std::size_t examined, const Terms& terms,
+                                         bool may_skip) {
+  for (const Finding& fault : sorted.faults) {
+    if (fails(fault, terms)) return {Status::failed, fault.text()};
   }
+  for (const Finding& other : sorted.others) {
+    if (fails(other, terms) && codes::kind_of(other.code) != Kind::limit) return {Status::failed, other.text()};
+  }
+  for (const Finding& gap : sorted.gaps) {
+    if (!codes::is_outside_gap(gap)) return {Status::failed, gap.text()};
+  }
+  if (sorted.gaps.empty() && examined > 0) return {Status::passed, ""};
+  return {may_skip ? Status::skipped : Status::could_not_run,
+          sorted.gaps.empty() ? "nothing was examined" : sorted.gaps.front().text()};
+}
 
-  std::vector<policy::Waived> take_waived(Findings& faults) const {
-    const auto rate = [&](Finding& fault, std::string_view code) {
-      fault.severity = codes::severity_named(terms_.policy.severities[code].text()).value_or(fault.severity);
-    };
-    for (Finding& fault : faults) {
-      rate(fault, fault.code);
-      for (const FormerName& former : fault.former_names) rate(fault, former.code);
-    }
-    sort_and_merge(faults);
-    std::vector<policy::Waived> waived;
-    std::erase_if(faults, [&](const Finding& fault) {
-      const policy::Waiver* waiver = terms_.policy.waiver_for(fault);
-      if (waiver != nullptr) waived.push_back({fault, *waiver});
-      return waiver != nullptr;
+// What of the check's findings still stands for this recipe counts against it.
+RecipeVerdict verdict_of(const RecipeResult& recipe, const Sorted& standing, const Terms& terms, bool may_skip) {
+  Sorted own;
+  own.add(recipe.findings, terms.policy);
+  const bool is_refused = std::ranges::any_of(own.faults, codes::is_refusal);
+  const auto reaches_it = [&](const Finding& finding) { return has(finding.recipes, recipe.name); };
+  std::erase_if(own.faults, [&](const Finding& fault) {
+    return std::ranges::none_of(standing.faults, [&](const Finding& each) {
+      return each.code == fault.code && each.component == fault.component && each.subject == fault.subject &&
+             reaches_it(each);
     });
-    return waived;
-  }
+  });
+  std::ranges::copy_if(standing.gaps, std::back_inserter(own.gaps),
+                       [&](const Finding& gap) { return gap.code == "not-compared" && reaches_it(gap); });
+  auto [status, reason] = status_of(own, recipe.examined, terms, may_skip || is_refused);
+  if (is_refused && status == Status::skipped) reason = "aicr refuses it, so it is not qualified";
+  return {recipe.name, status, reason, recipe.basis, recipe.views, recipe.fields};
+}
 
-  // Each entry excuses one finding, so a second copy of an old fault is new. Returns the entries that are left.
-  baseline::Baseline take_known(const std::string& check, Findings& faults, Findings& known) const {
-    std::multimap<Identity, baseline::Entry> unused;
-    for (const baseline::Entry& entry : terms_.baseline) {
-      // Two checks can find one fault, and one entry serves both. One without a subject must not count twice.
-      if (entry.check == check || !entry.identity.subject.empty()) unused.emplace(entry.identity, entry);
-    }
-    std::set<Identity> seen;
-    std::erase_if(faults, [&](const Finding& fault) {
-      std::vector<Identity> identities{baseline::identity_of(fault, terms_.paths)};
-      for (const FormerName& former : fault.former_names)
-        identities.push_back({former.code, fault.component, former.subject, ""});
-      seen.insert(identities.begin(), identities.end());
-      for (const Identity& identity : identities) {
-        const auto [first, last] = unused.equal_range(identity);
-        const auto entry =
-            std::find_if(first, last, [&](const auto& each) { return each.second.severity <= fault.severity; });
-        if (entry == last) continue;
-        known.push_back(fault);
-        // One that was two findings may now be one of either code.
-        if (identity.code == fault.code.str()) unused.erase(entry);
-        return true;
-      }
-      return false;
-    });
-    baseline::Baseline left;
-    for (const auto& [identity, entry] : unused) {
-      if (!seen.contains(identity)) left.push_back(entry);
-    }
-    return left;
-  }
+// Some codes tell what a result rests on, and are findings only where a change brings them.
+void move_to_basis(Excused& excused, const Terms& terms, Strings& basis) {
+  const auto is_moved = [&](const Finding& finding) {
+    if (codes::is_only_when_new(finding.code)) add_once(basis, finding.message);
+    return codes::is_only_when_new(finding.code);
+  };
+  const auto is_revision = [](const Earlier& earlier) { return earlier.role == Earlier::Role::revision; };
+  std::erase_if(excused.known, is_moved);
+  if (std::ranges::none_of(terms.earlier, is_revision)) std::erase_if(excused.standing, is_moved);
+}
 
-  bool fails(const Finding& finding) const {
-    return finding.severity <= (terms_.strict ? Severity::warning : Severity::error);
+std::vector<LeftOut> not_qualified(const Result& result, const Sorted& sorted, const Findings& standing,
+                                   const Terms& terms) {
+  std::vector<LeftOut> all = result.left_out;
+  for (const Finding& fault : sorted.faults) {
+    const auto fails_it = [&](const Finding& each) { return each.message == fault.message && fails(each, terms); };
+    if (codes::is_refusal(fault) && std::ranges::none_of(standing, fails_it))
+      all.push_back({fault.recipes, "aicr refuses them: " + fault.message});
   }
-
-  // The status, and the finding that gives it.
-  std::pair<Status, std::string> status_of(const Sorted& sorted, std::size_t examined, bool may_skip) const {
-    for (const Finding& fault : sorted.faults) {
-      if (fails(fault)) return {Status::failed, fault.text()};
-    }
-    for (const Finding& other : sorted.others) {
-      if (fails(other) && codes::kind_of(other.code) != Kind::limit) return {Status::failed, other.text()};
-    }
-    for (const Finding& gap : sorted.gaps) {
-      if (!codes::is_outside_gap(gap)) return {Status::failed, gap.text()};
-    }
-    if (sorted.gaps.empty() && examined > 0) return {Status::passed, ""};
-    return {may_skip ? Status::skipped : Status::could_not_run,
-            sorted.gaps.empty() ? "nothing was examined" : sorted.gaps.front().text()};
-  }
-
-  // Its own faults count unless they were excused for the check as a whole.
-  RecipeVerdict verdict_of(const RecipeResult& recipe, const Findings& standing, bool may_skip) const {
-    Sorted own;
-    own.add(recipe.findings);
-    take_waived(own.faults);
-    std::erase_if(own.faults, [&](const Finding& fault) {
-      const Identity identity = baseline::identity_of(fault, terms_.paths);
-      return std::none_of(standing.begin(), standing.end(),
-                          [&](const Finding& each) { return baseline::identity_of(each, terms_.paths) == identity; });
-    });
-    const auto [status, reason] = status_of(own, recipe.examined, may_skip);
-    return {recipe.name, status, reason, recipe.basis, recipe.views, recipe.fields};
-  }
-
- private:
-  const Terms& terms_;
-};
-
-Sorted sort_out(const Result& result) {
-  Sorted all;
-  all.add(result.findings);
-  for (const RecipeResult& recipe : result.recipes) {
-    const std::size_t gaps_before = all.gaps.size();
-    all.add(recipe.findings, recipe.name);
-    if (recipe.examined > 0 || all.gaps.size() > gaps_before) continue;
-    all.gaps.push_back({.code = "not-examined",
-                        .message = fmt::format("{} examined nothing of these recipes", result.check),
-                        .recipes = {recipe.name},
-                        .advice = "run it on them alone to see why"});
-  }
+  for (LeftOut& each : all) each.recipes = resolve::named_among(std::move(each.recipes));
+  std::erase_if(all, [](const LeftOut& each) { return each.recipes.empty(); });
   return all;
+}
+
+std::vector<policy::Waived> with_named_recipes(std::vector<policy::Waived> waived) {
+  for (policy::Waived& each : waived) each.finding.recipes = resolve::named_among(std::move(each.finding.recipes));
+  return waived;
+}
+
+Findings as_told(Findings findings, const Terms& terms) {
+  merge_by_cause(findings, terms.paths);
+  fold_groups(findings);
+  return findings;
+}
+
+// Leaves in `sorted` what stands, and gives the rest to the verdict.
+void apply_terms(const Result& result, const Terms& terms, Sorted& sorted, Verdict& verdict) {
+  const Strings codes_run = codes_fully_run(result, sorted);
+  add_stale_waivers(result.check, terms.policy.waivers, terms.policy, codes_run, sorted);
+  Excused excused = excuse_faults(result, sorted, terms);
+  move_to_basis(excused, terms, verdict.basis);
+  for (const Finding& aside : as_told(set_aside_old_gaps(result, sorted, terms), terms))
+    verdict.not_covered.push_back(fmt::format("as before the change, {}", shorten(aside.message, 160)));
+  verdict.not_qualified = not_qualified(result, sorted, excused.standing, terms);
+  sorted.faults = excused.standing;
+  for (const Finding& finding : excused.uncompared) {
+    if (fails(finding, terms)) sorted.gaps.emplace_back(finding).severity = Severity::error;
+  }
+  const auto is_mild = [&](const Finding& finding) { return !fails(finding, terms); };
+  if (const auto mild = std::ranges::find_if(excused.uncompared, is_mild); mild != excused.uncompared.end())
+    verdict.not_covered.push_back("whether some warnings are new, since " + split(mild->group.message, ';').front());
+  for (const baseline::Entry& entry : excused.unneeded) {
+    if (entry.where.known() && has(codes_run, entry.identity.code)) sorted.others.push_back(mended(entry));
+  }
+  verdict.waived = with_named_recipes(excused.waived);
+  verdict.newly_waived = with_named_recipes(excused.newly_waived);
+  verdict.known = as_told(excused.known, terms);
+  verdict.newly_known = as_told(excused.newly_known, terms);
+  verdict.mended = as_told(excused.mended, terms);
 }
 
 }  // namespace
@@ -206,10 +139,6 @@ std::optional<Status> status_named(std::string_view name) {
 }
 
 Verdict conclude(const Result& result, const Terms& terms) {
-  const Judge judge(terms);
-  Sorted all = sort_out(result);
-  // What went unexamined may be just what a waiver or an entry is for.
-  const Strings codes_run = all.gaps.empty() && result.examined > 0 ? result.codes_run : Strings();
   Verdict verdict{.name = result.check,
                   .summary = result.summary,
                   .examined = result.counts,
@@ -219,22 +148,23 @@ Verdict conclude(const Result& result, const Terms& terms) {
                   .basis = result.basis,
                   .not_covered = result.not_covered,
                   .counts_findings = result.counts_findings};
+  Sorted all = sort_out(result, terms.policy);
+  apply_terms(result, terms, all, verdict);
 
-  judge.add_stale_waivers(result.check, all.faults, codes_run);
-  verdict.waived = judge.take_waived(all.faults);
-  for (Findings* findings : {&all.faults, &all.gaps, &all.others}) merge_by_cause(*findings, terms.paths);
-  for (const baseline::Entry& entry : judge.take_known(result.check, all.faults, verdict.known)) {
-    if (entry.where.known() && entry.check == result.check && has(codes_run, entry.identity.code))
-      all.others.push_back(mended(entry));
+  // An error that may be new is never skipped.
+  const auto is_uncompared = [](const Finding& gap) { return gap.code == "not-compared"; };
+  const bool may_skip = result.is_optional && !terms.required && std::ranges::none_of(all.gaps, is_uncompared);
+  for (const RecipeResult& recipe : result.recipes) verdict.recipes.push_back(verdict_of(recipe, all, terms, may_skip));
+  const bool tree_is_input = result.needs_sound_tree && !terms.reached;
+  if (tree_is_input) {
+    std::ranges::copy_if(all.faults, std::back_inserter(all.gaps), codes::is_refusal);
+    std::erase_if(all.faults, codes::is_refusal);
   }
-
-  const bool may_skip = result.is_optional && !terms.required;
-  verdict.status = judge.status_of(all, result.examined, may_skip).first;
-  if (result.needs_sound_tree && !std::ranges::all_of(all.gaps, codes::is_outside_gap))
-    verdict.status = Status::bad_input;
-  for (const RecipeResult& recipe : result.recipes)
-    verdict.recipes.push_back(judge.verdict_of(recipe, all.faults, may_skip));
+  for (Findings* findings : {&all.faults, &all.gaps, &all.others}) *findings = as_told(std::move(*findings), terms);
+  verdict.status = status_of(all, result.examined, terms, may_skip).first;
+  if (tree_is_input && !std::ranges::all_of(all.gaps, codes::is_outside_gap)) verdict.status = Status::bad_input;
   if (verdict.status == Status::skipped) verdict.not_covered = {"all of it: " + result.summary};
+
   verdict.gaps = all.gaps;
   verdict.findings = all.faults;
   append(verdict.findings, all.others);
@@ -245,12 +175,37 @@ Verdict conclude(const Result& result, const Terms& terms) {
   return verdict;
 }
 
+baseline::Baseline entries_to_record(const Result& result, const Terms& terms, const baseline::Baseline& stored) {
+  Sorted sorted = sort_out(result, terms.policy);
+  add_stale_waivers(result.check, terms.policy.waivers, terms.policy, codes_fully_run(result, sorted), sorted);
+  Findings faults = excuse_faults(result, sorted, terms).standing;
+  std::erase_if(faults, [](const Finding& fault) { return codes::is_only_when_new(fault.code); });
+  return novelty::entries_for(result.check, faults, side_of(result, sorted, terms.space(), terms.paths), stored);
+}
+
+void drop_consequences(std::vector<Verdict>& verdicts) {
+  Findings all;
+  for (const Verdict& verdict : verdicts) append(all, verdict.findings);
+  const auto is_explained = [&](const Finding& finding) {
+    return std::ranges::any_of(all, [&](const Finding& other) {
+      return other.code.str() == finding.follows_from.code && other.subject == finding.follows_from.subject &&
+             other.component == finding.component && other.severity <= finding.severity;
+    });
+  };
+  for (Verdict& verdict : verdicts) {
+    if (const std::size_t count = std::erase_if(verdict.findings, is_explained); count > 0)
+      verdict.summary += fmt::format("; {} told with the cause", count_of(count, "finding"));
+  }
+}
+
 Verdict conclude(std::string check, const Error& error) {
+  Findings findings = error.findings();
+  for (Finding& finding : findings) finding.recipes = resolve::named_among(std::move(finding.recipes));
   return {.name = std::move(check),
           .status = error.kind() == Error::Kind::bad_input ? Status::bad_input : Status::could_not_run,
           .summary = fmt::format("stopped by {}, shown above", count_of(error.findings().size(), "error")),
-          .findings = error.findings(),
-          .gaps = error.findings()};
+          .findings = findings,
+          .gaps = findings};
 }
 
 std::string severity_counts(const Findings& findings) {

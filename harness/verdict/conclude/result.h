@@ -26,6 +26,12 @@ struct RecipeResult {
   Value fields{};  // Further fields of its JSON.
 };
 
+// Recipes that are not qualified, on purpose.
+struct LeftOut {
+  Strings recipes;
+  std::string reason;
+};
+
 struct Result {
   std::string check;
   std::string summary{};         // What was examined, in one line, or why nothing was.
@@ -38,6 +44,9 @@ struct Result {
   Strings basis{};        // What it rests on, such as stand-in charts.
   Strings not_covered{};  // What a pass says nothing of, besides the limits among its findings.
   std::vector<RecipeResult> recipes{};
+  bool runs_by_recipe = false;  // It examined only `recipes`.
+  std::vector<LeftOut> left_out{};
+  Strings names{};  // Of the objects that it saw, by which a renamed one is known.
 
   // The codes for which it looked at the whole tree. Only their waivers and baseline entries can be found unneeded.
   Strings codes_run{};

@@ -52,17 +52,27 @@ Level level_of(const std::vector<Evidence>& evidence) {
 }  // namespace
 
 std::string_view name_of(Level level) {
-  constexpr std::array<std::string_view, 5> names{"failed", "resolved", "checked", "simulated", "on-gpus"};
+  constexpr std::array<std::string_view, 6> names{"failed",  "not-qualified", "resolved",
+                                                  "checked", "simulated",     "on-gpus"};
   return names.at(static_cast<std::size_t>(level));
 }
 
 Standing standing_of(const std::string& recipe, const std::vector<Verdict>& checks) {
   Standing standing;
+  bool is_left_out = false;
   for (const Verdict& check : checks) {
-    standing.evidence.push_back(check.recipes.empty() ? evidence_of_tree_check(check, recipe)
-                                                      : evidence_of_own_run(check, recipe, standing.views));
+    const auto left_out =
+        std::ranges::find_if(check.not_qualified, [&](const LeftOut& each) { return has(each.recipes, recipe); });
+    if (left_out != check.not_qualified.end()) {
+      is_left_out = true;
+      standing.evidence.push_back({check.name, Status::skipped, "not qualified, since " + left_out->reason});
+    } else if (check.recipes.empty()) {
+      standing.evidence.push_back(evidence_of_tree_check(check, recipe));
+    } else {
+      standing.evidence.push_back(evidence_of_own_run(check, recipe, standing.views));
+    }
   }
-  standing.level = level_of(standing.evidence);
+  standing.level = std::min(level_of(standing.evidence), is_left_out ? Level::not_qualified : Level::on_gpus);
   return standing;
 }
 

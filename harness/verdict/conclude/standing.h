@@ -5,8 +5,8 @@
 
 namespace aicr::verdict {
 
-// Each level includes those before it, but for `failed`.
-enum class Level { failed, resolved, checked, simulated, on_gpus };
+// Each level includes those before it, but for the first two.
+enum class Level { failed, not_qualified, resolved, checked, simulated, on_gpus };
 std::string_view name_of(Level level);
 
 struct Evidence {

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_codes aicr_tree aicr_constraint)
+aicr_module(USES aicr_codes aicr_tree aicr_constraint aicr_resolve)

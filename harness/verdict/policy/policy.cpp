@@ -40,20 +40,25 @@ Findings mistakes_in(const Value& spec) {
   }
   for (const Value& waiver : spec["waivers"].items()) {
     if (!waiver["component"].exists() && !waiver["subject"].exists() && !waiver["file"].exists() &&
-        !waiver["mentions"].exists()) {
+        !waiver["mentions"].exists() && waiver["recipes"].size() == 0) {
       add(waiver.where(),
-          fmt::format("this waiver would hide every '{}'; narrow it with 'component', 'subject', 'file' or "
+          fmt::format("this waiver would hide every '{}'; narrow it with 'component', 'subject', 'file', 'recipes' or "
                       "'mentions', or lower the code under 'severities'",
                       waiver["code"].text()));
     }
   }
-  for (const Value& exceptions : {spec["waivers"], spec["pins"]["holds"], spec["pins"]["skipLookup"]}) {
+  for (const Value& exceptions :
+       {spec["waivers"], spec["exclusions"], spec["pins"]["holds"], spec["pins"]["skipLookup"]}) {
     for (const Value& exception : exceptions.items()) {
       for (const char* field : {"reason", "removeWhen"}) {
         if (exception[field].exists() && trim(exception[field].text()).empty())
           add(exception[field].where(), fmt::format("'{}' is blank; fill it in", field));
       }
     }
+  }
+  for (const Value& waiver : spec["waivers"].items()) {
+    if (waiver["recipes"].exists() && waiver["recipes"].size() == 0)
+      add(waiver.where_key("recipes"), "this list is empty; name a recipe, or remove the field to cover all");
   }
   if (const Value& page = spec["catalog"]["page"]; page.exists() && !stays_inside(page.text()))
     add(page.where(), fmt::format("'{}' is outside the project; name the page from the policy's folder", page.text()));
@@ -68,21 +73,53 @@ Waiver waiver_from(const Value& waiver) {
           join(split_words(waiver["reason"].text()), " "),
           join(split_words(waiver["removeWhen"].text()), " "),
           waiver["code"].where(),
-          waiver["subject"].text()};
+          waiver["subject"].text(),
+          waiver["recipes"].item_texts()};
 }
 
 }  // namespace
 
 bool Waiver::covers(const Finding& finding) const {
   const std::string_view path = finding.where.file();
-  const auto names_it = [&](const FormerName& name) {
+  const auto names_it = [&](const FindingName& name) {
     return name.code == code && (subject.empty() || glob_matches(subject, name.subject));
   };
-  if (!names_it({finding.code.str(), finding.subject}) && std::ranges::none_of(finding.former_names, names_it))
+  if (!names_it({finding.code.str(), finding.subject}) && std::ranges::none_of(finding.former_names, names_it) &&
+      !names_it({finding.code.str(), finding.group.subject}))
     return false;
+  if (!recipes.empty() && recipes_among(finding.recipes).empty()) return false;
   if (!component.empty() && component != finding.component) return false;
   if (!mentions.empty() && !holds_word(finding.text(), mentions)) return false;
   return file.empty() || glob_matches(file, path) || glob_matches("*/" + file, path);
+}
+
+Strings Waiver::recipes_among(const Strings& reach) const {
+  if (recipes.empty()) return reach;
+  const Strings named = resolve::named_among(reach);
+  Strings covered = named;
+  std::erase_if(covered, [&](const std::string& name) {
+    return std::ranges::none_of(recipes, [&](const std::string& pattern) { return glob_matches(pattern, name); });
+  });
+  return covered == named && !named.empty() ? reach : covered;
+}
+
+bool Exclusion::covers(const resolve::Route& route) const {
+  return std::ranges::any_of(route.body["componentRefs"].items(), [&](const Value& ref) {
+    const bool is_it = ref["name"].text() == chart || resolve::chart_of(ref).text() == after_last(chart, '/');
+    const bool has_version =
+        version.empty() || without_prefix(ref["version"].text(), "v") == without_prefix(version, "v");
+    return is_it && has_version && resolve::is_enabled(ref) && resolve::has_upstream_chart(ref);
+  });
+}
+
+std::string Exclusion::str() const {
+  return fmt::format("the policy leaves out what needs the chart {}: {} Remove when: {}", trim(chart + " " + version),
+                     reason, remove_when);
+}
+
+const Exclusion* Policy::exclusion_for(const resolve::Route& route) const {
+  const auto found = std::ranges::find_if(exclusions, [&](const Exclusion& each) { return each.covers(route); });
+  return found == exclusions.end() ? nullptr : &*found;
 }
 
 const Waiver* Policy::waiver_for(const Finding& finding) const {
@@ -113,6 +150,11 @@ Policy read_policy(const SourcePtr& source) {
   policy.except_digest = spec["images"]["exceptDigest"].item_texts();
   policy.severities = spec["severities"];
   for (const Value& waiver : spec["waivers"].items()) policy.waivers.push_back(waiver_from(waiver));
+  for (const Value& each : spec["exclusions"].items()) {
+    policy.exclusions.push_back({each["chart"].text(), each["version"].text(),
+                                 join(split_words(each["reason"].text()), " "),
+                                 join(split_words(each["removeWhen"].text()), " "), each["chart"].where()});
+  }
   policy.routine_majors = spec["pins"]["routineMajors"].item_texts();
   for (const Value& group : spec["pins"]["together"].items()) policy.together.push_back(group.item_texts());
   policy.spec = spec;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/recipe/resolve/matrix.h"
 #include "harness/recipe/tree/tree.h"
 
 namespace aicr::policy {
@@ -22,7 +23,25 @@ struct Waiver {
   Location where;
   std::string subject{};  // `*` stands for any characters.
 
+  Strings recipes{};  // Patterns of the named recipes to which it is limited.
+
+  // In any of the finding's recipes.
   bool covers(const Finding& finding) const;
+  // Those of a finding's that it covers. Recipes that no overlay names go with the last named one.
+  Strings recipes_among(const Strings& reach) const;
+};
+
+// Leaves out the recipes that need a chart which cannot be had. They are never qualified.
+struct Exclusion {
+  std::string chart;    // Its name, or its component's.
+  std::string version;  // Empty for any.
+  std::string reason;
+  std::string remove_when;
+  Location where;
+
+  bool covers(const resolve::Route& route) const;
+  // "they need the chart NAME: REASON Remove when: TRIGGER".
+  std::string str() const;
 };
 
 struct Policy {
@@ -32,12 +51,14 @@ struct Policy {
   Strings except_digest;
   Value severities;  // From a code to error, warning or note.
   std::vector<Waiver> waivers;
+  std::vector<Exclusion> exclusions;
   Strings routine_majors;         // Components whose major releases are routine.
   std::vector<Strings> together;  // Components that are bumped as one.
   Value spec;                     // All of the above with its lines, and `crdOwners`.
 
-  // The first that covers it, or null.
+  // These two give the first that covers it, or null.
   const Waiver* waiver_for(const Finding& finding) const;
+  const Exclusion* exclusion_for(const resolve::Route& route) const;
   bool requires_digest(std::string_view repository) const;
 };
 

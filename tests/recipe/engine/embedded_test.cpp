@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include "harness/recipe/engine/cover.h"
 #include "harness/recipe/engine/staging.h"
 #include "harness/support/base/hash.h"
 #include "tests/helpers/matchers.h"

@@ -23,6 +23,11 @@ hookSupportKinds:
   [ServiceAccount, Role, RoleBinding, ClusterRole, ClusterRoleBinding, ConfigMap, Secret, NetworkPolicy,
    CiliumNetworkPolicy, PodSecurityPolicy, SecurityContextConstraints]
 
+# Kinds that only configure, as patterns: nothing runs or is stored under them. Any other may own workloads or data.
+passiveKinds:
+  ["*Rule", "*Parameters", "*Runtime", "*Monitor", "*Class", "*Flavor", "*Template", "*WebhookConfiguration", LimitRange,
+   OperatorGroup, PodDisruptionBudget, ResourceQuota]
+
 # Custom resources for which a controller makes an object of the name at `path`.
 makers:
   cert-manager.io/Certificate: {kind: Secret, path: spec.secretName}

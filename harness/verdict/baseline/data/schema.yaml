@@ -3,4 +3,4 @@ Baseline:
   apiVersion: text
   kind: text
   findings: {"*": [entry]}
-entry: {code!: text, component: text, subject: text, file: text, severity: text}
+entry: {code!: text, component: text, subject: text, file: text, severity: text, cause: text, when: any}

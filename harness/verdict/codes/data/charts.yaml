@@ -222,6 +222,14 @@ default-changed:
     No recipe sets the key, so the cluster takes the new value. A feature that turns on or off is a warning.
   fix: >-
     Set the key to keep the old value.
+resource-changed:
+  severity: note
+  onlyWith: upgrade
+  summary: A field of a custom resource changes
+  why: >-
+    Its operator acts on that at once, and may restart what it runs.
+  fix: >-
+    See that it is wanted; set the value to keep the old one.
 image-changed:
   severity: note
   onlyWith: upgrade

@@ -17,3 +17,11 @@ unknown-rule:
   summary: The harness has no rule for something that may change a bundle
   why: Its own answer could be wrong, so it gives none.
   fix: Name your aicr in AICR_BIN.
+engine-refused:
+  refusal: true
+  severity: error
+  summary: Your aicr refuses a recipe
+  why: >-
+    The program that `AICR_BIN` names has the last word, also where the harness's own rules find nothing wrong.
+  fix: >-
+    Mend what its message says, or use an aicr that is built from this tree.

@@ -105,8 +105,7 @@ health-check-failed:
   fix: >-
     Mend the install. For a DaemonSet, see that some node has the labels that it selects.
 model-unchecked:
-  narrowsPass: true
-  kind: limit
+  onlyWhenNew: true
   severity: warning
   summary: A pin lies outside the versions that its operator's model was checked against
   why: >-

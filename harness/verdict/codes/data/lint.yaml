@@ -279,7 +279,7 @@ unknown-validation:
   fix: >-
     Name your aicr in `AICR_BIN`, which then runs the function, or correct the name.
 validation-failed:
-  kind: blocker
+  refusal: true
   severity: error
   summary: A component's validation refuses a recipe, whatever the flags
   why: >-
@@ -302,14 +302,6 @@ core-depends-on-ops:
     without a `class` is core.
   fix: >-
     Remove the edge, or give both components one class.
-engine-refused:
-  kind: blocker
-  severity: error
-  summary: Your aicr refuses a recipe
-  why: >-
-    The program that `AICR_BIN` names has the last word, also where the harness's own rules find nothing wrong.
-  fix: >-
-    Mend what its message says, or use an aicr that is built from this tree.
 
 # Selecting and merging
 misspelt-criterion:

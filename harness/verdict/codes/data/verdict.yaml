@@ -15,3 +15,11 @@ bad-baseline:
     Without it no check can tell an old finding from a new one.
   fix: >-
     Correct the line. After a merge conflict, keep the entries of both sides.
+not-compared:
+  kind: gap
+  severity: error
+  summary: It cannot be told whether a finding is new
+  why: >-
+    The tree to compare with could not be examined there, so to pass the finding would be as unfounded as to blame it.
+  fix: >-
+    Give that tree what it lacks, such as its chart. Or mend the finding, or waive it.

@@ -10,6 +10,7 @@ Policy:
     rules: {"*": flag}
     require: [text]
     waivers: [waiver]
+    exclusions: [exclusion]
     crdOwners: {"*": [text]}
     pins: {routineMajors: [text], together: [[text]], holds: [hold], skipLookup: [skippedLookup]}
     catalog: {page: text, region: text}
@@ -29,5 +30,11 @@ waiver:
   subject: text
   file: text
   mentions: text
+  recipes: [text]
+  reason!: text
+  removeWhen!: text
+exclusion:
+  chart!: text
+  version: text
   reason!: text
   removeWhen!: text

@@ -1,0 +1,24 @@
+# For each chart, its project on GitHub and what a release's tag has before the version's numbers.
+agentgateway: {repository: agentgateway/agentgateway, tag: v}
+agentgateway-crds: {repository: agentgateway/agentgateway, tag: v}
+aws-ebs-csi-driver: {repository: kubernetes-sigs/aws-ebs-csi-driver, tag: helm-chart-aws-ebs-csi-driver-}
+cert-manager: {repository: cert-manager/cert-manager, tag: v}
+dra-driver-nvidia-gpu: {repository: kubernetes-sigs/dra-driver-nvidia-gpu, tag: v}
+gpu-operator: {repository: NVIDIA/gpu-operator, tag: v}
+grove-charts: {repository: ai-dynamo/grove, tag: v}
+k8s-ephemeral-storage-metrics: {repository: jmcgrath207/k8s-ephemeral-storage-metrics, tag: ""}
+k8s-nim-operator: {repository: NVIDIA/k8s-nim-operator, tag: v}
+kai-scheduler: {repository: kai-scheduler/KAI-Scheduler, tag: v}
+kube-prometheus-stack: {repository: prometheus-community/helm-charts, tag: kube-prometheus-stack-}
+kubeflow-trainer: {repository: kubeflow/trainer, tag: v}
+kueue: {repository: kubernetes-sigs/kueue, tag: v}
+network-operator: {repository: Mellanox/network-operator, tag: v}
+node-feature-discovery: {repository: kubernetes-sigs/node-feature-discovery, tag: v}
+nodewright: {repository: NVIDIA/nodewright, tag: chart/v}
+nvsentinel: {repository: NVIDIA/NVSentinel, tag: v}
+prometheus-adapter: {repository: prometheus-community/helm-charts, tag: prometheus-adapter-}
+prometheus-operator-crds: {repository: prometheus-community/helm-charts, tag: prometheus-operator-crds-}
+slurm: {repository: SlinkyProject/slurm-operator, tag: v}
+slurm-operator: {repository: SlinkyProject/slurm-operator, tag: v}
+slurm-operator-crds: {repository: SlinkyProject/slurm-operator, tag: v}
+topograph: {repository: NVIDIA/topograph, tag: v}

@@ -1,0 +1,1 @@
+aicr_module(USES aicr_baseline aicr_reach aicr_version)
