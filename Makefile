@@ -14,7 +14,7 @@ SANITIZED = $(if $(filter thread,$(SANITIZER)),build-sanitize-thread,build-sanit
 # TSan runs only the tests that use threads.
 THREADED := Parallel|Memo|Process|Daemon|Finder|Matrix|Golden|Charts
 
-.PHONY: all configure qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
+.PHONY: all configure check qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
 .PHONY: gpu-replay package sanitize fuzz differential test test-systems bench lint format clean help
 
 all: configure ## Build build/aicr-harness, installing what is missing
@@ -23,6 +23,9 @@ all: configure ## Build build/aicr-harness, installing what is missing
 configure:
 	@ci/install-packages.sh build
 	@test -f $(BUILD)/cmake_install.cmake -a -z '$(CMAKE_FLAGS)' || cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(CMAKE_FLAGS)
+
+check: all ## Judge the change since BASE=revision, by default the merge base (RECIPES=tree, CHARTS=folder)
+	@$(HARNESS) check $(if $(BASE),'$(BASE)') $(TREE) $(GOLDENS) $(LIBRARY) $(ARGS)
 
 qualify: all ## Run every check that needs no cluster (RECIPES=tree, GOLDEN=folder, CHARTS=folder)
 	@$(HARNESS) qualify $(TREE) $(GOLDENS) $(LIBRARY) $(ARGS)

@@ -12,7 +12,7 @@ Commands all_commands() {
   for (const auto group :
        {check_commands, qualify_commands, lint_commands, explain_commands, resolve_commands, bundle_commands,
         golden_commands, diff_commands, pins_commands, images_commands, catalog_commands, charts_commands,
-        kwok_commands, gpu_commands, nccl_commands, parity_commands, setup_commands, reference_commands})
+        kwok_commands, gpu_commands, nccl_commands, parity_commands, init_commands, setup_commands, reference_commands})
     append(commands, group());
   return commands;
 }

@@ -106,6 +106,7 @@ Commands kwok_commands();
 Commands gpu_commands();
 Commands nccl_commands();
 Commands parity_commands();
+Commands init_commands();
 Commands setup_commands();
 Commands reference_commands();
 // In the order that help lists them.

@@ -1,44 +1,15 @@
-// init, doctor and cache prune.
+// doctor and cache prune.
 #include "harness/cli/command.h"
 #include "harness/cli/output.h"
-#include "harness/support/base/builtin.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/cache/prune.h"
 #include "harness/support/process/process.h"
 #include "harness/support/tools/tools.h"
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/reader.h"
-#include "harness/verdict/policy/policy.h"
 
 namespace aicr::cli {
 namespace {
-
-Exit run_init(const Invocation& invocation) {
-  std::vector<std::pair<std::string, std::string_view>> files{
-      {std::string(policy::file_name), "harness/cli/data/starting-policy.yaml"},
-      {".github/workflows/aicr-harness.yaml", "ci/qualify.yaml"}};
-  for (const BuiltinFile& file : builtin_files()) {
-    if (file.path.starts_with("scenarios/golden/") || file.path == "scenarios/kwok/default.yaml")
-      files.emplace_back(file.path, file.path);
-  }
-  FileTransaction transaction;
-  std::string text;
-  for (const auto& [name, builtin] : files) {
-    const fs::path path = (invocation.tree().project() / name).lexically_normal();
-    const bool exists = fs::exists(fs::symlink_status(path));
-    if (!exists) transaction.write(path, builtin_source(builtin)->text);
-    text += fmt::format("{} {}\n", exists ? "kept " : "wrote", path.string());
-  }
-  transaction.commit();
-  print_text(
-      text +
-      fmt::format(
-          "\nSet AICR_BIN to the aicr that this checkout builds, so that every command gives its answers. Then:\n"
-          "  {}\n  {}\n  {}\nThe workflow's first lines say how it gets the harness.\n",
-          invocation.next_step("golden update"), invocation.next_step("baseline update"),
-          invocation.next_step("qualify")));
-  return Exit::passed;
-}
 
 Value tool_row(const std::string& name, const std::optional<fs::path>& path, const std::string& purpose,
                const std::string& advice) {
@@ -106,12 +77,7 @@ Exit run_cache_prune(const Invocation& invocation) {
 }  // namespace
 
 Commands setup_commands() {
-  return {{"init",
-           "Write a starting policy, scenarios and workflow beside the tree; existing files stay",
-           run_init,
-           {},
-           {"text"}},
-          {"doctor",
+  return {{"doctor",
            "Say which tools are missing and how to get each",
            run_doctor,
            {{"install", "", "Install those of simulated clusters into the cache"}}},

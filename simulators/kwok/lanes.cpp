@@ -58,7 +58,7 @@ struct SharedCluster {
 // Shared by all threads. A cluster starts when it is first asked.
 class FastLane {
  public:
-  explicit FastLane(const LaneSettings& settings) : settings_(settings) {}
+  explicit FastLane(const LaneSettings& settings) : settings_(settings), answers_(settings.placements) {}
 
   Simulation run(const Stack& stack) {
     require_time(settings_.deadline);

@@ -21,6 +21,7 @@ struct LaneSettings {
   Programs programs{};
   Schedulers schedulers{};
   std::size_t clusters = 1;
+  cluster::PlacementCache::Shelf placements{};
   process::Clock::time_point deadline = process::Clock::time_point::max();
 };
 

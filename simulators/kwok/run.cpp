@@ -7,6 +7,7 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/cache/disk_cache.h"
+#include "harness/support/yaml/json.h"
 #include "harness/verdict/evidence/evidence.h"
 #include "simulators/kwok/results.h"
 
@@ -142,6 +143,23 @@ class Runner {
     return true;
   }
 
+  // So that a change starts a cluster only for the workloads that it alters.
+  cluster::PlacementCache::Shelf stored_placements() const {
+    const auto key_of = [tools = yaml::to_json(tools_)](const Value& question) {
+      return tools + yaml::to_json(question);
+    };
+    cluster::PlacementCache::Shelf shelf;
+    shelf.keep = [key_of](const Value& question, const Value& answer) {
+      DiskCache("placements").put(key_of(question), yaml::to_json(answer));
+    };
+    if (!options_.reuse_evidence) return shelf;
+    shelf.find = [key_of](const Value& question) {
+      const std::optional<std::string> stored = DiskCache("placements").get(key_of(question));
+      return stored ? yaml::read_json(*stored) : Value();
+    };
+    return shelf;
+  }
+
   void run_fast(const std::vector<Work>& all) {
     std::vector<Work> left;
     for (const Work& alike : all) {
@@ -151,7 +169,9 @@ class Runner {
       }
       if (!untried.empty()) left.push_back(std::move(untried));
     }
-    asked_ = run_fast_lane(left, options_.lanes, [&](const Work& work, const Simulation& simulation) {
+    LaneSettings lanes = options_.lanes;
+    lanes.placements = stored_placements();
+    asked_ = run_fast_lane(left, lanes, [&](const Work& work, const Simulation& simulation) {
       record(work, "fast", simulation);
       if (options_.on_progress) options_.on_progress(++finished_, left.size(), progress_line(work, simulation));
     });

@@ -177,7 +177,7 @@ void check_short_names(Inspection& inspection, const Component& component, const
   for (const images::Mention& mention : images::find_images(object)) {
     if (!images::is_short_name(mention) || inspection.reported("image-unpinned", mention.where())) continue;
     Strings services;
-    for (const std::string& recipe : component.recipes)
+    for (const std::string& recipe : resolve::named_among(component.recipes))
       services.push_back(criteria_of(inspection, recipe)["service"].text());
     Finding finding = images::short_name_finding(mention.reference, fmt::format("'{}'", component.name()), services);
     finding.where = mention.name_at.where();

@@ -137,7 +137,7 @@ void check_written_criteria(Inspection& inspection) {
     const WrittenCriteria written(known, component);
     for (const WrittenCriterion& each : written.all()) {
       if (is_explained(each)) continue;
-      for (const std::string& recipe : component.recipes) {
+      for (const std::string& recipe : resolve::named_among(component.recipes)) {
         const std::string own = criteria_of(inspection, recipe)[tree::dimension_names.at(each.dimension)].text();
         if (!own.empty() && !serves(each, own, written.all())) report_written(inspection, component, each, recipe);
       }

@@ -71,6 +71,27 @@ Value whole_key(const SchedulingRequest& request) {
   return Value::list(std::move(parts));
 }
 
+// Each node is named by its position among `nodes`.
+Value outcome_to_value(const Outcome& outcome, const Strings& nodes) {
+  Values pods;
+  for (const Pod& pod : outcome.pods) {
+    const bool is_bound = !pod.node.empty();
+    pods.push_back(is_bound ? Value::integer(std::ranges::find(nodes, pod.node) - nodes.begin())
+                            : Value(pod.unschedulable));
+  }
+  return Value::map({{"pods", Value::list(std::move(pods))}, {"refusal", outcome.refusal}});
+}
+
+Outcome outcome_from(const Value& stored, const Strings& nodes) {
+  Outcome outcome{.refusal = stored["refusal"].text()};
+  for (const Value& each : stored["pods"].items()) {
+    Pod& pod = outcome.pods.emplace_back();
+    if (each.is_number()) pod.node = nodes.at(static_cast<std::size_t>(each.as_integer()));
+    if (!each.is_number()) pod.unschedulable = each.text();
+  }
+  return outcome;
+}
+
 bool has_interference(const SchedulingRequest& request) {
   if (request.trial_pods.empty()) return !interference_in(request.set, request.nodes).empty();
   return std::any_of(request.trial_pods.begin(), request.trial_pods.end(), [&](const Workload& trial_pod) {
@@ -134,32 +155,42 @@ Observation PlacementCache::place(const SchedulingRequest& request, const Placer
   return observation;
 }
 
-Observation PlacementCache::place_whole(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn) {
-  const Value key = whole_key(request);
-  const std::lock_guard<std::mutex> own_turn(turn);
-  {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    if (const auto known = whole_sets_.find(key); known != whole_sets_.end()) return known->second;
-  }
-  Observation shown = cluster(request);
+Value PlacementCache::answer_to(const Value& question) const {
   const std::lock_guard<std::mutex> lock(mutex_);
-  whole_sets_[key] = shown;
-  return shown;
+  const auto [slot, is_new] = answers_.try_emplace(question);
+  if (is_new && shelf_.find) slot->second = shelf_.find(question);
+  return slot->second;
+}
+
+void PlacementCache::note(const Value& question, const Value& answer, std::size_t& count) {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (answers_[question].exists()) return;
+  answers_[question] = answer;
+  ++count;
+  if (shelf_.keep) shelf_.keep(question, answer);
+}
+
+Observation PlacementCache::place_whole(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn) {
+  const Value question = Value::map({{"whole", whole_key(request)}});
+  Strings nodes;
+  for (const Node& node : request.nodes) nodes.push_back(node.name());
+  const std::lock_guard<std::mutex> own_turn(turn);
+  if (!answer_to(question).exists()) {
+    Entries shown;
+    for (const auto& [id, outcome] : cluster(request)) shown.push_back({id, outcome_to_value(outcome, nodes)});
+    note(question, Value::map(std::move(shown)), counts_.whole_sets);
+  }
+  const Value answer = answer_to(question);
+  Observation observation;
+  for (const Entry& each : answer.entries()) observation[each.key] = outcome_from(each.value, nodes);
+  return observation;
 }
 
 SchedulingRequest PlacementCache::recall(const SchedulingRequest& request, Observation& observation) const {
   const auto is_known = [&](const Workload& workload) {
-    const Value key = answer_key(workload, request);
-    const Strings open = open_nodes(workload, request.nodes);
-    const std::lock_guard<std::mutex> lock(mutex_);
-    const auto known = outcomes_.find(key);
-    if (known == outcomes_.end()) return false;
-    Outcome& outcome = observation[workload.id()] = known->second.outcome;
-    auto index = known->second.node_indexes.begin();
-    for (Pod& pod : outcome.pods) {
-      if (!pod.node.empty()) pod.node = open.at(*index++);
-    }
-    return true;
+    const Value answer = answer_to(answer_key(workload, request));
+    if (answer.exists()) observation[workload.id()] = outcome_from(answer, open_nodes(workload, request.nodes));
+    return answer.exists();
   };
   SchedulingRequest rest = request;
   std::erase_if(rest.set.workloads, is_known);
@@ -171,25 +202,18 @@ void PlacementCache::remember(const SchedulingRequest& request, const Observatio
   for (const auto* workloads : {&request.set.workloads, &request.trial_pods}) {
     for (const Workload& workload : *workloads) {
       const Strings open = open_nodes(workload, request.nodes);
-      Outcome outcome = observation.at(workload.id());
+      const Outcome& outcome = observation.at(workload.id());
       const auto is_elsewhere = [&](const Pod& pod) { return !pod.node.empty() && !has(open, pod.node); };
       // The scheduler has read its rules otherwise, so the key cannot be trusted.
       if (std::any_of(outcome.pods.begin(), outcome.pods.end(), is_elsewhere)) continue;
-      std::vector<std::size_t> indexes;
-      for (const Pod& pod : outcome.pods) {
-        if (!pod.node.empty())
-          indexes.push_back(static_cast<std::size_t>(std::ranges::find(open, pod.node) - open.begin()));
-      }
-      const Value key = answer_key(workload, request);
-      const std::lock_guard<std::mutex> lock(mutex_);
-      outcomes_.emplace(key, CachedPlacement{std::move(outcome), std::move(indexes)});
+      note(answer_key(workload, request), outcome_to_value(outcome, open), counts_.workloads);
     }
   }
 }
 
 PlacementCache::Counts PlacementCache::counts() const {
   const std::lock_guard<std::mutex> lock(mutex_);
-  return {.workloads = outcomes_.size(), .whole_sets = whole_sets_.size()};
+  return counts_;
 }
 
 }  // namespace aicr::cluster

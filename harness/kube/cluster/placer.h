@@ -50,6 +50,14 @@ Outcome predict(const Workload& workload, const Nodes& nodes, const Assumptions&
 // A set whose pods could get in each other's way goes to the cluster whole. Safe to use from several threads.
 class PlacementCache {
  public:
+  // Where answers are kept between runs. Either function may be empty.
+  struct Shelf {
+    std::function<Value(const Value& question)> find{};
+    std::function<void(const Value& question, const Value& answer)> keep{};
+  };
+
+  PlacementCache() = default;
+  explicit PlacementCache(Shelf shelf) : shelf_(std::move(shelf)) {}
   // `turn` is held while `cluster` is asked.
   Observation place(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn);
 
@@ -60,19 +68,19 @@ class PlacementCache {
   Counts counts() const;
 
  private:
-  struct CachedPlacement {
-    Outcome outcome;
-    std::vector<std::size_t> node_indexes;  // Of each bound pod, among the nodes that are open to it.
-  };
-
   Observation place_whole(const SchedulingRequest& request, const Placer& cluster, std::mutex& turn);
   // Adds what is known to `observation`, and returns the rest of the question.
   SchedulingRequest recall(const SchedulingRequest& request, Observation& observation) const;
   void remember(const SchedulingRequest& request, const Observation& observation);
 
+  // Absent if no cluster has been asked.
+  Value answer_to(const Value& question) const;
+  void note(const Value& question, const Value& answer, std::size_t& count);
+
+  Shelf shelf_;
   mutable std::mutex mutex_;
-  std::unordered_map<Value, CachedPlacement, yaml::DataHash> outcomes_;
-  std::unordered_map<Value, Observation, yaml::DataHash> whole_sets_;
+  mutable std::unordered_map<Value, Value, yaml::DataHash> answers_;
+  Counts counts_;
 };
 
 }  // namespace aicr::cluster

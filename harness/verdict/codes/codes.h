@@ -1,6 +1,7 @@
 // Every code of every command. The table is data/OWNER.yaml, where the owner is the check that the code belongs to.
 // An entry has a `kind` (by default `fault`), a `severity`, a `summary`, and says `why` and how to `fix` it.
 // With `narrowsPass`, a finding that is no error names something that a pass does not cover.
+// With `onlyNamed`, it is looked for in named recipes alone.
 // `refusal` and `onlyWhenNew` are explained at their functions.
 // `alsoFrom` names a second check that reports it, and `formerly` the codes that stored files may still have for it.
 #pragma once

@@ -2,10 +2,16 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/verdict/codes/codes.h"
 #include "harness/verdict/novelty/novelty.h"
 #include "harness/verdict/novelty/words.h"
 
 namespace aicr::novelty {
+
+Strings recipes_with(const Finding& finding, const Side& side) {
+  return codes::table()[finding.code]["onlyNamed"].is_true() ? side.space->with_heirs(finding.recipes)
+                                                             : finding.recipes;
+}
 
 Comparison::Comparison(const Side& now, const Side& earlier)
     : now_(now),
@@ -22,8 +28,9 @@ std::vector<Known> Comparison::known_from(const Findings& findings) const {
     const bool stands_alone = is_new || finding.subject.empty();
     if (stands_alone) known.push_back({identity, finding.cause, finding.severity, now_.space->tree_itself()});
     Queries& queries = known[stands_alone ? known.size() - 1 : position->second].queries;
-    queries |= earlier_.space->has_queries() ? counterparts_.of(finding.recipes, reach::components_of(finding))
-                                             : now_.space->all();
+    queries |= earlier_.space->has_queries()
+                   ? counterparts_.of(recipes_with(finding, earlier_), reach::components_of(finding))
+                   : now_.space->all();
   }
   return known;
 }

@@ -23,6 +23,9 @@ struct Side {
   Strings names{};                    // Of the objects that it saw.
 };
 
+// The recipes that have the finding. If it is looked for only in named ones, the others inherit it.
+Strings recipes_with(const Finding& finding, const Side& side);
+
 // An earlier finding or a baseline entry, with today's queries.
 struct Known {
   baseline::Identity identity;

@@ -36,9 +36,9 @@ std::vector<Recorded> distinct_faults(const std::string& check, const Findings& 
     const auto [position, is_new] =
         positions.try_emplace({entry.identity, entry.cause, entry.severity}, distinct.size());
     if (is_new || fault.subject.empty()) {
-      distinct.push_back({entry, reach::components_of(fault), side.space->of(fault.recipes)});
+      distinct.push_back({entry, reach::components_of(fault), side.space->of(recipes_with(fault, side))});
     } else {
-      distinct[position->second].wanted |= side.space->of(fault.recipes);
+      distinct[position->second].wanted |= side.space->of(recipes_with(fault, side));
     }
   }
   return distinct;

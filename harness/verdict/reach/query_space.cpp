@@ -40,6 +40,20 @@ Strings QuerySpace::recipes_among(const Strings& recipes, const Queries& queries
   return found;
 }
 
+Strings QuerySpace::with_heirs(Strings recipes) const {
+  const std::vector<std::size_t> ancestors = routes_of(recipes);
+  for (const resolve::Route& route : matrix_.routes) {
+    const auto is_applied = [&](const tree::Layer* overlay) {
+      return std::ranges::find(route.applied, overlay) != route.applied.end();
+    };
+    const auto is_ancestor = [&](std::size_t other) {
+      return std::ranges::all_of(matrix_.routes[other].applied, is_applied);
+    };
+    if (route.named.empty() && std::ranges::any_of(ancestors, is_ancestor)) append(recipes, route.reach());
+  }
+  return recipes;
+}
+
 std::size_t QuerySpace::plainest_of(const Queries& queries) const {
   std::pair<std::size_t, std::size_t> plainest{SIZE_MAX, resolve::none};
   for (std::size_t query = queries.find_first(); query < matrix_.route_of_query.size();

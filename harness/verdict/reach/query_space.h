@@ -31,6 +31,9 @@ class QuerySpace {
   Queries of(const Strings& recipes) const;
   Strings recipes_among(const Strings& recipes, const Queries& queries) const;
 
+  // With the recipes that no overlay names, and that apply all the overlays of one of these.
+  Strings with_heirs(Strings recipes) const;
+
   // The one that states least. `queries` must hold one.
   std::size_t plainest_of(const Queries& queries) const;
 

@@ -1,5 +1,6 @@
 # The codes of lint's rules on what a recipe holds. harness/verdict/codes/codes.h explains the fields.
 gpu-stack-contradiction:
+  onlyNamed: true
   severity: error
   summary: The GPU stack contradicts itself
   why: >-
@@ -8,6 +9,7 @@ gpu-stack-contradiction:
   fix: >-
     Change one of the two settings, as the finding says.
 check-needs-unmet:
+  onlyNamed: true
   formerly: [check-cannot-pass]
   severity: error
   summary: A recipe lacks what its own check needs
@@ -18,6 +20,7 @@ check-needs-unmet:
     Turn on, or add, what the finding names. An OpenShift recipe that disables a component on purpose clears the phase
     with `checks: []` in a parent overlay, and lists the checks that apply again.
 criteria-contradicted:
+  onlyNamed: true
   severity: error
   summary: A recipe holds something that is meant for other criteria
   why: >-

@@ -485,6 +485,7 @@ unknown-check:
   fix: >-
     Correct the name, move it to its phase, or add the validator.
 validation-absent:
+  onlyNamed: true
   severity: warning
   summary: A recipe for real hardware has no deployment checks
   why: >-
@@ -493,6 +494,7 @@ validation-absent:
   fix: >-
     List checks under `validation.deployment`, best in the accelerator's own overlay.
 validation-inert:
+  onlyNamed: true
   severity: error
   summary: A gate is never enforced
   why: >-

@@ -1,10 +1,12 @@
 # The codes of `pins`. harness/verdict/codes/codes.h explains the fields.
 pin-drift:
+  onlyNamed: true
   severity: warning
   summary: A pin differs from the one that other recipes get
   why: A recipe with a version of its own is easily left behind by the next bump.
   fix: Align them with `pins bump`, or give the reason under `pins.holds` in the policy.
 pin-floating:
+  onlyNamed: true
   severity: error
   summary: A chart's version is a range
   why: Two installs of one recipe can then differ. Helm takes 1.2 for the range 1.2.x.
