@@ -8,6 +8,7 @@
 #include "harness/checks/lint/lint.h"
 #include "harness/cli/checks.h"
 #include "harness/cli/output.h"
+#include "harness/recipe/engine/staging.h"
 #include "harness/report/charts_report.h"
 #include "harness/report/findings.h"
 #include "harness/support/version/loose.h"
@@ -45,6 +46,15 @@ void spare_waivers_that_lint_needs(const install::Workspace& workspace, verdict:
   }
 }
 
+// What its findings rest on, besides its charts and the policy.
+std::string digest_of_revision(const install::Workspace& workspace) {
+  const tree::Catalog& catalog = workspace.catalog();
+  const std::string aicr = catalog.authority.aicr ? catalog.authority.aicr->digest() : "";
+  return join({engine::tree_digest(*catalog.tree), workspace.models().digest(), catalog.rules.name,
+               join(catalog.rules.switches, " "), aicr},
+              "\n");
+}
+
 verdict::Result examine_charts(const Invocation& invocation, const install::Workspace& workspace,
                                const std::optional<Strings>& tried) {
   const Strings components = invocation.values("component").item_texts();
@@ -53,6 +63,7 @@ verdict::Result examine_charts(const Invocation& invocation, const install::Work
   const install::InstalledTree& rendered = narrowed ? *narrowed : workspace.installed();
   charts::Options options = chart_options(invocation);
   options.tried_components = tried;
+  if (tried && !workspace.paths().label.empty()) options.earlier_key = digest_of_revision(workspace);
   options.pull_command = invocation.next_step("charts pull");
   verdict::Result result = charts::check_rendered(rendered, workspace.policy(), options);
   spare_waivers_that_lint_needs(workspace, result);

@@ -2,9 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "harness/change/golden/format.h"
 #include "harness/checks/charts/overrides.h"
+#include "harness/checks/charts/tree_upgrade.h"
 #include "harness/checks/lint/lint.h"
 #include "harness/cli/charts_commands.h"
 #include "harness/cli/checks.h"
@@ -73,6 +75,7 @@ class ChangeJudge {
  private:
   void add(const std::string& name, const std::function<Verdict()>& check) {
     change_.checks.push_back(attempt_check(name, check));
+    log_debug(fmt::format("{}: {}", name, verdict::summary_line(change_.checks.back())));
   }
 
   void tell_why_it_does_not_load() {
@@ -82,6 +85,9 @@ class ChangeJudge {
   }
 
   void run_all_checks() {
+    // It mostly waits, for a cluster to start and to answer, so it runs beside the rest.
+    std::future<Verdict> simulation;
+    if (reached_.queries.any()) simulation = std::async(std::launch::async, [&] { return run_kwok(); });
     add("lint", [&] { return checker_.run(lint_beside_charts()); });
     add("pins", [&] { return checker_.run(check_pins); });
     add_those_of_bundles();
@@ -93,7 +99,7 @@ class ChangeJudge {
     }
     add("charts", [&] { return run_charts(); });
     add("upgrades", [&] { return check_upgrades(checker_, before_.queries().has_queries()); });
-    add("kwok", [&] { return run_kwok(); });
+    add("kwok", [&] { return simulation.get(); });
   }
 
   // Both sides leave the same guesses to the check of the charts, or the one that guesses more would be blamed.
@@ -140,7 +146,7 @@ class ChangeJudge {
   }
 
   Verdict run_charts() const {
-    const CheckFunction check = check_charts_of(reached_.components);
+    const CheckFunction check = check_charts_of(charts::components_to_try(before_, after_, reached_.components));
     verdict::Result result = check(invocation_, after_);
     // A tree of manifests alone has no chart to check.
     result.is_optional = std::ranges::none_of(result.findings, codes::is_gap);

@@ -99,20 +99,24 @@ Strings bump_details(const JudgedChange& change, const Value& move, std::size_t 
   if (move["releaseNotes"].size() > 0)
     lines.push_back("release notes: " + join(move["releaseNotes"].item_texts(), " and "));
   append(lines, fitted(notes_of_upgrades(change, "resource-changed", component), room, whole));
-  append(lines,
-         fitted(notes_of_upgrades(change, "image-changed", component), std::min<std::size_t>(room / 3, 3), whole));
+  append(lines, fitted(notes_of_upgrades(change, "image-changed", component), 2, whole));
   return lines;
 }
 
 Items bumps_of(const JudgedChange& change, bool whole) {
   Values moves;
   for (const verdict::Verdict& check : change.checks) append(moves, Value::map(check.extra)["chartMoves"].items());
+  const auto changes_resources = [&](const Value& move) {
+    return !notes_of_upgrades(change, "resource-changed", move["component"].text()).empty();
+  };
+  const std::size_t room =
+      most_deeds / 2 /
+      std::max<std::size_t>(static_cast<std::size_t>(std::ranges::count_if(moves, changes_resources)), 1);
   Items items;
   for (const Value& move : moves) {
-    const std::size_t room = most_deeds / 2 / moves.size();
     items.push_back({fmt::format("{} {} -> {}", move["component"].text(), move["from"].text(), move["to"].text()),
                      bump_details(change, move, room, whole)});
-    if (!whole && room < 2) items.back().details.resize(std::min<std::size_t>(items.back().details.size(), 1));
+    if (!whole && moves.size() > 3) items.back().details = cut_short(items.back().details, 2);
   }
   return cut_short(items, most_unless(whole, most_deeds / 3));
 }
@@ -147,11 +151,10 @@ Document news_part(const Findings& findings, bool whole) {
   for (const Finding& finding : findings) {
     const std::string place = finding.where.known() ? finding.where.str() + ": " : "";
     const std::string_view rank = codes::is_outside_gap(finding) ? "not examined" : name_of(finding.severity);
-    items.push_back({fmt::format(
-        "{}{}: {} [{}]", place, rank,
-        whole ? finding.text()
-              : shorten(finding.message, 2 * widest_remark) + (finding.advice.empty() ? "" : "; " + finding.advice),
-        finding.code)});
+    Finding shown = finding;
+    if (!whole) shown.message = shorten(shown.message, 2 * widest_remark);
+    if (place.empty() && !contains(shown.message, shown.component)) shown.message.insert(0, shown.component + ": ");
+    items.push_back({fmt::format("{}{}: {} [{}]", place, rank, shown.text(), finding.code)});
     if (!finding.recipes.empty())
       items.back().details = {fmt::format("in {}: {}", count_of(finding.recipes.size(), "named recipe"),
                                           some_of(finding.recipes, most_unless(whole, 3)))};

@@ -216,7 +216,13 @@ std::string cause_to_text(const Cause& cause, bool whole) {
 
 std::string cause_in_brief(const Cause& cause) {
   const std::vector<const Change*> shown = shown_changes(cause);
-  std::string text = shorten(change_to_text(*shown.front()), 110);
+  Change first = *shown.front();
+  // The end of a long path says most, and its values must have room.
+  constexpr std::size_t longest_path = 60;
+  std::string& path = first.difference.path;
+  if (path.size() > longest_path && path.find('.', path.size() - longest_path) != std::string::npos)
+    path.replace(0, path.find('.', path.size() - longest_path), "..");
+  std::string text = shorten(change_to_text(first), 130);
   if (shown.size() > 1) text += fmt::format(", and {} more", with_commas(shown.size() - 1));
   const std::string place = cause.lines.empty() || !cause.exact ? "" : lines_to_text({cause.lines.front()}, 1) + "; ";
   return fmt::format("{} ({}{})", text, place, count_of(cause.reach.named.size(), "named recipe"));

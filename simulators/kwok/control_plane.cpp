@@ -54,12 +54,7 @@ Value admission_settings(bool limit_critical_pods) {
 
 void grant_critical_quotas(cluster::Api& api) {
   for (const Value& space : settings()["criticalPodQuota"]["grantedNamespaces"].items()) {
-    const Value spec = Value::map({{"hard", Value::map({{"pods", "1G"}})},
-                                   {"scopeSelector", Value::map({{"matchExpressions", critical_scope()}})}});
-    const Value quota = Value::map({{"apiVersion", "v1"},
-                                    {"kind", "ResourceQuota"},
-                                    {"metadata", Value::map({{"name", "critical-pods"}, {"namespace", space}})},
-                                    {"spec", spec}});
+    const Value quota = quota_for_critical_pods(space.text());
     cluster::wait_until("the service's own quota", start_limit, [&] {
       api.create(quota);
       return api.send("GET", api.path_of(quota)).json()["status"]["used"].exists();
@@ -87,6 +82,15 @@ Programs require_programs(const tools::Log& log) {
   Programs programs;
   for (const std::string& name : tools::cluster_tools()) programs[name] = tools::require(name, log);
   return programs;
+}
+
+Value quota_for_critical_pods(const std::string& space) {
+  const Value spec = Value::map({{"hard", Value::map({{"pods", "1G"}})},
+                                 {"scopeSelector", Value::map({{"matchExpressions", critical_scope()}})}});
+  return Value::map({{"apiVersion", "v1"},
+                     {"kind", "ResourceQuota"},
+                     {"metadata", Value::map({{"name", "critical-pods"}, {"namespace", space}})},
+                     {"spec", spec}});
 }
 
 bool limits_critical_pods(const std::string& service) {

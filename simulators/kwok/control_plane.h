@@ -23,6 +23,8 @@ Programs require_programs(const tools::Log& log = {});
 
 // Whether the service's API server admits a critical pod only where a quota covers it.
 bool limits_critical_pods(const std::string& service);
+// One that admits any number of them to that namespace.
+Value quota_for_critical_pods(const std::string& space);
 
 // Throws Error (could not run) once it has passed.
 void require_time(process::Clock::time_point deadline);

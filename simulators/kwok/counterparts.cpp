@@ -77,6 +77,7 @@ verdict::Result run_counterparts(const Suite& other, const reach::QuerySpace& qu
   options.shard = 0;
   options.shards = 1;
   options.keep = false;
+  options.is_of_earlier_tree = true;
   return run_stacks(other, stacks, options);
 }
 

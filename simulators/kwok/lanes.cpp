@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 #include "harness/support/base/wording.h"
 #include "simulators/kwok/platform_operators.h"
@@ -55,6 +56,19 @@ struct SharedCluster {
   std::size_t asked = 0;  // Workloads, since it started.
 };
 
+// Starting a cluster takes seconds, so one that limits critical pods also stands for the services that do not.
+cluster::SchedulingRequest with_quotas(cluster::SchedulingRequest request) {
+  std::set<std::string> namespaces;
+  for (const auto* workloads : {&request.set.workloads, &request.trial_pods}) {
+    for (const cluster::Workload& workload : *workloads) {
+      if (!request.limits_critical_pods && cluster::is_critical(workload))
+        namespaces.insert(workload.target_namespace());
+    }
+  }
+  for (const std::string& space : namespaces) request.set.support.push_back(quota_for_critical_pods(space));
+  return request;
+}
+
 // Shared by all threads. A cluster starts when it is first asked.
 class FastLane {
  public:
@@ -80,29 +94,21 @@ class FastLane {
 
  private:
   cluster::Observation ask(const cluster::SchedulingRequest& request) {
-    const auto& workloads = request.set.workloads;
-    const bool minds_the_limit =
-        std::any_of(workloads.begin(), workloads.end(), cluster::is_critical) ||
-        std::any_of(request.trial_pods.begin(), request.trial_pods.end(), cluster::is_critical);
-    std::map<bool, SharedCluster>& of_this_size = clusters_[request.nodes.size() > most_nodes_of_a_small_cluster];
-    const bool only_limited_runs = !of_this_size[false].cluster && of_this_size[true].cluster;
-    const bool limited = minds_the_limit ? request.limits_critical_pods : only_limited_runs;
-    SharedCluster& shared = of_this_size[limited];
+    SharedCluster& shared = clusters_[request.nodes.size() > most_nodes_of_a_small_cluster];
     if (shared.asked > most_workloads_on_a_cluster) shared.cluster.reset();
     cluster::Observation observation;
     use_cluster(shared.cluster, [&] {
-      if (!shared.cluster) shared = {start_cluster(settings_, limited)};
-      observation = shared.cluster->session().place(request);
+      if (!shared.cluster) shared = {start_cluster(settings_, true)};
+      observation = shared.cluster->session().place(with_quotas(request));
     });
-    shared.asked += workloads.size();
+    shared.asked += request.set.workloads.size();
     return observation;
   }
 
   const LaneSettings& settings_;
   cluster::PlacementCache answers_;
   std::mutex turn_;
-  // By whether they are large, then by whether they limit critical pods.
-  std::map<bool, std::map<bool, SharedCluster>> clusters_;
+  std::map<bool, SharedCluster> clusters_;  // By whether they are large.
 };
 
 // The step that deploy.sh last announced, and helm's last complaint.

@@ -230,6 +230,19 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
   return result;
 }
 
+verdict::RecipeResult earlier_result(const Stack& stack, const Value& evidence, const Provenance& provenance,
+                                     const tree::TreePaths& paths) {
+  std::size_t pods = 0;
+  for (const Entry& placement : evidence["placements"].entries()) pods += placement.value.size();
+  const std::string key = evidence::Key().add("key", provenance.key).add("evidence", evidence).str();
+  return {.name = stack.name,
+          .examined = pods,
+          .findings = evidence::earlier_findings(key, paths,
+                                                 [&] { return recipe_result(stack, evidence, provenance).findings; }),
+          .fields = Value::map(
+              {{"scenario", stack.scenario->name}, {"lane", provenance.trial.lane}, {"pods", Value::count(pods)}})};
+}
+
 verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::string& charts) {
   std::stable_sort(recipes.begin(), recipes.end(), [](const auto& a, const auto& b) {
     return std::tie(a.name, a.fields["scenario"].text(), a.fields["lane"].text()) <

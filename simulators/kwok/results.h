@@ -38,6 +38,10 @@ struct Provenance {
 
 // Runs the health checks, and finds each problem's line in the tree as it stands. Its fields hold the evidence.
 verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, const Provenance& provenance);
+// Only its findings and its count of pods, for a tree that is compared with. They are kept with the evidence.
+verdict::RecipeResult earlier_result(const Stack& stack, const Value& evidence, const Provenance& provenance,
+                                     const tree::TreePaths& paths);
+
 // With the totals and stated limits of `recipes`. The summary is left to the caller.
 verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::string& charts);
 std::size_t count_pods(const verdict::Result& result);

@@ -76,7 +76,11 @@ class Runner {
   };
 
   verdict::RecipeResult result_of(const Tried& tried) const {
-    verdict::RecipeResult result = recipe_result(*tried.stack, tried.evidence, tried.provenance);
+    const bool may_be_stored =
+        options_.is_of_earlier_tree && !tried.provenance.key.empty() && tried.stack->gaps.empty();
+    verdict::RecipeResult result =
+        may_be_stored ? earlier_result(*tried.stack, tried.evidence, tried.provenance, suite_.workspace().paths())
+                      : recipe_result(*tried.stack, tried.evidence, tried.provenance);
     result.fields = result.fields.with("reused", Value::boolean(tried.is_reused));
     if (tried.is_reused) result.basis.emplace_back("from stored evidence");
     return result;

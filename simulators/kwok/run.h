@@ -15,6 +15,7 @@ struct RunOptions {
   bool keep = false;                           // Leave the full lane's cluster up.
   std::optional<bundle::Deployer> deployer{};  // For the full lane, in place of deploy.sh.
   bool reuse_evidence = true;                  // Start no cluster for what has valid evidence.
+  bool is_of_earlier_tree = false;             // Its findings are only compared with, and so may be stored ones.
   fs::path bundle{};  // The ready one that the stacks come from. Its results are no evidence of a tree.
   tools::Log log = [](const std::string&) {};
   // Called as each piece of the fast lane's work ends.

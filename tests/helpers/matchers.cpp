@@ -1,6 +1,7 @@
 #include "tests/helpers/matchers.h"
 
 #include "harness/support/yaml/writer.h"
+#include "harness/verdict/conclude/conclude.h"
 
 void aicr::yaml::PrintTo(const Value& value, std::ostream* out) {
   *out << (value.exists() ? to_inline(value) : "(absent)");
@@ -31,6 +32,10 @@ Strings identities(const Findings& findings) {
   for (const Finding& finding : findings)
     lines.push_back(join(split_words(fmt::format("{} {} {}", finding.code, finding.component, finding.subject)), " "));
   return lines;
+}
+
+baseline::Baseline recorded(const std::string& check, const Findings& findings) {
+  return verdict::entries_to_record({.check = check, .findings = findings}, {});
 }
 
 std::string error_of(const std::function<void()>& action) {

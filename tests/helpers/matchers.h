@@ -9,6 +9,7 @@
 
 #include "harness/support/base/finding.h"
 #include "harness/support/yaml/reader.h"
+#include "harness/verdict/baseline/baseline.h"
 
 namespace aicr::yaml {
 // NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name.
@@ -36,6 +37,8 @@ Strings brief(const Findings& findings);
 Strings codes_in(const Value& report);
 // "code component subject" for each, with no line and no sentence.
 Strings identities(const Findings& findings);
+// The baseline of a check that found these.
+baseline::Baseline recorded(const std::string& check, const Findings& findings);
 // The first finding of the Error that `action` throws, in brief; "no error" if it throws none.
 std::string error_of(const std::function<void()>& action);
 

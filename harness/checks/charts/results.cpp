@@ -7,6 +7,7 @@
 #include "harness/checks/charts/tree_upgrade.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
+#include "harness/verdict/evidence/evidence.h"
 
 namespace aicr::charts {
 namespace {
@@ -66,6 +67,17 @@ Strings codes_fully_run(const InstalledTree& installed, bool dry_ran) {
   return run;
 }
 
+std::string key_of_examination(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
+  evidence::Key key;
+  key.add("tree", options.earlier_key)
+      .add("policy", policy.spec)
+      .add("charts", installed.renderer().library().describe());
+  key.add("tried", options.tried_components ? Value::strings(*options.tried_components) : Value());
+  for (const InstalledComponent* install : installed.components())
+    key.add(install->name(), install->rendering == nullptr ? "" : install->rendering->key);
+  return key.str();
+}
+
 std::string missing_charts(const InstalledTree& installed, const Options& options) {
   const Findings& missing = installed.unavailable();
 
@@ -110,8 +122,17 @@ std::string simulate(const Upgrade& upgrade, const Options& options, Examination
 }  // namespace
 
 verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
-  Examination examination =
-      examine(installed, find_unread_keys(installed, options.tried_components), policy.kubernetes_floor);
+  const auto examine_all = [&] {
+    return examine(installed, find_unread_keys(installed, options.tried_components), policy.kubernetes_floor);
+  };
+  Examination examination;
+  if (options.earlier_key.empty()) {
+    examination = examine_all();
+  } else {
+    examination.findings =
+        evidence::earlier_findings(key_of_examination(installed, policy, options), installed.catalog().tree->paths(),
+                                   [&] { return examine_all().findings; });
+  }
   if (options.clusters) examination.add(dry_run(installed, *options.clusters));
   const Strings& asked_for = installed.asked_for();
   std::erase_if(examination.findings, [&](const Finding& finding) {

@@ -15,7 +15,8 @@ struct Options {
   std::optional<cluster::Provider> clusters{};  // For the dry run, or the simulated upgrade.
   tools::Log log{};
   std::optional<Strings> tried_components{};  // Those whose values are tried out; by default all.
-  std::string pull_command{};                 // What to run if charts are missing and nothing may be pulled.
+  std::string earlier_key{};   // If the tree is only compared with: a digest of it, under which its findings are kept.
+  std::string pull_command{};  // What to run if charts are missing and nothing may be pulled.
 };
 
 // Whether the charts read and accept what the recipes write.

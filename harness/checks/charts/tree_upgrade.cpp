@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/checks/charts/chart_keys.h"
 #include "harness/checks/charts/release_notes.h"
 #include "harness/install/workspace.h"
 #include "harness/support/base/wording.h"
@@ -77,7 +78,45 @@ Value move_of(const Pair& pair) {
        {"releaseNotes", Value::strings(release_notes(*pair.before->chart, *pair.after->chart, metadata))}});
 }
 
+// Its chart and values, without the texts and numbers of keys that the chart is known to read.
+Value shape_of(const InstalledComponent& install, const helm::Renderer& helm, Memo<std::string, ChartKeys>& charts) {
+  if (install.rendering == nullptr) return Value::null();
+  const fs::path& chart = install.rendering->request.chart;
+  const ChartKeys& keys = charts.get(chart, [&] { return ChartKeys(helm::read_content(chart)); });
+  Value values = install.component->values.all;
+  for (const yaml::Path& key : leaves_of(values)) {
+    const Value& value = yaml::get_path(values, key);
+    const bool is_plain = value.is_number() || (value.is_string() && !value.text().empty());
+    if (is_plain && (keys.spells(key) || (keys.declares(key) && keys.may_reach(key))))
+      values = yaml::set_path(values, key, "read");
+  }
+  Values parts{helm.chart_digest(chart), values, install.component->registry_entry};
+  for (const bundle::Release& release : install.component->releases) {
+    for (const bundle::Manifest& manifest : release.manifests) {
+      if (contains(manifest.source->text, ".Values")) parts.emplace_back(manifest.source->text);
+    }
+  }
+  return Value::list(std::move(parts));
+}
+
 }  // namespace
+
+Strings components_to_try(const install::Workspace& before, const install::Workspace& after, Strings changed) {
+  if (!before.queries().has_queries()) return changed;
+  Memo<std::string, ChartKeys> charts;
+  // Each shape with the recipes that have it.
+  const auto shapes_in = [&](const install::Workspace& workspace, const std::string& name) {
+    std::map<std::uint64_t, Strings> shapes;
+    for (const InstalledComponent* install : workspace.installed().components()) {
+      if (install->name() == name)
+        append(shapes[shape_of(*install, after.renderer().helm(), charts).hash()], install->recipes);
+    }
+    for (auto& shape : shapes) sort_unique(shape.second);
+    return shapes;
+  };
+  std::erase_if(changed, [&](const std::string& name) { return shapes_in(before, name) == shapes_in(after, name); });
+  return changed;
+}
 
 TreeUpgrade compare_trees(const install::Workspace& before, const install::Workspace& after) {
   const helm::Renderer& helm = after.renderer().helm();

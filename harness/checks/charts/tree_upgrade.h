@@ -12,6 +12,10 @@ struct TreeUpgrade {
   Strings not_covered{};
 };
 
+// Those of the `changed` components for which trying out values could show something new. It cannot where the chart and
+// the keys stay, and only texts and numbers change that the chart's templates name.
+Strings components_to_try(const install::Workspace& before, const install::Workspace& after, Strings changed);
+
 // Each side has its own chart and its own values.
 TreeUpgrade compare_trees(const install::Workspace& before, const install::Workspace& after);
 

@@ -87,8 +87,10 @@ std::string Renderer::key_of(const RenderRequest& request) const {
 }
 
 Render Renderer::run(const RenderRequest& request, const std::string& mode) const {
-  process::Command command{
-      helm_, arguments_of(request, mode), {{"KUBECONFIG", "/dev/null"}}, {}, yaml::to_yaml(request.values)};
+  // It ends within moments, so collecting garbage only costs.
+  const std::map<std::string, std::string> environment{
+      {"KUBECONFIG", "/dev/null"}, {"GOGC", "off"}, {"GOMEMLIMIT", "256MiB"}};
+  process::Command command{helm_, arguments_of(request, mode), environment, {}, yaml::to_yaml(request.values)};
   command.arguments.push_back(request.chart);
   process::Result result = process::run(command);
   if (result.status < 0)

@@ -76,6 +76,7 @@ class Aicr final : public tree::Engine {
     return std::make_shared<const Aicr>(program_, std::make_shared<const tree::Tree>(paths), source_);
   }
 
+  std::string digest() const override { return program_->digest(); }
   std::string name() const override { return program_->name(); }
 
  private:

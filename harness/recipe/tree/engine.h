@@ -65,6 +65,8 @@ class Engine {
   virtual bool offers(std::string_view flag_or_deployer) const = 0;
   // The same program, asked about another tree.
   virtual std::shared_ptr<const Engine> for_tree(const TreePaths& paths) const = 0;
+  // Of the program.
+  virtual std::string digest() const = 0;
   // For messages.
   virtual std::string name() const = 0;
 };

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_cache aicr_yaml)
+aicr_module(USES aicr_cache aicr_tree aicr_yaml)

@@ -41,15 +41,19 @@ Strings QuerySpace::recipes_among(const Strings& recipes, const Queries& queries
 }
 
 Strings QuerySpace::with_heirs(Strings recipes) const {
-  const std::vector<std::size_t> ancestors = routes_of(recipes);
+  const std::vector<std::size_t> reached = routes_of(recipes);
+  const bool is_the_rule = 2 * reached.size() > matrix_.named.size();
   for (const resolve::Route& route : matrix_.routes) {
+    if (!route.named.empty() || !route.body.exists()) continue;
     const auto is_applied = [&](const tree::Layer* overlay) {
       return std::ranges::find(route.applied, overlay) != route.applied.end();
     };
-    const auto is_ancestor = [&](std::size_t other) {
-      return std::ranges::all_of(matrix_.routes[other].applied, is_applied);
+    const auto is_ancestor = [&](const resolve::Route& other) {
+      return !other.named.empty() && std::ranges::all_of(other.applied, is_applied);
     };
-    if (route.named.empty() && std::ranges::any_of(ancestors, is_ancestor)) append(recipes, route.reach());
+    const bool inherits =
+        std::ranges::any_of(reached, [&](std::size_t other) { return is_ancestor(matrix_.routes[other]); });
+    if (inherits || (is_the_rule && std::ranges::none_of(matrix_.routes, is_ancestor))) append(recipes, route.reach());
   }
   return recipes;
 }

@@ -31,7 +31,8 @@ class QuerySpace {
   Queries of(const Strings& recipes) const;
   Strings recipes_among(const Strings& recipes, const Queries& queries) const;
 
-  // With the recipes that no overlay names, and that apply all the overlays of one of these.
+  // With the recipes that no overlay names, and that apply all the overlays of one of these. One that descends
+  // from no named recipe goes with the most of them.
   Strings with_heirs(Strings recipes) const;
 
   // The one that states least. `queries` must hold one.

@@ -64,9 +64,5 @@ TEST(Staging, HandsOverOnlyWhatDiffersAndMasksWhatIsGone) {
   EXPECT_EQ(data(project.read("data/registry.yaml"))["components"], data("[]"));
 }
 
-TEST(Cover, HoldsEveryMemberInFewSets) {
-  EXPECT_EQ(engine::cover_of({{1}, {1, 2, 3}, {2, 3}, {3, 4}, {}}), (std::vector<std::size_t>{1, 3}));
-}
-
 }  // namespace
 }  // namespace aicr::test

@@ -89,7 +89,7 @@ TEST_F(Placement, IsExcusedOnlyIfAPodWasPlaced) {
     const verdict::Result result = result_of(stack_of("Deployment", pod_spec));
     EXPECT_EQ(verdict::conclude(result).status, Status::failed);
     verdict::Terms terms;
-    terms.baseline = baseline::entries_for("kwok", verdict::conclude(result).findings, terms.paths);
+    terms.baseline = recorded("kwok", verdict::conclude(result).findings);
     terms.policy.severities = data("{no-pods: note, pod-unbound: note}");
     return verdict::conclude(result, terms).status;
   };

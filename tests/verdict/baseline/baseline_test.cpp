@@ -24,22 +24,22 @@ Status status_under(const baseline::Baseline& entries, const Finding& finding) {
 
 TEST(BaselineEntries, HoldOnlyWhatCanBeExcused) {
   const Findings found{hook("a"), hook("b", Severity::note), {.code = "yaml-syntax"}, {.code = "golden-changed"}};
-  EXPECT_THAT(subjects_in(baseline::entries_for("lint", found, {})), ElementsAre("lint a"));
+  EXPECT_THAT(subjects_in(recorded("lint", found)), ElementsAre("lint a"));
 }
 
 TEST(BaselineEntries, GoOnlyAfterAWholeRunOfTheirOwnCheck) {
-  baseline::Baseline entries = baseline::entries_for("lint", {hook("a")}, {});
-  baseline::record(entries, "charts", baseline::entries_for("charts", {hook("b")}, {}), true);
-  baseline::record(entries, "lint", baseline::entries_for("lint", {hook("c")}, {}), false);
+  baseline::Baseline entries = recorded("lint", {hook("a")});
+  baseline::record(entries, "charts", recorded("charts", {hook("b")}), true);
+  baseline::record(entries, "lint", recorded("lint", {hook("c")}), false);
   EXPECT_THAT(subjects_in(entries), ElementsAre("lint a", "charts b", "lint c"));
   baseline::record(entries, "lint", {}, true);
   EXPECT_THAT(subjects_in(entries), ElementsAre("charts b"));
 }
 
 TEST(BaselineEntries, OfTwoChecksForOneFaultBecomeTheMoreSevere) {
-  baseline::Baseline entries = baseline::entries_for("lint", {hook("a", Severity::warning)}, {});
+  baseline::Baseline entries = recorded("lint", {hook("a", Severity::warning)});
   EXPECT_EQ(status_under(entries, hook("a")), Status::failed);
-  append(entries, baseline::entries_for("charts", {hook("a")}, {}));
+  append(entries, recorded("charts", {hook("a")}));
   baseline::remove_repeats(entries);
   EXPECT_THAT(subjects_in(entries), ElementsAre("charts a"));
   EXPECT_EQ(status_under(entries, hook("a")), Status::passed);

@@ -146,7 +146,7 @@ TEST(Baseline, ReadsBackWhatItWroteWhateverTheSubject) {
   const fs::path file = folder.path() / "baseline.yaml";
   baseline::Baseline entries;
   for (const char* subject : {"1.30", "list[a].b", "a,b", "a: b, {c}", "line\nend", "true", "# no"})
-    append(entries, baseline::entries_for("lint", {found("floor-lowered", subject)}, {}));
+    append(entries, recorded("lint", {found("floor-lowered", subject)}));
   const std::string text = baseline::to_text(entries);
   write_file(file, "\xEF\xBB\xBF" + replace_all(text, "\n", "\r\n"));
   EXPECT_EQ(baseline::to_text(baseline::load_baseline(file)), text);
@@ -170,7 +170,7 @@ TEST(Baseline, WrapsAnEntryThatALinterWouldFindTooLong) {
   const fs::path file = folder.path() / "baseline.yaml";
   for (const std::size_t words : {12U, 14U, 60U}) {
     const std::string subject = join(Strings(words, "spec[\"a.b\"]"), " ");
-    const std::string text = baseline::to_text(baseline::entries_for("lint", {found("floor-lowered", subject)}, {}));
+    const std::string text = baseline::to_text(recorded("lint", {found("floor-lowered", subject)}));
     for (const std::string& line : split_lines(text)) EXPECT_LE(line.size(), 200) << line;
     write_file(file, text);
     EXPECT_EQ(baseline::load_baseline(file).at(0).identity.subject, subject);
@@ -179,7 +179,7 @@ TEST(Baseline, WrapsAnEntryThatALinterWouldFindTooLong) {
 
 TEST(Baseline, KeepsOldEntriesOfACheckThatWasNotWhole) {
   const auto entries = [](const std::string& subject) {
-    return baseline::entries_for("lint", {found("floor-lowered", subject), found("not-examined")}, {});
+    return recorded("lint", {found("floor-lowered", subject), found("not-examined")});
   };
   baseline::Baseline kept = entries("old");
   baseline::record(kept, "lint", entries("new"), false);
