@@ -181,14 +181,18 @@ class Rules {
       return !version || version::helm_range_allows(range, *version).value_or(true);
     });
     if (fits) return;
-    add(install, {.code = "floor-under-chart",
-                  .where = floor.where(),
-                  .message = fmt::format("{} installs only on Kubernetes {}, but {} is {}", install.label(), range,
-                                         whose, floor.spelling()),
-                  .recipes = recipes,
-                  .subject = "kubeVersion",
-                  .advice = "raise each floor that the chart refuses",
-                  .cause = floor.spelling()});
+    add(install,
+        {.code = "floor-under-chart",
+         .where = floor.where(),
+         .message = fmt::format("{} installs only on Kubernetes {}, but {} is {}", install.label(), range, whose,
+                                floor.spelling()),
+         .recipes = recipes,
+         .subject = "kubeVersion",
+         .advice = "raise each floor that the chart refuses",
+         .cause = floor.spelling(),
+         .group = {"kubeVersion",
+                   fmt::format("{} installs only on Kubernetes {}, and these floors are lower", install.label(), range),
+                   "raise each floor that the chart refuses"}});
   }
 
   void check_object(const Placed& placed) {
@@ -267,7 +271,8 @@ Finding finding_for(const UnreadKey& key) {
   if (key.registry_path.exists()) {
     finding.message =
         fmt::format("{} does not read {}, so the bundle flag that writes it does nothing", install.label(), path);
-    finding.advice = "name a path that the chart has, or remove this one";
+    finding.advice =
+        "name a path that the chart has. If it has none, ask its maintainers for one, and waive this until then";
   } else {
     const Value& value = yaml::get_path(install.component->values.all, key.path);
     finding.message =
@@ -278,6 +283,9 @@ Finding finding_for(const UnreadKey& key) {
       finding.message += fmt::format(". It asks for {}, and nothing of that name is made", feature);
       finding.advice =
           "make that in a manifest or with a key that the chart has, or remove this one if it is not wanted";
+      finding.group = {"missing features in " + std::string(after_last(finding.where.file(), '/')),
+                       install.label() + " ignores these switches, and makes nothing of what they ask for",
+                       "make that in a manifest, or remove the switches if it is not wanted"};
     }
   }
   finding.follows_from = {"value-dropped", path};

@@ -44,7 +44,8 @@ bool makes_feature(const Objects& objects, std::string_view feature) {
   const std::string word = only_letters(feature);
   return std::ranges::any_of(objects, [&](const Object& object) {
     const std::string_view file = object.document().where().file();
-    if (contains(only_letters(file.substr(std::min(file.find('/'), file.size()))), word)) return true;
+    const bool is_its_folder = object.is_in_crds_folder() && word.starts_with("crd");
+    if (is_its_folder || contains(only_letters(file.substr(std::min(file.find('/'), file.size()))), word)) return true;
     return !only_describes(object) && mentions(object.document(), word);
   });
 }
@@ -61,6 +62,17 @@ bool has_field(const Objects& objects, const Path& key, const Value& wanted) {
     });
   }
   return found;
+}
+
+// Zero, or what Kubernetes takes for a field that is left out, where the render does leave it out.
+bool is_implied(const Objects& objects, const std::string& field, const Value& wanted) {
+  if (wanted != Value::integer(0) && facts()["fieldDefaults"][field] != wanted) return false;
+  bool is_set = false;
+  for (const Object& object : objects) {
+    if (!only_describes(object))
+      yaml::walk(object.document(), [&](const Path&, const Value& value) { is_set = is_set || value[field].exists(); });
+  }
+  return !is_set && facts()["fieldDefaults"][field].or_else(wanted) == wanted;
 }
 
 // `metrics.enabled` switches metrics, and `hostNetwork` itself.
@@ -80,14 +92,16 @@ bool UnreadKey::is_harmless() const {
     if (shipped == asked || (asks_for_nothing(shipped) && asks_for_nothing(asked))) return true;
     if (!asks_for_nothing(shipped)) return false;
   }
-  if (asks_for_nothing(asked) || has_field(install->objects, path, asked)) return true;
+  if (asks_for_nothing(asked) || has_field(install->objects, path, asked) ||
+      is_implied(install->objects, path.back(), asked))
+    return true;
   if (asked.is_false()) return !makes_feature(install->objects, feature_of(path));
   return asked.is_true() && is_switch(path.back()) && makes_feature(install->objects, feature_of(path));
 }
 
 std::string UnreadKey::missing_feature() const {
-  const bool switches_on = is_switch(path.back()) && yaml::get_path(install->component->values.all, path).is_true();
-  return switches_on && path.size() > 1 && !is_harmless() ? feature_of(path) : "";
+  const bool switches_on = yaml::get_path(install->component->values.all, path).is_true();
+  return switches_on && suggestion.empty() && !is_harmless() ? feature_of(path) : "";
 }
 
 }  // namespace aicr::charts

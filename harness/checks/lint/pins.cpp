@@ -53,9 +53,11 @@ void compare_version(Inspection& inspection, const Value& ref, std::string_view 
                        .subject = fmt::format("{} hides {}", inspection.file_of(pin.where()), standard.text())};
   // A waiver that holds the pin ahead of a bump needs its finding, or it would be stale.
   if (differs || policy::hold_by_waiver(inspection.policy, shadow, differs)) {
-    inspection.report("pin-shadows-registry", pin.where(), shadow.message,
-                      "delete this line, or give the reason for the difference under `pins.holds` in the policy",
-                      {.component = name, .subject = shadow.subject, .recipes = reach_of(inspection, field, pin)});
+    inspection.report(
+        "pin-shadows-registry", pin.where(), shadow.message,
+        "if that is on purpose, give the reason under `pins.holds` in the policy. Else delete this line, and any "
+        "exemption that AICR's own tests have for it",
+        {.component = name, .subject = shadow.subject, .recipes = reach_of(inspection, field, pin)});
     return;
   }
   inspection.report("pin-repeats-registry", pin.where(),

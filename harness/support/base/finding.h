@@ -28,7 +28,7 @@ struct FindingName {
 // How findings that have one remedy are told as one, once each has been judged by itself.
 struct FindingGroup {
   std::string subject{};
-  std::string message{};  // Their own subjects follow it.
+  std::string message{};  // Their own subjects follow it or, if they all have the group's, their causes.
   std::string advice{};
 };
 

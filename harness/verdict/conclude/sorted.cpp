@@ -52,7 +52,8 @@ Finding folded(const Findings& members) {
   for (const Finding& member : members) {
     absorb(whole, member);
     const bool needs_owner = !has_one_component && !member.component.empty();
-    add_once(subjects, needs_owner ? fmt::format("{} of {}", member.subject, member.component) : member.subject);
+    const std::string& name = member.subject == member.group.subject ? member.cause : member.subject;
+    add_once(subjects, needs_owner ? fmt::format("{} of {}", name, member.component) : name);
   }
   if (!has_one_component) whole.component.clear();
   whole.subject = whole.group.subject;

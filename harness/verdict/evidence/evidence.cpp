@@ -20,7 +20,8 @@ Value to_stored(const Finding& finding, const tree::TreePaths& paths) {
                      {"subject", finding.subject},
                      {"others", Value::strings(finding.other_components)},
                      {"gap", Value::integer(static_cast<int>(finding.gap))},
-                     {"cause", finding.cause}});
+                     {"cause", finding.cause},
+                     {"group", Value::strings({finding.group.subject, finding.group.message})}});
 }
 
 Finding from_stored(const Value& stored) {
@@ -33,7 +34,8 @@ Finding from_stored(const Value& stored) {
           .subject = stored["subject"].text(),
           .other_components = stored["others"].item_texts(),
           .gap = static_cast<Gap>(stored["gap"].as_integer()),
-          .cause = stored["cause"].text()};
+          .cause = stored["cause"].text(),
+          .group = {stored["group"].items().at(0).text(), stored["group"].items().at(1).text()}};
 }
 
 }  // namespace

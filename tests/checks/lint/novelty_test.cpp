@@ -49,6 +49,8 @@ class Refusing : public tree::Engine {
     throw std::logic_error("lint asks aicr for no bundle");
   }
   bool offers(std::string_view /*flag_or_deployer*/) const override { return true; }
+  std::shared_ptr<const Engine> for_tree(const tree::TreePaths& /*paths*/) const override { return nullptr; }
+  std::string digest() const override { return name(); }
   std::string name() const override { return "aicr"; }
 };
 

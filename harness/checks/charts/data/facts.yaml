@@ -7,6 +7,8 @@ bundlerKeys: [enabled]
 switches: [enabled, enable, create, install, deploy]
 # Keys whose only effect would be a name. A chart that ignores one still runs as it was meant to.
 nameKeys: [fullnameOverride, nameOverride]
+# What Kubernetes takes for these fields of a workload when they are left out.
+fieldDefaults: {replicas: 1, maxUnavailable: 1, revisionHistoryLimit: 10, terminationGracePeriodSeconds: 30}
 # The nodes for simulating an upgrade of a component whose recipes name no hardware that has a profile.
 simulatedService: eks
 
