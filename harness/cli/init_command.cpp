@@ -20,7 +20,7 @@ Exit run_init(const Invocation& invocation) {
   write_file(path, tree::licence_header(invocation.tree()) + workflow);
   print_text(
       fmt::format("wrote {}\n\nSee that HARNESS_REPOSITORY in it names your copy of the harness{}, and commit it.\n"
-                  "`{}` judges a change on this machine.\n",
+                  "`{}` judges a change here. Set AICR_BIN to the aicr that this checkout builds, for its answers.\n",
                   path.string(), commit.empty() ? ", pin HARNESS_REF to the commit of this build" : "",
                   invocation.next_step("check")));
   return Exit::passed;

@@ -74,6 +74,7 @@ Value findings_to_value(const Findings& findings) {
                     {"message", finding.text()},
                     {"component", Value(finding.component).or_absent()},
                     {"subject", Value(finding.subject).or_absent()},
+                    {"subjects", Value::strings(finding.group.members).or_absent()},
                     {"cause", Value(finding.cause).or_absent()},
                     {"advice", Value(finding.advice).or_absent()},
                     {"otherPlaces", Value::list(std::move(places)).or_absent()},

@@ -116,7 +116,7 @@ TEST_F(Adoption, ALayerIsTheProjectAndUpstreamsFaultsDoNotFailIt) {
   write("mine/layer/registry.yaml", "apiVersion: aicr.run/v1alpha2\nkind: ComponentRegistry\ncomponents: []\n");
   ASSERT_EQ(run("init --data mine/layer").status, 0);
   ASSERT_EQ(run("golden update --data mine/layer").status, 0);
-  EXPECT_THAT(list_folder(path("mine")), ElementsAre(".github", "aicr-harness.yaml", "golden", "layer", "scenarios"));
+  EXPECT_THAT(list_folder(path("mine")), ElementsAre(".github", "golden", "layer"));
   EXPECT_THAT(list_folder(root()), ElementsAre("mine", "recipes"));
   EXPECT_EQ(run("lint").status, 1);
   EXPECT_EQ(run("qualify --data mine/layer").status, 0);

@@ -98,9 +98,12 @@ TEST_F(Authority, FollowsTheSwitchesThatAicrIsSeenToFollow) {
   const std::string policy =
       "{apiVersion: aicr-harness/v1, kind: Policy, spec: {rules: {parallel-flux-releases: true}}}";
   write("built-in/aicr-harness.yaml", policy);
+  EXPECT_THAT(with_aicr_bin("parity").out, AllOf(HasSubstr("parallel-flux-releases: true"), HasSubstr("passed")));
   const process::Result result = with_aicr_bin("golden update");
   EXPECT_THAT(result.out, HasSubstr("the harness's for v1alpha2 with parallel-flux-releases; ./aicr gave the same"));
-  EXPECT_THAT(with_aicr_bin("parity").out, AllOf(HasSubstr("parallel-flux-releases: true"), HasSubstr("passed")));
+  EXPECT_EQ(harness({"golden", "check"}).status, 0) << "what aicr was seen to do stands with the goldens";
+  fs::remove(path("golden/rules.golden.yaml"));
+  EXPECT_EQ(harness({"golden", "check"}).status, 1);
   write("aicr-harness.yaml", policy);
   EXPECT_EQ(harness({"golden", "check"}).status, 0);
   replace("aicr-harness.yaml", "releases", "releses");
@@ -217,12 +220,42 @@ TEST_F(Authority, GoesWithoutWhatAnOlderAicrLacksOnlyIfTheScenarioSaysSo) {
   scenario("{deployers: [helm, flux], ifOffered: [flux]}");
   const process::Result result = with_aicr_bin("golden update");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, HasSubstr("the scenarios go without flux, which it lacks"));
+  EXPECT_THAT(result.out, HasSubstr("the scenarios go without flux"));
 }
 
 TEST_F(Authority, IsNamedByInitAndDoctor) {
   EXPECT_THAT(harness({"init"}).out, HasSubstr("AICR_BIN"));
   EXPECT_THAT(harness({"doctor"}).out, HasSubstr("set AICR_BIN"));
+}
+
+TEST_F(Authority, BundlesEveryCriteriaValueUnderEveryDeployerAndAfterAnEditAsksLittle) {
+  scenario("{deployers: [helm, flux]}");
+  build("[[ $1 != bundle || $2 == --help ]] || echo \"$7 $(grep -m1 'service:' \"$3\" | xargs)\" >>bundled.log");
+  ASSERT_EQ(with_aicr_bin("lint").status, 0);
+  EXPECT_THAT(split_lines(read("bundled.log")),
+              IsSupersetOf({"helm service: lke", "flux service: lke", "helm service: oke"}));
+  const std::size_t at_first = take_calls().size();
+  replace("recipes/overlays/eks-training.yaml", "fast", "slow");
+  EXPECT_THAT(with_aicr_bin("lint").out, HasSubstr("gave the same"));
+  const Strings calls = take_calls();
+  EXPECT_THAT(calls, AllOf(Contains(StartsWith("bundle")),
+                           Not(Contains(AllOf(StartsWith("recipe --"), Not(HasSubstr("training")))))));
+  EXPECT_LE(calls.size(), 8) << at_first << " at first";
+}
+
+TEST_F(Authority, FindsADifferenceThatOnlyAnEditShows) {
+  build("", "find $out -name values.yaml -exec sed -i s/peculiar/plain/ {} +");
+  EXPECT_THAT(with_aicr_bin("lint").out, HasSubstr("gave the same"));
+  replace("recipes/components/gpu/values.yaml", "shared", "peculiar");
+  EXPECT_THAT(with_aicr_bin("lint").out, HasSubstr("differs from the harness"));
+}
+
+TEST_F(Authority, NeverTakesADeletedFileFromItsBuiltInCopy) {
+  fs::remove(path("recipes/components/tuning/manifests/tuning.yaml"));
+  for (const process::Result& result : {with_aicr_bin("golden update"), with_aicr("golden update")}) {
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr("components/tuning/manifests/tuning.yaml"));
+  }
 }
 
 }  // namespace

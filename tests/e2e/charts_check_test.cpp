@@ -165,8 +165,10 @@ TEST_F(ChartsCheck, HoldsEachFloorToTheChartsKubeVersion) {
   overlay("gke", "criteria: {service: gke}\nconstraints: [{name: K8s.server.version, value: '>= 1.32.4'}]");
   write("aicr-harness.yaml", "apiVersion: aicr-harness/v1\nkind: Policy\nspec: {kubernetesFloor: '1.30'}\n");
   EXPECT_THAT(check(), ElementsAre(AllOf(StartsWith("floor-under-chart aicr-harness.yaml:3"),
-                                         HasSubstr("project's floor is 1.30"))));
-  EXPECT_THAT(with_charts("charts check").out, HasSubstr("also at recipes/overlays/gke.yaml:7"));
+                                         HasSubstr("project's floor is 1.30")),
+                                   StartsWith("floor-under-chart gke.yaml:7")));
+  overlay("aks", "criteria: {service: aks}\nconstraints: [{name: K8s.server.version, value: '>= 1.31'}]");
+  EXPECT_THAT(check(), Contains(HasSubstr("these floors are lower: >= 1.31, >= 1.32.4")));
 }
 
 TEST_F(ChartsCheck, FindsAVersionSpeltUnlikeThePublishedOne) {
@@ -366,6 +368,33 @@ TEST_F(ChartsCheck, NoReportShowsTheCredentialsOfARepository) {
     EXPECT_THAT(lower(result.out + result.err), Not(HasSubstr("hunter"))) << words;
   }
   EXPECT_THAT(run(split_words("recipe --service eks")).out, HasSubstr("Hunter_2")) << "a bundle needs them";
+}
+
+TEST_F(ChartsCheck, AnIgnoredKeyIsAnErrorOnlyWhereWhatItAsksForDoesNotShip) {
+  add(gpu_values,
+      "podAnnotations: {}\naccount: ''\nlegacy: {enabled: false}\nworkload: {enabled: true}\nverbosity: 0\n");
+  const process::Result harmless = with_charts("charts check");
+  EXPECT_EQ(harmless.status, 0) << harmless.out;
+  EXPECT_THAT(check(), ElementsAre(AllOf(HasSubstr("ignores these keys"), HasSubstr("podAnnotations, account"))));
+  replace(gpu_values, "legacy: {enabled: false}", "legacy: {enabled: true}");
+  EXPECT_THAT(check(), Contains(HasSubstr("It asks for legacy, and nothing of that name is made")));
+  EXPECT_EQ(with_charts("charts check").status, 1);
+  replace(gpu_values, "legacy: {enabled: true}\nworkload: {enabled: true}", "workload: {enabled: false}");
+  EXPECT_EQ(with_charts("charts check").status, 1) << "it is made all the same";
+}
+
+TEST_F(ChartsCheck, TellsTheHooksOfManifestsByTheirOneCauseAndFailsThoseThatOwnWorkloads) {
+  const auto hook = [](std::string_view kind, std::string_view name) {
+    return fmt::format(
+        "---\napiVersion: example.com/v1\nkind: {}\nmetadata:\n  name: {}\n  annotations:\n    helm.sh/hook: "
+        "post-install,post-upgrade\n",
+        kind, name);
+  };
+  write("recipes/components/tuning/manifests/tuning.yaml", hook("NodeRule", "a") + hook("NodeRule", "b"));
+  EXPECT_THAT(check(), Contains(AllOf(HasSubstr("NodeRule a, NodeRule b"), HasSubstr("aicr/skip-hook-validation"))));
+  EXPECT_EQ(with_charts("charts check").status, 0);
+  add("recipes/components/tuning/manifests/tuning.yaml", hook("Cluster", "c"));
+  EXPECT_EQ(with_charts("charts check").status, 1);
 }
 
 }  // namespace

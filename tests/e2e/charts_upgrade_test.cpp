@@ -58,7 +58,7 @@ TEST_F(ChartsUpgrade, SortsChangedDefaultsByWhatWeSet) {
                   AllOf(StartsWith("override-outlived values.yaml:5"), HasSubstr("holds the old default"))));
 }
 
-TEST_F(ChartsUpgrade, WarnsOfAFeatureThatTurnsOnAndOfAKeyThatCanNoLongerBeJudged) {
+TEST_F(ChartsUpgrade, WarnsOfAFeatureThatTurnsOnAndFindsAKeyWhoseWholeBlockIsDropped) {
   add(in_gpu("values.yaml"), "sandbox: {enabled: false}\nlabels: {}\n");
   add(gpu_values, "labels: {team: ml}\n");
   release();
@@ -66,7 +66,7 @@ TEST_F(ChartsUpgrade, WarnsOfAFeatureThatTurnsOnAndOfAKeyThatCanNoLongerBeJudged
         "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {{ toJson .Values.labels }}\n");
   replace(in_next("values.yaml"), "false", "true");
   EXPECT_THAT(faults(), testing::UnorderedElementsAre(
-                            StartsWith("not-examined values.yaml:4: gpu v3.0.0: labels.team has no effect"),
+                            StartsWith("value-dropped values.yaml:4: gpu v3.0.0 no longer reads labels.team"),
                             "default-changed: sandbox.enabled: false -> true"));
 }
 
@@ -227,7 +227,7 @@ TEST_F(ChartsUpgrade, FindsARenamedPortAndTheMonitorThatStillUsesIt) {
   write("charts/certs-v1.2.0/templates/monitor.yaml",
         "apiVersion: monitoring.coreos.com/v1\nkind: ServiceMonitor\nmetadata: {name: m}\n"
         "spec: {selector: {matchLabels: {app: gpu}}, endpoints: [{port: stats}]}\n");
-  EXPECT_THAT(faults(), ElementsAre(HasSubstr("ServiceMonitor m still scrapes stats")));
+  EXPECT_THAT(faults(), ElementsAre(HasSubstr("ServiceMonitor m still names the old one")));
   EXPECT_EQ(with_charts("charts upgrade gpu v3.0.0").status, 1);
 }
 
@@ -312,6 +312,45 @@ TEST_F(OnClusterChartsUpgrade, FailsWhereOnlyTheServerKnowsBetter) {
   const process::Result result = simulate();
   EXPECT_EQ(result.status, 1) << result.err;
   EXPECT_THAT(result.out, AllOf(HasSubstr("[simulation-failed]"), HasSubstr("immutable")));
+}
+
+TEST_F(ChartsUpgrade, FindsAKeyThatANewDefaultOverrulesThoughABranchStillNamesIt) {
+  release();
+  add(in_next("values.yaml"), "  verbosity: warn\n");
+  replace(in_next("templates/workload.yaml"), ".Values.agent.logLevel",
+          ".Values.agent.verbosity | default .Values.agent.logLevel");
+  EXPECT_THAT(faults(), ElementsAre(AllOf(StartsWith("value-dropped values.yaml"),
+                                          HasSubstr("agent.logLevel: a template still"))));
+}
+
+TEST_F(ChartsUpgrade, FollowsAPortToAllThatNamesIt) {
+  add(in_gpu("templates/workload.yaml"), "          ports: [{name: web, containerPort: 8080}]\n");
+  write(in_gpu("templates/network.yaml"), R"(
+{apiVersion: v1, kind: Service, metadata: {name: gpu}, spec: {selector: {app: gpu-agent}, ports: [{name: http, port: 80, targetPort: web}]}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: client}, data: {url: 'http://gpu.gpu.svc:80/x'}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: stranger}, data: {url: 'http://other-gpu.gpu.svc:80', near: 'gpu:8000'}}
+---
+{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: door}, spec: {defaultBackend: {service: {name: gpu, port: {name: http}}}}}
+)");
+  release();
+  replace(in_next("templates/network.yaml"), "{name: http, port: 80,", "{name: plain, port: 81,");
+  replace(in_next("templates/workload.yaml"), "name: web", "name: site");
+  EXPECT_THAT(faults(),
+              testing::UnorderedElementsAre(HasSubstr("and ConfigMap client, Ingress door still name"),
+                                            HasSubstr("port web in DaemonSet gpu-agent, and Service gpu still names")));
+}
+
+TEST_F(ChartsUpgrade, WarnsOfALastingHookThatIsNoLongerMade) {
+  release();
+  write(in_gpu("templates/hooks.yaml"), R"(
+{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent, annotations: {helm.sh/hook: pre-install}}, value: 1}
+---
+{apiVersion: batch/v1, kind: Job, metadata: {name: once, annotations: {helm.sh/hook: pre-install}}}
+)");
+  EXPECT_THAT(faults(),
+              ElementsAre(AllOf(StartsWith("object-deleted"), HasSubstr("PriorityClass urgent, which was a hook"))));
 }
 
 }  // namespace

@@ -84,7 +84,8 @@ TEST_F(Capped, AFullDiskOrAKillLosesNothing) {
 
 TEST(SavedOtherwise, EveryFileGivesTheSameResultOrNamesItsEncoding) {
   const Project project;
-  project.harness({"init"});
+  project.write("aicr-harness.yaml", "apiVersion: aicr-harness/v1\nkind: Policy\nspec:\n  waivers: []\n");
+  project.write("scenarios/golden/default.yaml", read_file(source_root() / "scenarios/golden/default.yaml"));
   project.harness({"golden", "update"});
   const fs::path moved = project.path("d\u00E9j\u00E0 vu");
   fs::create_directory(moved);

@@ -341,7 +341,8 @@ TEST_F(OnClusterKwok, EveryFormatSaysWhatAPassDoesNotCover) {
         "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: unmodelled}\n");
   EXPECT_THAT(codes_in(json_of("qualify --charts charts")), Contains("no-evidence"));
   ASSERT_EQ(test("--all").status, 0);
-  EXPECT_THAT(codes_in(json_of("qualify --charts charts")), IsSupersetOf({"model-unchecked", "not-simulated"}));
+  EXPECT_THAT(codes_in(json_of("qualify --charts charts")),
+              AllOf(Contains("not-simulated"), Not(Contains("model-unchecked"))));
   for (const std::string format : {"text", "json", "markdown", "html", "junit", "sarif", "github"}) {
     EXPECT_THAT(process::run(command("qualify --charts charts --all --format " + format)).out,
                 AllOf(HasSubstr("0.7.0"), HasSubstr("unmodelled has no model"), HasSubstr("what containers do")))

@@ -163,5 +163,16 @@ TEST_F(LintCommand, PassesTheProjectsOwnTreeAlikeOnAnyNumberOfThreads) {
   EXPECT_EQ(harness({"lint", "--recipes", source_root(), "--strict", "--all", "--jobs", "4"}).out, one.out);
 }
 
+TEST_F(LintCommand, TakesNoSchemaForTheFieldsThatItDescribes) {
+  const std::string schema = "{openAPIV3Schema: {properties: {matchLabels: {maxProperties: 8}}}}";
+  write("recipes/components/tuning/manifests/tuning.yaml",
+        "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a.example.com}, spec: "
+        "{versions: [{schema: " +
+            schema + "}]}}");
+  EXPECT_THAT(error_codes({"lint"}), IsEmpty());
+  replace("recipes/components/tuning/manifests/tuning.yaml", "openAPIV3Schema", "other");
+  EXPECT_THAT(error_codes({"lint"}), ElementsAre("manifest-retyped"));
+}
+
 }  // namespace
 }  // namespace aicr::test

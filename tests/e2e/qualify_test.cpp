@@ -83,13 +83,22 @@ TEST_F(QualifyInBrowser, ShowsOneViewAtATimeAndKeepsHostileNamesAsText) {
             "recipe-1 3 rgb(17, 21, 26)");
 }
 
-TEST(Setup, InitWritesWhatIsMissingAndKeepsTheRest) {
+TEST(Setup, InitWritesOneFileUnderTheProjectsLicenceAndThenKeepsIt) {
   const Project project;
-  project.write("scenarios/golden/default.yaml", "mine");
-  EXPECT_THAT(project.harness({"init"}).out, AllOf(HasSubstr("kept  scenarios/golden/default.yaml"),
-                                                   HasSubstr("wrote .github/workflows/aicr-harness.yaml")));
-  EXPECT_EQ(project.read("scenarios/golden/default.yaml"), "mine");
-  EXPECT_EQ(project.harness({"lint"}).status, 0) << "the starting policy must load";
+  const std::string licence = "# Copyright (c) Example.\n#\n# Licensed under terms.\n\n";
+  project.write("recipes/registry.yaml", licence + "# The components.\n" + project.read("recipes/registry.yaml"));
+  const std::string workflow = ".github/workflows/aicr-harness.yaml";
+  EXPECT_THAT(project.harness({"init"}).out, HasSubstr("wrote " + workflow));
+  EXPECT_THAT(list_folder(project.root()), ElementsAre(".github", "recipes"));
+  project.harness({"golden", "update"});
+  project.replace("recipes/overlays/eks.yaml", "service: eks", "os: cos");  // So that nothing is simulated.
+  project.replace("recipes/overlays/eks-training.yaml", "service: eks", "os: cos");
+  project.harness({"baseline", "update", "--charts", "recipes"});
+  for (const std::string& name : Strings{workflow, "golden/queries.golden.yaml", "aicr-harness-baseline.yaml"})
+    EXPECT_THAT(project.read(name), AllOf(StartsWith(licence), Not(HasSubstr("The components.")))) << name;
+  project.write(workflow, "mine");
+  EXPECT_THAT(project.harness({"init"}).out, HasSubstr("kept " + workflow));
+  EXPECT_EQ(project.read(workflow), "mine");
 }
 
 TEST(Setup, DoctorSaysHowToGetWhatIsMissing) {

@@ -63,5 +63,22 @@ TEST_F(OnClusterReleased, TheWholeProjectQualifiesBeforeAndAfterItsBaselineIsWri
   EXPECT_EQ(harness(qualify).status, 0);
 }
 
+TEST_F(Released, ALargeManifestThatAGoldenHoldsWholeStillHoldsAndIsThenOutlined) {
+  std::string manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: large}\ndata:\n";
+  for (int line = 0; line < 2000; ++line) manifest += fmt::format("  key-{0}: the value number {0}\n", line);
+  const std::string file = "recipes/components/tuning/manifests/tuning.yaml";
+  const std::string golden = "golden/components/tuning/manifests.golden.yaml";
+  // A template is stored whole, as every manifest was.
+  write(file, "{{- /* A template. */ -}}\n" + manifest);
+  harness({"golden", "update"});
+  ASSERT_THAT(read(golden), HasSubstr("number 1999"));
+  write(file, manifest);
+  EXPECT_EQ(harness({"golden", "check"}).status, 0);
+  harness({"golden", "update"});
+  EXPECT_THAT(read(golden), AllOf(HasSubstr("ConfigMap/large"), HasSubstr("sha256"), Not(HasSubstr("number 1999"))));
+  replace(file, "number 1999", "number none");
+  EXPECT_EQ(harness({"golden", "check"}).status, 1);
+}
+
 }  // namespace
 }  // namespace aicr::test

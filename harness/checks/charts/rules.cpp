@@ -193,6 +193,7 @@ class Rules {
          .group = {"kubeVersion",
                    fmt::format("{} installs only on Kubernetes {}, and these floors are lower", install.label(), range),
                    "raise each floor that the chart refuses"}});
+    if (recipes.empty()) findings_.back().group = {};
   }
 
   void check_object(const Placed& placed) {

@@ -100,7 +100,12 @@ bool UnreadKey::is_harmless() const {
 }
 
 std::string UnreadKey::missing_feature() const {
-  const bool switches_on = yaml::get_path(install->component->values.all, path).is_true();
+  const auto begins_it = [&](const Value& verb) {
+    const std::string_view rest = without_prefix(path.back(), verb.text());
+    return rest != path.back() && (rest.empty() || lower(rest.substr(0, 1)) != rest.substr(0, 1));
+  };
+  const bool switches_on = yaml::get_path(install->component->values.all, path).is_true() &&
+                           std::ranges::any_of(facts()["switches"].items(), begins_it);
   return switches_on && suggestion.empty() && !is_harmless() ? feature_of(path) : "";
 }
 

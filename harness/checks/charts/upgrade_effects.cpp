@@ -129,8 +129,8 @@ class UpgradeEffects {
     };
     if (std::ranges::none_of(hooks, is_it)) return;
     raise({.code = "object-deleted",
-           .message = fmt::format("no longer makes {}, which was a hook: new clusters lack it, and old ones keep a "
-                                  "copy that nothing manages",
+           .message = fmt::format("no longer makes {}, which was a hook: unless a Job now applies it, new clusters "
+                                  "lack it, and old ones keep a copy that nothing manages",
                                   was.title()),
            .subject = was.title(),
            .advice = "see that nothing still needs it, and delete it from old clusters"});

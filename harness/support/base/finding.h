@@ -30,6 +30,7 @@ struct FindingGroup {
   std::string subject{};
   std::string message{};  // Their own subjects follow it or, if they all have the group's, their causes.
   std::string advice{};
+  std::vector<std::string> members{};  // Their subjects, once they are one.
 };
 
 struct Finding {

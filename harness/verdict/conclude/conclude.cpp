@@ -69,10 +69,12 @@ RecipeVerdict verdict_of(const RecipeResult& recipe, const Sorted& standing, con
 }
 
 // Some codes tell what a result rests on, and are findings only where a change brings them.
-void move_to_basis(Excused& excused, const Terms& terms, Strings& basis) {
+void move_to_basis(Excused& excused, const Terms& terms, Verdict& verdict) {
   const auto is_moved = [&](const Finding& finding) {
-    if (codes::is_only_when_new(finding.code)) add_once(basis, finding.message);
-    return codes::is_only_when_new(finding.code);
+    if (!codes::is_only_when_new(finding.code)) return false;
+    add_once(verdict.basis, finding.message);
+    if (!terms.reached) add_once(verdict.not_covered, finding.message);
+    return true;
   };
   const auto is_revision = [](const Earlier& earlier) { return earlier.role == Earlier::Role::revision; };
   std::erase_if(excused.known, is_moved);
@@ -108,7 +110,7 @@ void apply_terms(const Result& result, const Terms& terms, Sorted& sorted, Verdi
   const Strings codes_run = codes_fully_run(result, sorted);
   add_stale_waivers(result.check, terms.policy.waivers, terms.policy, codes_run, sorted);
   Excused excused = excuse_faults(result, sorted, terms);
-  move_to_basis(excused, terms, verdict.basis);
+  move_to_basis(excused, terms, verdict);
   for (const Finding& aside : as_told(set_aside_old_gaps(result, sorted, terms), terms))
     verdict.not_covered.push_back(fmt::format("as before the change, {}", shorten(aside.message, 160)));
   verdict.not_qualified = not_qualified(result, sorted, excused.standing, terms);

@@ -135,6 +135,8 @@ class Excuser {
   }
 
   void divide(const Finding& fault, const Age& age, const Queries& recorded) {
+    // A note fails nothing, so it needs no excuse.
+    if (fault.severity == Severity::note) return excused_.standing.push_back(fault);
     const Queries whole = space_.of(fault.recipes);
     const Queries known = whole & (age.old | recorded);
     if (known.any()) excused_.known.push_back(within(fault, known, space_));

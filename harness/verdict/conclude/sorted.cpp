@@ -51,6 +51,7 @@ Finding folded(const Findings& members) {
   Strings subjects;
   for (const Finding& member : members) {
     absorb(whole, member);
+    add_once(whole.group.members, member.subject);
     const bool needs_owner = !has_one_component && !member.component.empty();
     const std::string& name = member.subject == member.group.subject ? member.cause : member.subject;
     add_once(subjects, needs_owner ? fmt::format("{} of {}", name, member.component) : name);

@@ -51,6 +51,7 @@ TEST(Conclude, NoExcuseForAnyCodeGivesAPassWithNothingExamined) {
   ASSERT_GT(codes::table().size(), 80);
   for (const std::string& code : codes::table().keys()) {
     const Finding finding = found(code);
+    if (codes::is_refusal(finding)) continue;  // It leaves its recipe not qualified, as the tests of `check` show.
     const codes::Kind kind = codes::kind_of(code);
     for (const verdict::Terms& terms :
          {terms_waiving(code), with_policy(fmt::format("{{severities: {{{}: note}}}}", code)), knowing({finding})}) {

@@ -55,9 +55,10 @@ lasting-hook:
   summary: A deployer installs a lasting object as a hook
   why: >-
     A hook is no part of its release. Depending on its delete policy, Helm deletes it at once, deletes and remakes it
-    at each upgrade, or leaves it stale. Deleting a custom resource also deletes all that it owns. It is a warning for
-    configuration, access rules and CRDs that are not deleted at once. Lint, which sees manifests alone, gives an
-    error only for what is deleted at once. Jobs and Pods are exempt, and so is what serves a hook Job.
+    at each upgrade, or leaves it stale. Deleting a custom resource also deletes all that it owns. It is an error
+    where the object may own workloads or data, or is deleted at once, and else a warning. The hooks of manifests have
+    one cause, that Flux bundles keep them, and are told together. Lint, which sees manifests alone, gives an error
+    only for what is deleted at once. Jobs and Pods are exempt, and so is what serves a hook Job.
   fix: >-
     In a manifest, remove the `helm.sh/hook` annotations; AICR's own tests then want
     `aicr/skip-hook-validation: "true"` on a custom resource. For a chart, pin a version that does not use the hook.

@@ -30,7 +30,8 @@ value-dropped:
   onlyWith: upgrade
   summary: The new chart no longer reads a key that we set
   why: >-
-    The old chart read the key. After the upgrade the setting stops applying, and helm says nothing.
+    The key changed the old chart's render, and no value of it changes the new one, whatever a template still
+    mentions. After the upgrade the setting stops applying, and helm says nothing.
   fix: >-
     Move the value to the key's successor, or remove it.
 immutable-field:
@@ -55,8 +56,9 @@ object-deleted:
   onlyWith: upgrade
   summary: The upgrade deletes a lasting object
   why: >-
-    Helm deletes what the new release lacks, and the old object of each hook. It is an error for a CRD, a namespace or a
-    volume, which take data with them.
+    Helm deletes what the new release lacks, and the old object of each hook. It is an error for a CRD, a namespace or
+    a volume, which take data with them. A lasting hook that is no longer made stays on old clusters, and new ones
+    lack it.
   fix: >-
     Annotate the object with `helm.sh/resource-policy: keep` before the upgrade, or plan for its loss.
 service-port-changed:
@@ -64,7 +66,9 @@ service-port-changed:
   onlyWith: upgrade
   summary: A Service's port is renamed, renumbered or dropped
   why: >-
-    What names the old port stops working, with no error. It is an error if a ServiceMonitor of the recipe still does.
+    What names the old port stops working, with no error. It is an error if something in the recipe still does: a
+    monitor, an Ingress or route, a webhook, an APIService, an address in any text or, for a container's port, a
+    Service, a NetworkPolicy or a probe.
   fix: >-
     Change the monitors, routes and clients that use the port.
 simulation-failed:
@@ -92,13 +96,15 @@ placement-ignored:
     A bundle flag writes to this path of the registry and neither the chart nor a manifest reads it, so pods keep
     their default placement.
   fix: >-
-    Name a path that the component reads, or remove this one.
+    Name a path that the component reads. If a chart has none, ask its maintainers for one, and waive the finding
+    until then: AICR's own tests require some of these paths.
 value-ignored:
   severity: error
   summary: A chart ignores a value
   why: >-
-    Helm accepts any key, so the setting silently does not apply. A key that could only change a name, such as
-    fullnameOverride, is a warning, as is one that only repeats a default which no template reads.
+    Helm accepts any key, so the setting silently does not apply. It is an error where what the key asks for does not
+    ship. A key that is empty, could only change a name, or asks for what the render has anyway is a warning, and
+    those of one file are told together.
   fix: >-
     Correct the key, or remove it.
 floor-under-chart:
@@ -142,9 +148,10 @@ crd-conflict:
   severity: error
   summary: Two components ship different copies of a CRD
   why: >-
-    The order of installs decides which copy stays, and the other component may lose fields that it needs.
+    Helm, helmfile and Flux keep the first copy if the later one is in crds/, and refuse the later release if not.
+    Under Argo CD each sync puts its own in place. One component may lose fields that it needs.
   fix: >-
-    Let only one of them install it, or pin versions that agree.
+    Pin versions that agree, or skip one copy with the chart's switch for CRDs or the deployer's for crds/.
 rendered-key-repeated:
   severity: error
   summary: A chart renders one key twice

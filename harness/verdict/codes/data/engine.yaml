@@ -24,4 +24,5 @@ engine-refused:
   why: >-
     The program that `AICR_BIN` names has the last word, also where the harness's own rules find nothing wrong.
   fix: >-
-    Mend what its message says, or use an aicr that is built from this tree.
+    Mend what its message says, or use an aicr that is built from this tree. If the refusal is meant, record or waive
+    it; the recipe is then not qualified.

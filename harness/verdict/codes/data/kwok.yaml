@@ -109,7 +109,8 @@ model-unchecked:
   severity: warning
   summary: A pin lies outside the versions that its operator's model was checked against
   why: >-
-    The operator may make other workloads or labels than the model says.
+    The operator may make other workloads or labels than the model says. It is a finding where a change moves the pin,
+    and otherwise part of a result's basis.
   fix: >-
     Compare the model with that release. A corrected copy in operators/ beside the tree replaces the built-in one.
 gpu-stack-assumed:

@@ -285,7 +285,8 @@ validation-failed:
   why: >-
     aicr runs the registry's `validations` on the final values, and writes no bundle if one of severity error fails.
   fix: >-
-    Change the values that the message names.
+    Change the values that the message names. If the refusal is meant, record or waive it; the recipe is then not
+    qualified.
 bad-registry-entry:
   kind: blocker
   severity: error
@@ -386,7 +387,8 @@ pin-shadows-registry:
     A version in an overlay or mixin wins over `defaultVersion`, so a bump in the registry does not reach these
     recipes, and no test notices.
   fix: >-
-    Delete the line. If the component is held back on purpose, waive the finding with the reason and what ends it.
+    If the component is held back on purpose, add a hold with the reason and what ends it. Else delete the line, and
+    any exemption that AICR's own tests have for it.
 pin-repeats-registry:
   severity: warning
   summary: An overlay repeats the registry's version
@@ -468,7 +470,8 @@ floor-lowered:
     A later constraint replaces an earlier one of its name even if it is weaker, so the recipe accepts clusters that
     the parent rules out. The finding stands where the floor drops, and names the descendants that are also too low.
   fix: >-
-    Delete the constraint to inherit the floor, or lower it where it is set.
+    Raise it, or lower the floor where it is set. Do not delete it: with a snapshot aicr reads only a leaf's own
+    constraints, and would then apply the overlay to an older cluster.
 floor-under-policy:
   severity: warning
   summary: A recipe's Kubernetes floor is under the project's
