@@ -28,7 +28,12 @@ diff::Capture capture_of(const Invocation& invocation) {
 
 // What is wrong with the input goes to standard error, as it does when it stops a command.
 Exit print_goldens(const Invocation& invocation, const verdict::Result& result) {
-  verdict::Verdict verdict = verdict::conclude(result);
+  verdict::Terms terms;
+  if (std::ranges::any_of(result.findings, codes::is_refusal)) {
+    terms = terms_of(invocation, invocation.tree());
+    terms.space = [&]() -> const reach::QuerySpace& { return invocation.workspace().queries(); };
+  }
+  verdict::Verdict verdict = verdict::conclude(result, terms);
   if (invocation.format() == "text" || invocation.format() == "json")
     print_to_stderr(report::findings_to_text(verdict.gaps));
   if (invocation.format() == "text") std::erase_if(verdict.findings, codes::is_gap);
@@ -39,9 +44,10 @@ Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, c
   const process::CleanupOnInterrupt finish_first;
   const golden::Store store = store_of(invocation);
   // With nothing rendered there is nothing to accept.
-  const golden::Update update = capture.bundle_count > 0 ? store.update(capture) : golden::Update();
+  golden::Update update = capture.bundle_count > 0 ? store.update(capture) : golden::Update();
   if (capture.bundle_count > 0)
-    golden::update_rule_choices(store.folder(), invocation.workspace().catalog().authority.rule_choices);
+    append(update.written,
+           golden::update_rule_choices(store.folder(), invocation.workspace().catalog().authority.rule_choices));
   return print_goldens(invocation, report::update_result(store, capture, update, outcome));
 }
 

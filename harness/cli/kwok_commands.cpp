@@ -7,6 +7,7 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
+#include "harness/verdict/codes/codes.h"
 #include "simulators/kwok/recorded.h"
 #include "simulators/kwok/results.h"
 #include "simulators/kwok/run.h"
@@ -247,7 +248,12 @@ verdict::Result run_kwok_on_change(const Invocation& invocation, const install::
     log_debug(fmt::format("every recipe counts as changed, since the base cannot be compared: {}", error.what()));
   }
   std::ranges::move(stacks, std::back_inserter(changed));
-  if (!changed.empty()) return kwok::run_stacks(suite, changed, quiet_options(invocation));
+  if (!changed.empty()) {
+    verdict::Result result = kwok::run_stacks(suite, changed, quiet_options(invocation));
+    // Of a recipe that aicr refuses there is no more to see.
+    for (const Stack& stack : changed) result.examined += std::ranges::any_of(stack.gaps, codes::is_refusal) ? 1U : 0U;
+    return result;
+  }
   return {.check = std::string(kwok::check_name),
           .summary = "nothing that a cluster sees of a recipe with a service has changed",
           .examined = after.matrix().routes.size(),

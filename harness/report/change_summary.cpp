@@ -146,10 +146,28 @@ Document deeds_part(const JudgedChange& change, bool whole) {
   return Document().paragraph(is_idle ? idle : diff_title(diff) + ".").list(items);
 }
 
+// One missing file may be named at forty lines.
+Findings with_places_together(const Findings& findings) {
+  Findings together;
+  for (const Finding& finding : findings) {
+    const auto first = std::ranges::find(together, finding.message, &Finding::message);
+    if (first == together.end()) {
+      together.push_back(finding);
+      continue;
+    }
+    first->other_places.push_back(finding.where);
+    append(first->recipes, finding.recipes);
+    sort_unique(first->recipes);
+  }
+  return together;
+}
+
 Document news_part(const Findings& findings, bool whole) {
   Items items;
-  for (const Finding& finding : findings) {
-    const std::string place = finding.where.known() ? finding.where.str() + ": " : "";
+  for (const Finding& finding : with_places_together(findings)) {
+    const std::size_t others = finding.other_places.size();
+    const std::string more = others == 0 ? "" : fmt::format(" and {}", count_of(others, "other line"));
+    const std::string place = finding.where.known() ? finding.where.str() + more + ": " : "";
     const std::string_view rank = codes::is_outside_gap(finding) ? "not examined" : name_of(finding.severity);
     Finding shown = finding;
     if (!whole) shown.message = shorten(shown.message, 2 * widest_remark);
@@ -162,26 +180,18 @@ Document news_part(const Findings& findings, bool whole) {
   return Document().list(cut_short(items, most_unless(whole, most_new_findings)));
 }
 
-// Checks that leave out the same are named together.
+// What is particular to this run comes first.
 Strings uncovered_by(const JudgedChange& change, bool whole) {
-  std::vector<std::pair<std::string, Strings>> lines;
-  const auto add = [&](const std::string& line, const std::string& check) {
-    const auto known = std::ranges::find(lines, line, &std::pair<std::string, Strings>::first);
-    add_once(known == lines.end() ? lines.emplace_back(line, Strings()).second : known->second, check);
-  };
+  Strings texts = not_qualified_lines(change.checks, whole);
+  Strings limits;
   for (const verdict::Verdict& check : change.checks) {
-    for (const verdict::LeftOut& each : check.not_qualified) add(not_qualified_line(each, whole), check.name);
-  }
-  for (const bool is_of_this_run : {true, false}) {
-    for (const verdict::Verdict& check : change.checks) {
-      Strings own = check.not_covered;
-      std::erase_if(own, [&](const std::string& line) { return line.starts_with("as before") != is_of_this_run; });
-      for (const std::string& line : is_of_this_run || own.empty() ? own : Strings{join(own, "; ")})
-        add(line, check.name);
+    for (const std::string& gap : check.old_gaps) {
+      if (std::ranges::none_of(texts, [&](const std::string& line) { return line.ends_with(gap); }))
+        texts.push_back(check.name + ": " + gap);
     }
+    if (!check.not_covered.empty()) limits.push_back(check.name + ": " + join(check.not_covered, "; "));
   }
-  Strings texts;
-  for (const auto& [line, checks] : lines) texts.push_back(join(checks, ", ") + ": " + line);
+  append(texts, limits);
   return whole ? not_covered(change.checks, true) : cut_short(texts, most_uncovered);
 }
 
@@ -249,7 +259,8 @@ Document change_summary(const JudgedChange& change, bool whole) {
       .add(excuses_part(change.excuses, whole))
       .section("What it mends", Document().list(fitted(mended, most_mended, whole)))
       .section("Not covered", Document().list(uncovered_by(change, whole)))
-      .paragraph(std::string(trim(checks_line(change) + "\n" + rules_to_line(change.rules_used))));
+      .paragraph(checks_line(change))
+      .paragraph(std::string(trim(rules_to_line(change.rules_used))));
 }
 
 std::string change_as(const JudgedChange& change, const std::string& format, bool whole) {

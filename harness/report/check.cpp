@@ -37,7 +37,7 @@ Value recipes_to_value(const std::vector<verdict::RecipeVerdict>& recipes) {
 Strings not_covered_by(const verdict::Verdict& check, bool whole) {
   Strings lines;
   if (!check.not_covered.empty()) lines.push_back(join(check.not_covered, "; "));
-  for (const verdict::LeftOut& each : check.not_qualified) lines.push_back(not_qualified_line(each, whole));
+  append(lines, check.old_gaps);
   Strings details;
   Strings components;
   for (const Findings* findings : {&check.findings, &check.known}) {
@@ -63,19 +63,25 @@ Document not_covered_section(const Strings& lines) { return Document().section("
 
 }  // namespace
 
-std::string not_qualified_line(const verdict::LeftOut& left_out, bool whole) {
-  return fmt::format("{} not qualified ({}), since {}", count_of(left_out.recipes.size(), "recipe"),
-                     some_of(left_out.recipes, most_unless(whole, 3)), left_out.reason);
+Strings not_qualified_lines(const std::vector<verdict::Verdict>& checks, bool whole) {
+  Strings lines;
+  for (const verdict::Verdict& check : checks) {
+    for (const verdict::LeftOut& each : check.not_qualified) {
+      add_once(lines, fmt::format("{} not qualified ({}), since {}", count_of(each.recipes.size(), "recipe"),
+                                  some_of(each.recipes, most_unless(whole, 3)), each.reason));
+    }
+  }
+  return lines;
 }
 
 Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole) {
-  Strings lines;
+  Strings lines = not_qualified_lines(checks, whole);
   for (const verdict::Verdict& check : checks) append(lines, named_lines(check, whole));
   return lines;
 }
 
 std::string not_covered_to_text(const std::vector<verdict::Verdict>& checks, bool whole) {
-  Strings lines;
+  Strings lines = not_qualified_lines(checks, whole);
   for (const verdict::Verdict& check : checks) {
     if (check.status != Status::skipped) append(lines, named_lines(check, whole));
   }
@@ -128,11 +134,13 @@ Value checks_to_value(const std::vector<verdict::Verdict>& checks) {
     if (!check.recipes.empty()) fields.push_back({"recipes", recipes_to_value(check.recipes)});
     if (check.install_orders.exists()) fields.push_back({"installOrder", check.install_orders});
     append(fields, check.extra);
+    Strings uncovered = not_qualified_lines({check}, true);
+    append(uncovered, not_covered_by(check, true));
     summaries.push_back(Value::map({{"name", check.name},
                                     {"result", name_of(check.status)},
                                     {"summary", summary_line(check)},
                                     {"basis", Value::strings(check.basis)},
-                                    {"notCovered", Value::strings(not_covered_by(check, true))},
+                                    {"notCovered", Value::strings(uncovered)},
                                     {"examined", Value::map(check.examined)}}));
   }
   sort_unique(not_qualified);

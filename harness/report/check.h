@@ -13,7 +13,8 @@ namespace aicr::report {
 
 using verdict::Status;
 
-std::string not_qualified_line(const verdict::LeftOut& left_out, bool whole);
+// One for each reason, however many checks give it.
+Strings not_qualified_lines(const std::vector<verdict::Verdict>& checks, bool whole);
 // What a pass does not cover, each line after its check's name. Unless `whole`, the details of components are counted.
 Strings not_covered(const std::vector<verdict::Verdict>& checks, bool whole);
 Document not_covered_document(const std::vector<verdict::Verdict>& checks, bool whole);

@@ -34,7 +34,7 @@ void explain_outcome(verdict::RecipeVerdict& recipe, const verdict::RecipeResult
 
 std::string count_outcomes(const std::vector<verdict::RecipeVerdict>& recipes) {
   Strings parts;
-  for (const std::string outcome : {"passed", "failed", "not-covered", "could-not-run"}) {
+  for (const std::string outcome : {"passed", "failed", "not-covered", "could-not-run", "skipped"}) {
     const auto count =
         std::count_if(recipes.begin(), recipes.end(), [&](const auto& each) { return outcome_of(each) == outcome; });
     if (count > 0) parts.push_back(fmt::format("{} {}", count, replace_all(outcome, "-", " ")));
@@ -99,6 +99,8 @@ std::string kwok_junit(const verdict::Verdict& verdict) {
                      .details = recipe.reason,
                      .not_covered = not_covered});
   }
+  for (const std::string& line : not_qualified_lines({verdict}, true))
+    cases.push_back({.name = "not qualified", .status = Status::skipped, .summary = line});
   return checks_to_junit("kwok", cases);
 }
 

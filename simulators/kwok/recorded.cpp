@@ -182,7 +182,13 @@ class Collector {
                          .basis = {"not run for this recipe"}});
     verdict::Result result = combine(std::move(results), charts_);
 
-    const std::size_t simulated = recipes_.size() - missing.size();
+    const auto has_run = [&](const std::string& name) {
+      const auto is_its_run = [&](const RecipeResult& each) {
+        return each.name == name && std::ranges::none_of(each.findings, codes::is_refusal);
+      };
+      return !has(missing, name) && std::ranges::any_of(result.recipes, is_its_run);
+    };
+    const auto simulated = static_cast<std::size_t>(std::ranges::count_if(recipes_, has_run));
     result.summary = "no results for the tree as it stands";
     if (simulated > 0) {
       result.summary = fmt::format("{} of {} ran on simulated nodes, with {}", simulated,

@@ -63,8 +63,85 @@ void golden_check(benchmark::State& state, const char* engine, bool cold) {
   }
 }
 
+// A copy of the tree that is measured, in a repository of its own, with the charts of $AICR_BENCH_CHARTS.
+class ChangedTree {
+ public:
+  ChangedTree() {
+    fs::remove_all(project_.path("recipes"));
+    fs::copy(bench_tree().recipes, project_.path("recipes"), fs::copy_options::recursive);
+    project_.commit("The base");
+    empty_cache();
+  }
+
+  // But for the tools.
+  void empty_cache() {
+    cache_.emplace();
+    fs::create_directory_symlink(cache_folder() / "tools", cache_->path() / "tools");
+  }
+
+  // A memory limit of the GPU operator's pod, so nearly every recipe and a workload change.
+  void edit_value() {
+    const std::string file = "recipes/components/gpu-operator/values.yaml";
+    const std::string text = project_.read(file);
+    const std::size_t start = text.find("memory: ");
+    project_.write(file, fmt::format("{}memory: {}Mi{}", text.substr(0, start), ++mebibytes_,
+                                     text.substr(text.find('\n', start))));
+  }
+
+  void bump() const {
+    project_.git({"checkout", "."});
+    project_.harness({"pins", "bump", "gpu-operator", environment_variable("AICR_BENCH_BUMP")});
+  }
+
+  void judge(benchmark::State& state, const std::string& command) const {
+    Strings arguments{command};
+    if (command == "check") append(arguments, {"HEAD", "--charts", environment_variable("AICR_BENCH_CHARTS")});
+    if (const std::string policy = environment_variable("AICR_BENCH_POLICY"); !policy.empty())
+      append(arguments, {"--policy", policy});
+    const process::Result result = process::run({harness_binary(),
+                                                 arguments,
+                                                 {{"AICR_BIN", real_program()}, {"AICR_HARNESS_CACHE", cache_->path()}},
+                                                 project_.root()});
+    if (result.status > 1) state.SkipWithError((result.out + result.err).c_str());
+  }
+
+ private:
+  Project project_;
+  std::optional<TemporaryFolder> cache_;
+  int mebibytes_ = 700;
+};
+
+// What is timed follows a run on another edit, unless the cache is to be empty.
+void after_change(benchmark::State& state, const std::string& command, const std::string& change) {
+  ChangedTree tree;
+  tree.edit_value();
+  if (change != "cold") tree.judge(state, command);
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    change == "bump" ? tree.bump() : tree.edit_value();
+    if (change == "cold") tree.empty_cache();
+    state.ResumeTiming();
+    tree.judge(state, command);
+  }
+}
+
+void register_changes() {
+  std::vector<std::pair<std::string, std::string>> runs{{"lint", "edit"}};
+  if (!environment_variable("AICR_BENCH_CHARTS").empty()) {
+    append(runs, {{"check", "edit"}, {"check", "cold"}});
+    if (!environment_variable("AICR_BENCH_BUMP").empty()) runs.emplace_back("check", "bump");
+  }
+  for (const auto& [command, change] : runs) {
+    benchmark::RegisterBenchmark(fmt::format("change/{}/{}", command, change).c_str(), after_change, command, change)
+        ->Unit(benchmark::kMillisecond)
+        ->UseRealTime()
+        ->Iterations(change == "edit" ? 3 : 1);
+  }
+}
+
 [[maybe_unused]] const bool registered = [] {
   if (real_program().empty()) return false;
+  register_changes();
   for (const auto& [name, measure] :
        {std::pair("recipe", &one_recipe), std::pair("bundle", &one_bundle), std::pair("every_recipe", &every_recipe)}) {
     for (const bool real : {true, false}) {

@@ -258,5 +258,18 @@ TEST_F(Authority, NeverTakesADeletedFileFromItsBuiltInCopy) {
   }
 }
 
+TEST_F(Authority, NeverTakesADeletedRegistryEntryFromItsBuiltInCopy) {
+  replace("recipes/registry.yaml", "name: certs", "name: certificates");
+  EXPECT_THAT(with_aicr("recipe --service eks").out, Not(HasSubstr("v1.2.0")));
+}
+
+TEST_F(Authority, RecordsTheSameGoldensWhicheverOfTheTwoRenders) {
+  record_goldens();
+  const std::string by_the_harness = all_goldens();
+  ASSERT_THAT(by_the_harness, HasSubstr("flux/source"));
+  ASSERT_EQ(with_aicr("golden update").status, 0);
+  EXPECT_EQ(all_goldens(), by_the_harness);
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -206,7 +206,8 @@ TEST_F(OnClusterCheck, ARefusedRecipeIsOneFindingThatCanBeRecorded) {
   EXPECT_EQ(yaml::find_named(simulated["recipes"], "aks")["result"].text(), "skipped");
   EXPECT_EQ(yaml::find_named(simulated["recipes"], "eks")["result"].text(), "passed");
   EXPECT_THAT(simulated["notQualified"].item_texts(), ElementsAre("aks"));
-  EXPECT_EQ(check().status, 0);
+  EXPECT_THAT(check().out, StartsWith("check passed"));
+  EXPECT_EQ(harness({"golden", "update"}).status, 0);
 }
 
 // Each service has one overlay, with or without each of three faults. The draws are seeded.

@@ -6,6 +6,7 @@
 #include "harness/change/diff/subjects.h"
 #include "harness/recipe/bundle/engine_files.h"
 #include "harness/recipe/bundle/special_cases.h"
+#include "harness/recipe/bundle/validations.h"
 #include "harness/recipe/resolve/values.h"
 #include "harness/recipe/scenario/bundler.h"
 #include "harness/recipe/scenario/clauses.h"
@@ -156,10 +157,11 @@ Capture capture_tree(const tree::Catalog& catalog, const resolve::Matrix& matrix
     if (group.recipe == none) return;
     const scenario::Scenario& scenario = bundlers[cell % bundlers.size()]->scenario();
     try {
-      const Value treatment =
-          scenario::treatment_of(catalog, scenario, matrix.recipe_for(queries[cell / bundlers.size()]));
+      const resolve::Recipe recipe = matrix.recipe_for(queries[cell / bundlers.size()]);
+      const Value treatment = scenario::treatment_of(catalog, scenario, recipe);
       if (treatment["recipeFlags"].size() > 0) return;
-      keys[cell] = Value::list({scenario.name, Value::count(group.recipe), Value::strings(group.context), treatment});
+      keys[cell] = Value::list({scenario.name, Value::count(group.recipe), Value::strings(group.context), treatment,
+                                Value::strings(bundle::unmet_validations(catalog, recipe))});
     } catch (const Error&) {
       // Rendering the cell meets the same fault.
     }

@@ -69,6 +69,8 @@ Value without_folder_number(const Value& value, const std::string& folder) {
 
 std::string within_folder(const std::string& path) { return path.substr(path.find('/') + 1); }
 
+bool is_flux_source(const bundle::File& file) { return file.wiring["kind"].text() == "HelmRepository"; }
+
 // The wiring of one plan's bundles: for each release what concerns it, and the rest.
 class Wiring {
  public:
@@ -82,7 +84,12 @@ class Wiring {
     sources_.clear();
     parallel_ = bundle::installs_in_parallel(plan_, options, deployer);
     try {
-      for (const bundle::File& file : bundle::lay_out(plan_, options, deployer)) add_file(file, deployer);
+      const bundle::Files files = bundle::lay_out(plan_, options, deployer);
+      // First, since aicr's files come in the order of their names.
+      for (const bundle::File& file : files) {
+        if (is_flux_source(file)) sources_[file.wiring["metadata"]["name"].text()] = file.wiring;
+      }
+      for (const bundle::File& file : files) add_file(file, deployer);
     } catch (const Error& error) {
       if (error.finding().code != bundle::unsupported_by_deployer) throw;
       own_.push_back({"refused", Value(error.what(), error.finding().where)});
@@ -111,9 +118,7 @@ class Wiring {
       add_release_file(file, deployer);
     } else if (file.wiring["releases"].exists()) {
       add_helmfile_level(file);
-    } else if (file.wiring["kind"].text() == "HelmRepository") {
-      sources_[file.wiring["metadata"]["name"].text()] = file.wiring;
-    } else if (!file.wiring["helmfiles"].exists()) {
+    } else if (!is_flux_source(file) && !file.wiring["helmfiles"].exists()) {
       // Lists of the bundle's own files say nothing that those files do not.
       own_.push_back({file.path, file.wiring.without("resources")});
     }

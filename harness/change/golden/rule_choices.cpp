@@ -24,14 +24,15 @@ Value read_rule_choices(const fs::path& folder) {
   }
 }
 
-void update_rule_choices(const fs::path& folder, const Value& flipped) {
-  if (flipped.size() == 0) return;
+Strings update_rule_choices(const fs::path& folder, const Value& flipped) {
+  if (flipped.size() == 0) return {};
   Value choices = read_rule_choices(folder).or_else(Value::map({}));
   // A stored one that is flipped again is back at what the tree implies.
   for (const Entry& rule : flipped.entries())
     choices = choices.with(rule.key, choices[rule.key].exists() ? Value() : rule.value);
   const std::string preamble = yaml::preamble_with(yaml::stored_preamble(folder / queries_file), marker);
   write_file(folder / rules_file, preamble + header_text(rules_kind) + yaml::to_yaml(Value::map({{"rules", choices}})));
+  return {std::string(rules_file)};
 }
 
 }  // namespace aicr::golden

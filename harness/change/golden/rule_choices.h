@@ -8,7 +8,7 @@ namespace aicr::golden {
 
 // Absent if that folder of goldens has none. Throws Error for a damaged file.
 Value read_rule_choices(const fs::path& folder);
-// `flipped` are those that an aicr now follows otherwise than the tree and the stored ones say.
-void update_rule_choices(const fs::path& folder, const Value& flipped);
+// `flipped` are those that an aicr now follows otherwise than the tree and the stored ones say. Returns what it wrote.
+Strings update_rule_choices(const fs::path& folder, const Value& flipped);
 
 }  // namespace aicr::golden

@@ -156,6 +156,17 @@ Strings validation_function_names() {
   return names;
 }
 
+Strings unmet_validations(const tree::Catalog& catalog, const resolve::Recipe& recipe) {
+  Strings places;
+  for (const Value& ref : recipe.components()) {
+    for (const Value& listed : catalog.component(ref["name"].text())["validations"].items()) {
+      if (blocks(listed) && !meets_conditions(listed["conditions"], recipe.criteria))
+        places.push_back(listed.where().str());
+    }
+  }
+  return places;
+}
+
 void run_validations(const resolve::Recipe& recipe, const Options& options, Plan& plan) {
   const auto report = [&](const std::optional<Finding>& finding) {
     if (!finding) return;

@@ -89,12 +89,16 @@ void remember_agreement(const std::string& basis, const Fit& fit) {
   DiskCache("comparisons").put("agreement " + basis, yaml::to_json(totals));
 }
 
+// Absent if there has been none.
+Value last_agreement(const std::string& basis) {
+  const std::optional<std::string> stored = DiskCache("comparisons").get("agreement " + basis);
+  return stored ? yaml::read_json(*stored) : Value();
+}
+
 // With an aicr that has agreed on an earlier state of the tree, only what is new since. None if it has not, or differs.
 std::optional<Fit> compare_edits(const tree::TreePaths& paths, const tree::Catalog& catalog,
-                                 const ParityChecker& checker, const std::string& basis) {
-  const std::optional<std::string> stored = DiskCache("comparisons").get("agreement " + basis);
-  if (!stored) return std::nullopt;
-  const Value earlier = yaml::read_json(*stored);
+                                 const ParityChecker& checker, const Value& earlier) {
+  if (!earlier.exists()) return std::nullopt;
   Facts agreed;
   for (const std::string& word : split_words(earlier["facts"].text())) agreed.insert(std::stoull(word, nullptr, 16));
   const Value& choices = earlier["ruleChoices"];
@@ -115,10 +119,12 @@ Value comparison(const tree::TreePaths& paths, const tree::Catalog& catalog, con
   const std::string key = fmt::format("{} {} {}", of_one_recipe, tree_digest(*catalog.tree), basis);
   return yaml::read_json(DiskCache("comparisons").get(key, [&] {
     const ParityChecker checker(authority, settings.scenarios, settings.build_kustomize);
-    std::optional<Fit> fit = of_one_recipe ? std::nullopt : compare_edits(paths, catalog, checker, basis);
+    const Value earlier = last_agreement(basis);
+    std::optional<Fit> fit = of_one_recipe ? std::nullopt : compare_edits(paths, catalog, checker, earlier);
     if (!fit) {
       settings.log(fmt::format("asking {} about this tree; its answers are remembered", settings.program->name()));
-      fit = fit_rules(paths, checker, of_one_recipe ? largest_recipe_of(catalog) : Extent{.agreed = Facts()});
+      fit = fit_rules(paths, checker, of_one_recipe ? largest_recipe_of(catalog) : Extent{.agreed = Facts()},
+                      earlier["ruleChoices"].or_else(Value::map({})));
     }
     if (!of_one_recipe && agrees(fit->parity)) remember_agreement(basis, *fit);
     return yaml::to_json(outcome_of(*fit));

@@ -75,9 +75,10 @@ tree::Catalog load_with(tree::TreePaths paths, const Value& choices) {
   return catalog;
 }
 
-Fit fit_rules(const tree::TreePaths& paths, const ParityChecker& checker, const Extent& extent) {
+Fit fit_rules(const tree::TreePaths& paths, const ParityChecker& checker, const Extent& extent,
+              const Value& first_choices) {
   const tree::Catalog catalog = load_with(paths, Value::map({}));
-  Fit fit{Value::map({}), checker.check(catalog, extent)};
+  Fit fit{first_choices, checker.check(first_choices.size() == 0 ? catalog : load_with(paths, first_choices), extent)};
   for (std::size_t round = 0; round < most_rounds && !fit.parity.disparities.empty(); ++round) {
     const Search search(paths, checker, focus_of(fit.parity));
     const Value choices = search.improve(fit.rule_choices, catalog.rules);

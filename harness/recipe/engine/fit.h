@@ -12,7 +12,8 @@ struct Fit {
 
 // Compares the harness with aicr, and where they differ keeps each flip of a switch that lessens the differences.
 // `paths` consults no aicr. Throws Error if the tree does not load.
-Fit fit_rules(const tree::TreePaths& paths, const ParityChecker& checker, const Extent& extent);
+Fit fit_rules(const tree::TreePaths& paths, const ParityChecker& checker, const Extent& extent,
+              const Value& first_choices = Value::map({}));
 
 // The tree by the harness's own rules, with these switches.
 tree::Catalog load_with(tree::TreePaths paths, const Value& choices);

@@ -1,7 +1,10 @@
 #include "harness/recipe/engine/staging.h"
 
+#include <algorithm>
+
 #include "harness/support/base/hash.h"
 #include "harness/support/yaml/json.h"
+#include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/writer.h"
 
 namespace aicr::engine {
@@ -61,6 +64,27 @@ void mask_removed(const tree::Tree& tree, const Strings& built_in, StagedFiles& 
   }
 }
 
+// So would the built-in entry of a component that a layer still names, and the tree's registry no longer has.
+void mask_unregistered(const tree::Tree& tree, StagedFiles& files) {
+  if (!files.contains("registry.yaml")) return;
+  try {
+    const Value registry = yaml::read_text(files.at("registry.yaml"));
+    Values entries = registry["components"].items();
+    for (const tree::TreeFile& file : tree.files()) {
+      if (!file.visible || !(file.name.starts_with("overlays/") || file.name.starts_with("mixins/"))) continue;
+      for (const Value& ref : tree.read_data(file).content["spec"]["componentRefs"].items()) {
+        const auto is_it = [&](const Value& entry) { return entry["name"] == ref["name"]; };
+        if (ref["name"].exists() && std::ranges::none_of(entries, is_it))
+          entries.push_back(Value::map({{"name", ref["name"]}, {"displayName", ref["name"]}}));
+      }
+    }
+    if (entries.size() > registry["components"].size())
+      files["registry.yaml"] = yaml::to_yaml(registry.with("components", Value::list(std::move(entries))));
+  } catch (const Error&) {
+    return;  // aicr refuses a file that does not parse.
+  }
+}
+
 }  // namespace
 
 std::string tree_digest(const tree::Tree& tree) {
@@ -82,6 +106,7 @@ bool stage_tree(const tree::Tree& tree, const Program& program, const fs::path& 
     if (built_in[file.name].text() != sha256_hex(text)) files[file.name] = std::move(text);
   }
   mask_removed(tree, built_in.size() > 0 ? built_in.keys() : listed_overlay_files(program), files);
+  mask_unregistered(tree, files);
   if (files.empty()) return false;
   if (!files.contains("registry.yaml")) {
     const Value& registry = tree.read_data(*tree.find("registry.yaml")).content;

@@ -112,7 +112,7 @@ void apply_terms(const Result& result, const Terms& terms, Sorted& sorted, Verdi
   Excused excused = excuse_faults(result, sorted, terms);
   move_to_basis(excused, terms, verdict);
   for (const Finding& aside : as_told(set_aside_old_gaps(result, sorted, terms), terms))
-    verdict.not_covered.push_back(fmt::format("as before the change, {}", shorten(aside.message, 160)));
+    verdict.old_gaps.push_back(fmt::format("as before the change, {}", shorten(aside.message, 160)));
   verdict.not_qualified = not_qualified(result, sorted, excused.standing, terms);
   sorted.faults = excused.standing;
   for (const Finding& finding : excused.uncompared) {

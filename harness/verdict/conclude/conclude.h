@@ -74,6 +74,7 @@ struct Verdict {
   std::vector<policy::Waived> newly_waived{};
   Findings newly_known{};
   Findings mended{};
+  Strings old_gaps{};  // And what was not examined before it either, in recipes that it does not reach.
   std::vector<LeftOut> not_qualified{};
   std::vector<RecipeVerdict> recipes{};
   bool counts_findings = false;

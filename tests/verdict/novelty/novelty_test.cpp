@@ -133,7 +133,7 @@ TEST_F(WhatIsNew, AnOldGapBlocksOnlyWhereTheChangeReachesAndANewOneFails) {
   reached_ = {"eks"};
   const verdict::Verdict elsewhere = judge(charts_result({gap}), charts_result({gap}));
   EXPECT_EQ(elsewhere.status, Status::passed);
-  EXPECT_THAT(elsewhere.not_covered, ElementsAre(HasSubstr("gpu does not render")));
+  EXPECT_THAT(elsewhere.old_gaps, ElementsAre(HasSubstr("gpu does not render")));
 }
 
 TEST_F(WhatIsNew, TellsWhatIsMendedAndWhatAWaiverComesToCover) {
