@@ -142,7 +142,7 @@ Exit run_bump(const Invocation& invocation) {
          {{"reached", Value::strings(bump.reached)}, {"held", Value::strings(bump.held)}, {"reason", options.reason}});
   const Exit exit = print_checks(invocation, {verdict::conclude(result)});
   if (invocation.format() == "text" && !bump.edits.empty() && !invocation.has("dry-run"))
-    print_text(fmt::format("Next: `{}` shows what this changed.\n", invocation.next_step("diff HEAD")));
+    print_text(fmt::format("Next: `{}` shows and judges what this changed.\n", invocation.next_step("check HEAD")));
   return exit;
 }
 

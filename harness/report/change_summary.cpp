@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "harness/report/annotations.h"
 #include "harness/report/causes.h"
@@ -58,6 +59,20 @@ Findings mended_by(const JudgedChange& change) {
   Findings mended;
   for (const verdict::Verdict& check : change.checks) append(mended, check.mended);
   return without_echoes(mended);
+}
+
+Strings mended_lines(const JudgedChange& change) {
+  Strings names;
+  std::map<std::string, Strings> recipes;
+  for (const Finding& finding : mended_by(change)) {
+    const std::string name = baseline::Identity{finding.code.str(), finding.component, finding.subject, ""}.str();
+    add_once(names, name);
+    for (const std::string& recipe : finding.recipes) add_once(recipes[name], recipe);
+  }
+  for (std::string& name : names) {
+    if (const std::size_t count = recipes[name].size(); count > 0) name += ", in " + count_of(count, "named recipe");
+  }
+  return names;
 }
 
 Strings not_qualified_among_reached(const JudgedChange& change) {
@@ -245,19 +260,12 @@ Document excuses_part(const Strings& excuses, bool whole) {
 }
 
 Document change_summary(const JudgedChange& change, bool whole) {
-  Strings mended;
-  for (const Finding& finding : mended_by(change)) {
-    const std::string name = baseline::Identity{finding.code.str(), finding.component, finding.subject, ""}.str();
-    mended.push_back(finding.recipes.empty()
-                         ? name
-                         : fmt::format("{}, in {}", name, count_of(finding.recipes.size(), "named recipe")));
-  }
   return Document()
       .title(verdict_line(change))
       .section("What the change does", deeds_part(change, whole))
       .section("What is new", news_part(new_findings(change), whole))
       .add(excuses_part(change.excuses, whole))
-      .section("What it mends", Document().list(fitted(mended, most_mended, whole)))
+      .section("What it mends", Document().list(fitted(mended_lines(change), most_mended, whole)))
       .section("Not covered", Document().list(uncovered_by(change, whole)))
       .paragraph(checks_line(change))
       .paragraph(std::string(trim(rules_to_line(change.rules_used))));

@@ -28,7 +28,11 @@ class Run {
       judge(operation);
     }
     const bool is_whole = check_.limits.empty() && !snapshot_.incomplete().contains(check_.component);
-    const bool is_sound = !has_errors(outcome_.faults) && outcome_.failures.empty();
+    // A step that errs on some pod must hide nothing, or whoever mends it would be blamed for the rest.
+    const auto stops_audit = [](const Finding& fault) {
+      return fault.severity == Severity::error && fault.code != "health-check-errs";
+    };
+    const bool is_sound = std::ranges::none_of(outcome_.faults, stops_audit) && outcome_.failures.empty();
     if (!snapshot_.is_real() && check_.where.known() && is_whole && is_sound) {
       for (Finding& finding : audit_coverage(check_, snapshot_)) file(std::move(finding));
     }

@@ -49,7 +49,6 @@ class Treatment {
                                     when["registryField"].exists() || when["unset"].exists();
     if (!fits_recipe(when, false)) {
       // To aicr's validations, a query that leaves a criterion open meets every condition on it.
-
       if (clause["refused"].exists() && !concerns_component && fits_recipe(when, true))
         possible_refusals_.push_back(clause.with("mayBeMade", Value::boolean(true)));
       return;

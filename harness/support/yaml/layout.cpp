@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/support/yaml/narrow.h"
 #include "harness/support/yaml/writer.h"
 
@@ -52,7 +54,15 @@ std::string item_text(const Entries& fields, std::size_t depth) {
   if (line.size() <= widest_line) return line;
   const std::string margin(depth + 2, ' ');
   std::string lines;
-  for (const Entry& field : fields) lines += indent(indented_field(field.key, field.value, margin.size()), margin);
+  for (const Entry& field : fields) {
+    const Values& items = field.value.items();
+    if (items.size() < 2 || !std::ranges::all_of(items, &Value::is_map)) {
+      lines += indent(indented_field(field.key, field.value, margin.size()), margin);
+      continue;
+    }
+    lines += fmt::format("{}{}:\n", margin, field.key);
+    for (const Value& item : items) lines += item_text(item.entries(), margin.size() + 2);
+  }
   lines[depth] = '-';
   return lines;
 }

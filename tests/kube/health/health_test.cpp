@@ -212,6 +212,8 @@ TEST_F(HealthCheck, FindsAnExpressionThatErrsOnAnOrdinaryPod) {
   EXPECT_THAT(beside_server(waiting("containerStatuses")),
               only("health-check-errs check.yaml:7", "has no container statuses"));
   EXPECT_THAT(beside_server(waiting("initContainerStatuses")), only("health-check-errs check.yaml:7"));
+  EXPECT_THAT(check({waiting("containerStatuses")}),
+              ElementsAre(StartsWith("health-check-errs"), StartsWith("health-check-never-fails")));
   EXPECT_THAT(beside_server(waiting("(containerStatuses || `[]`)")), IsEmpty());
   EXPECT_THAT(
       beside_server(step("error", "Pod", "namespace: demo", R"x("(starts_with(metadata.labels.role, 'x'))": true)x")),

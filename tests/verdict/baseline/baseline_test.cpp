@@ -54,5 +54,15 @@ TEST(BaselineEntries, OfAFormerCodeExcuseOnlyTheFindingThatHadIt) {
   EXPECT_EQ(status_under(entries, renamed), Status::failed);
 }
 
+TEST(BaselineEntries, WithALongReachTakeALineForEachTerm) {
+  const Value term =
+      data("{service: {not: [aks, bcm, eks, gke, kind, lke, ocp, oke]}, os: [amazonlinux, rhel, talos]}");
+  const baseline::Entry entry{
+      .check = "lint", .identity = {"lasting-hook", "gpu", "a", ""}, .when = Value::list({term, term, term})};
+  const std::string text = baseline::to_text({entry});
+  EXPECT_THAT(text, HasSubstr("      when:\n        - {os: [amazonlinux, rhel, talos], service: {not: [aks, "));
+  EXPECT_EQ(data(text)["findings"]["lint"].items().front()["when"], entry.when);
+}
+
 }  // namespace
 }  // namespace aicr::test
