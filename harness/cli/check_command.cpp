@@ -85,9 +85,13 @@ class ChangeJudge {
   }
 
   void run_all_checks() {
-    // It mostly waits, for a cluster to start and to answer, so it runs beside the rest.
+    // These two often wait, for helm or for a cluster, so they run beside the rest.
+    std::future<Verdict> charts;
     std::future<Verdict> simulation;
-    if (reached_.queries.any()) simulation = std::async(std::launch::async, [&] { return run_kwok(); });
+    if (reached_.queries.any()) {
+      charts = std::async(std::launch::async, [&] { return run_charts(); });
+      simulation = std::async(std::launch::async, [&] { return run_kwok(); });
+    }
     add("lint", [&] { return checker_.run(lint_beside_charts()); });
     add("pins", [&] { return checker_.run(check_pins); });
     add_those_of_bundles();
@@ -97,7 +101,7 @@ class ChangeJudge {
           "no chart was rendered and nothing simulated, since the change reaches no recipe");
       return;
     }
-    add("charts", [&] { return run_charts(); });
+    add("charts", [&] { return charts.get(); });
     add("upgrades", [&] { return check_upgrades(checker_, before_.queries().has_queries()); });
     add("kwok", [&] { return simulation.get(); });
   }

@@ -47,8 +47,9 @@ void add_made(cluster::SchedulingRequest& request, const operators::Made& made) 
 }  // namespace
 
 const operators::Made* SettledCluster::made(const std::string& id) const {
-  const auto found = std::find_if(effects.made.begin(), effects.made.end(),
-                                  [&](const operators::Made& each) { return kube::id_of(each.object) == id; });
+  const auto found = std::find_if(effects.made.begin(), effects.made.end(), [&](const operators::Made& each) {
+    return id.ends_with(each.object["metadata"]["name"].text()) && kube::id_of(each.object) == id;
+  });
   return found == effects.made.end() ? nullptr : &*found;
 }
 

@@ -397,5 +397,15 @@ TEST_F(ChartsCheck, TellsTheHooksOfManifestsByTheirOneCauseAndFailsThoseThatOwnW
   EXPECT_EQ(with_charts("charts check").status, 1);
 }
 
+TEST_F(ChartsCheck, AnIgnoredKeyIsAWarningWhereItsSuccessorChoosesByItself) {
+  add(in_gpu("values.yaml"), "moduleType: closed\n");
+  config_map("a: {{ .Values.moduleType }}");
+  add(gpu_values, "moduleTyp: open\n");
+  EXPECT_EQ(with_charts("charts check").status, 1);
+  replace(in_gpu("values.yaml"), "closed", "auto");
+  EXPECT_EQ(with_charts("charts check").status, 0);
+  EXPECT_THAT(check(), ElementsAre(HasSubstr("did you mean moduleType?")));
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -51,11 +51,9 @@ Cell render_cell(const SubjectMaker& maker, const scenario::Bundler& bundler, co
   Entries refusals;
   for (const bundle::Deployer& deployer : bundler.deployers()) {
     const Value reason = request.refusal_for(deployer)["refused"];
-    if (!reason.exists()) {
-      deployers.push_back(deployer);
-    } else if (is_refused(request, deployer)) {
+    if (reason.exists() && is_refused(request, deployer)) {
       refusals.push_back({deployer.name, Value::map({{"refused", reason}})});
-    } else if (request.refusal_for(deployer)["mayBeMade"].is_true()) {
+    } else if (!reason.exists() || request.refusal_for(deployer)["mayBeMade"].is_true()) {
       deployers.push_back(deployer);
     } else {
       fail("bad-scenario", reason.where(),

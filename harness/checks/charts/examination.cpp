@@ -3,6 +3,8 @@
 #include "harness/checks/charts/health_checks.h"
 #include "harness/checks/charts/install_order.h"
 #include "harness/checks/charts/rules.h"
+#include "harness/checks/charts/unread_keys.h"
+#include "harness/support/base/parallel.h"
 #include "harness/support/yaml/reader.h"
 
 namespace aicr::charts {
@@ -19,10 +21,14 @@ void Examination::add(const Examination& other) {
   install_orders = install_orders.or_else(other.install_orders);
 }
 
-Examination examine(const InstalledTree& installed, const KeyVerdicts& keys, const Value& project_floor) {
-  Examination all = apply_rules(installed, keys, project_floor);
-  all.add(examine_install_order(installed));
-  all.add(examine_health_checks(installed));
+Examination examine(const InstalledTree& installed, const std::function<KeyVerdicts()>& find_keys,
+                    const Value& project_floor) {
+  // Trying one chart's keys is a long run of helm on one core, so the rest goes on beside it.
+  const std::vector<std::function<Examination()>> parts{
+      [&] { return apply_rules(installed, find_keys(), project_floor); },
+      [&] { return examine_install_order(installed); }, [&] { return examine_health_checks(installed); }};
+  Examination all;
+  for (const Examination& part : parallel_map(parts, [](const auto& run) { return run(); })) all.add(part);
   sort_and_merge(all.findings);
   return all;
 }

@@ -1,6 +1,8 @@
 // Every chart check that needs no cluster, for `charts check` and for both sides of `charts upgrade`.
 #pragma once
 
+#include <functional>
+
 #include "harness/install/workspace.h"
 
 namespace aicr::charts {
@@ -27,6 +29,7 @@ struct Examination {
 };
 
 // The findings are sorted and merged. `project_floor` is the policy's Kubernetes floor, and may be absent.
-Examination examine(const InstalledTree& installed, const KeyVerdicts& keys, const Value& project_floor);
+Examination examine(const InstalledTree& installed, const std::function<KeyVerdicts()>& find_keys,
+                    const Value& project_floor);
 
 }  // namespace aicr::charts

@@ -123,7 +123,8 @@ std::string simulate(const Upgrade& upgrade, const Options& options, Examination
 
 verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
   const auto examine_all = [&] {
-    return examine(installed, find_unread_keys(installed, options.tried_components), policy.kubernetes_floor);
+    const auto find_keys = [&] { return find_unread_keys(installed, options.tried_components); };
+    return examine(installed, find_keys, policy.kubernetes_floor);
   };
   Examination examination;
   if (options.earlier_key.empty()) {

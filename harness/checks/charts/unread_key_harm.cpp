@@ -90,7 +90,7 @@ bool UnreadKey::is_harmless() const {
   if (!suggestion.empty()) {
     const Value shipped = yaml::get_path(values, suggestion).or_else(suggested_default);
     if (shipped == asked || (asks_for_nothing(shipped) && asks_for_nothing(asked))) return true;
-    if (!asks_for_nothing(shipped)) return false;
+    if (!asks_for_nothing(shipped)) return has(facts()["ownChoices"].item_texts(), shipped.text());
   }
   if (asks_for_nothing(asked) || has_field(install->objects, path, asked) ||
       is_implied(install->objects, path.back(), asked))

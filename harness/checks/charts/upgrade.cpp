@@ -279,9 +279,10 @@ Findings compare_renders(const std::vector<Pair>& pairs, const InstalledTree& af
 Examination Upgrade::compare(const Value& project_floor) const {
   const KeyVerdicts old_keys = find_unread_keys(before_);
   const KeyVerdicts new_keys = find_unread_keys(after_);
-  Examination result = examine(after_, {{}, new_keys.examined, {}}, project_floor);
+  const auto only_counted = [&] { return KeyVerdicts{{}, new_keys.examined, {}}; };
+  Examination result = examine(after_, only_counted, project_floor);
   Findings& findings = result.findings;
-  findings = new_faults(examine(before_, {}, project_floor).findings, findings, move_.component);
+  findings = new_faults(examine(before_, only_counted, project_floor).findings, findings, move_.component);
   // `compare_values` says the same, and knows the old default too.
   std::erase_if(findings, [](const Finding& finding) { return finding.code == "override-holds-back"; });
   Findings value_changes = compare_values(all_, after_);

@@ -129,6 +129,33 @@ void ValuesComparison::judge_override(const InstalledComponent& install, const P
   }
 }
 
+Paths newly_inert(const Paths& keys, const Pair& pair, const helm::Renderer& helm,
+                  const std::vector<SourcePtr>& manifests, bool timed) {
+  helm::RenderRequest request = pair.after->rendering->request;
+  const RenderComparison now(helm, request, pair.after->component->ref, manifests, timed);
+  if (!now.renders()) return {};
+  // One render shows every text and number that is read, but each switch takes its own.
+  std::vector<Paths> trials(1);
+  for (const Path& key : keys) {
+    const bool is_flag = yaml::get_path(request.values, key).kind() == yaml::Kind::boolean;
+    (is_flag ? trials.emplace_back() : trials.front()).push_back(key);
+  }
+  Paths inert;
+  for (const Paths& each : parallel_map(trials, [&](const Paths& trial) { return now.inert(trial); }))
+    append(inert, each);
+  if (inert.empty()) return {};
+
+  // With today's values, unless the old chart refuses them: a block that we switch off is not the chart's doing.
+  request.chart = pair.before->rendering->request.chart;
+  std::optional<RenderComparison> was(std::in_place, helm, request, pair.after->component->ref, manifests, timed);
+  if (!was->renders())
+    was.emplace(helm, pair.before->rendering->request, pair.before->component->ref, manifests, timed);
+  if (!was->renders()) return {};
+  const Paths idle_before = was->inert(inert);
+  std::erase_if(inert, [&](const Path& key) { return std::ranges::find(idle_before, key) != idle_before.end(); });
+  return inert;
+}
+
 // Of our keys that both sides set. It is found by trying, so it does not matter what a template still mentions.
 Paths overruled_among(const Paths& keys, const Pair& pair, const ValuesComparison& charts, const helm::Renderer& helm) {
   std::vector<SourcePtr> manifests;
@@ -142,29 +169,8 @@ Paths overruled_among(const Paths& keys, const Pair& pair, const ValuesCompariso
   for (const Path& key : keys) basis += "\n" + yaml::format_path(key);
   const Value stored = yaml::read_json(DiskCache("verdicts").get("overruled " + basis, [&] {
     const bool timed = reads_the_clock(charts.before().content()) || reads_the_clock(charts.after().content());
-    helm::RenderRequest request = pair.after->rendering->request;
-    const RenderComparison now(helm, request, pair.after->component->ref, manifests, timed);
-    // One render shows every text and number that is read, but each switch takes its own.
-    std::vector<Paths> trials(1);
-    for (const Path& key : now.renders() ? keys : Paths()) {
-      const bool is_flag = yaml::get_path(request.values, key).kind() == yaml::Kind::boolean;
-      (is_flag ? trials.emplace_back() : trials.front()).push_back(key);
-    }
-    Paths inert;
-    for (const Paths& each : parallel_map(trials, [&](const Paths& trial) { return now.inert(trial); }))
-      append(inert, each);
     Values overruled;
-    if (!inert.empty()) {
-      // With today's values, unless the old chart refuses them: a block that we switch off is not the chart's doing.
-      request.chart = pair.before->rendering->request.chart;
-      std::optional<RenderComparison> was(std::in_place, helm, request, pair.after->component->ref, manifests, timed);
-      if (!was->renders())
-        was.emplace(helm, pair.before->rendering->request, pair.before->component->ref, manifests, timed);
-      const Paths idle_before = was->renders() ? was->inert(inert) : inert;
-      for (const Path& key : inert) {
-        if (std::ranges::find(idle_before, key) == idle_before.end()) overruled.push_back(Value::strings(key));
-      }
-    }
+    for (const Path& key : newly_inert(keys, pair, helm, manifests, timed)) overruled.push_back(Value::strings(key));
     return yaml::to_json(Value::list(std::move(overruled)));
   }));
   Paths overruled;

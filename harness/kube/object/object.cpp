@@ -20,8 +20,12 @@ const Value& kinds() {
 }  // namespace
 
 std::string id_of(std::string_view kind, std::string_view space, std::string_view name) {
-  if (space.empty() || is_cluster_kind(kind)) return fmt::format("{} {}", kind, name);
-  return fmt::format("{} {}/{}", kind, space, name);
+  std::string id;
+  id.reserve(kind.size() + space.size() + name.size() + 2);
+  id.append(kind).append(" ");
+  if (!space.empty() && !is_cluster_kind(kind)) id.append(space).append("/");
+  id.append(name);
+  return id;
 }
 
 std::string Object::group() const {

@@ -1,6 +1,8 @@
 #include "harness/kube/operators/effects.h"
 
 #include <algorithm>
+#include <unordered_map>
+#include <utility>
 
 #include "harness/kube/object/object.h"
 #include "harness/kube/operators/model.h"
@@ -83,14 +85,24 @@ Effects step(const Models& models, const std::vector<ReleaseObject>& installed, 
 Effects settle(const Models& models, const std::vector<ReleaseObject>& installed, const Machines& bare,
                const Placer& place) {
   const Inventory inventory = inventory_of(installed);
+  Values workloads;
+  for (const ReleaseObject& one : installed) {
+    if (kube::Object(one.object).is_workload()) workloads.push_back(one.object);
+  }
+  // Most rounds leave the machines as they are, and with them each workload's nodes.
+  Machines machines;
+  std::unordered_map<Value, Strings, yaml::DataHash> placed;
   return until_settled({.machines = bare}, [&](const Effects& now) {
+    if (std::exchange(machines, now.machines) != now.machines) placed.clear();
     Placements placements;
-    for (const ReleaseObject& one : installed) {
-      if (kube::Object(one.object).is_workload()) placements[kube::id_of(one.object)] = place(one.object, now.machines);
-    }
+    const auto add = [&](const Value& workload) {
+      const auto [slot, is_new] = placed.try_emplace(workload);
+      if (is_new) slot->second = place(workload, machines);
+      placements[kube::id_of(workload)] = slot->second;
+    };
+    for (const Value& workload : workloads) add(workload);
     for (const Made& made : now.made) {
-      if (kube::Object(made.object).is_workload())
-        placements[kube::id_of(made.object)] = place(made.object, now.machines);
+      if (kube::Object(made.object).is_workload()) add(made.object);
     }
     return run_round(models, inventory, now, placements);
   });

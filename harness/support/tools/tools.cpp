@@ -87,7 +87,7 @@ std::string version_of(const std::string& name, const fs::path& program) {
 
 std::optional<fs::path> find(const std::string& name) {
   const bool must_be_pinned = !environment_variable("AICR_HARNESS_PINNED_TOOLS").empty() && has(cluster_tools(), name);
-  const std::optional<fs::path> on_path = must_be_pinned ? std::nullopt : process::find_program(name);
+  std::optional<fs::path> on_path = must_be_pinned ? std::nullopt : process::find_program(name);
   if (on_path && fits(name, *on_path)) return on_path;
   const Value& pin = pins()[name];
   return is_file(stamp_of(pin)) ? process::find_program(prefix_of(pin) / "bin" / name) : std::nullopt;

@@ -36,7 +36,7 @@ bool is_same_waiver(const policy::Waiver& a, const policy::Waiver& b) {
 }
 
 std::string what_more(const Finding& finding) {
-  const std::string name = baseline::Identity{finding.code.str(), finding.component, finding.subject, ""}.str();
+  std::string name = baseline::Identity{finding.code.str(), finding.component, finding.subject, ""}.str();
   if (finding.recipes.empty()) return name;
   return fmt::format("{} in {}: {}", name, count_of(finding.recipes.size(), "more recipe"), some_of(finding.recipes));
 }

@@ -9,6 +9,8 @@ switches: [enabled, enable, create, install, deploy]
 nameKeys: [fullnameOverride, nameOverride]
 # What Kubernetes takes for these fields of a workload when they are left out.
 fieldDefaults: {replicas: 1, maxUnavailable: 1, revisionHistoryLimit: 10, terminationGracePeriodSeconds: 30}
+# With one of these a chart chooses by itself, so what a former key asked for may well ship.
+ownChoices: [auto]
 # The nodes for simulating an upgrade of a component whose recipes name no hardware that has a profile.
 simulatedService: eks
 
