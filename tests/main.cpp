@@ -54,5 +54,6 @@ int main(int argc, char** argv) {
   for (const char* name : {"AICR_BIN", "KUBECONFIG"}) ::unsetenv(name);
   // No address, so that only a test with a server of its own downloads a release.
   ::setenv("AICR_HARNESS_MIRROR", "none", 1);
+  ::setenv("AICR_HARNESS_IMAGES", "none", 1);
   return RUN_ALL_TESTS();
 }

@@ -19,8 +19,8 @@ namespace aicr::cli {
 namespace {
 
 charts::Options chart_options(const Invocation& invocation) {
-  charts::Options options{.log = log_info};
-  if (invocation.has("api-server") || invocation.has("simulate"))
+  charts::Options options;
+  if (invocation.has("api-server"))
     options.clusters =
         kwok::simulated_clusters(log_info, std::string(without_prefix(invocation.text("kube-version"), "v")));
   return options;
@@ -104,11 +104,18 @@ verdict::Result check_chart_upgrade(const Invocation& invocation, const install:
                           .from_chart = invocation.text("from-chart"),
                           .from_repository = invocation.text("from-repository")};
   const charts::Upgrade upgrade(workspace, move);
-  return with_waived_field(charts::check_upgrade(upgrade, workspace.policy(), chart_options(invocation)),
-                           workspace.policy());
+  charts::Options options;
+  if (invocation.has("simulate")) options.simulate_upgrade = upgrade_simulator(invocation, workspace, workspace);
+  return with_waived_field(charts::check_upgrade(upgrade, workspace.policy(), options), workspace.policy());
 }
 
-Exit run_upgrade(const Invocation& invocation) { return run_chart_check(invocation, check_chart_upgrade); }
+Exit run_upgrade(const Invocation& invocation) {
+  for (const std::string flag : {"images", "deployer"}) {
+    if (invocation.has(flag) && !invocation.has("simulate"))
+      fail("usage", place_named("--" + flag), "only a simulation uses this; give --simulate too");
+  }
+  return run_chart_check(invocation, check_chart_upgrade);
+}
 
 verdict::Result pull(const Invocation& invocation, const install::Workspace& workspace) {
   const std::string choice = invocation.text("charts", "upstream");
@@ -145,12 +152,12 @@ CheckFunction check_charts_of(const Strings& tried, const std::optional<Strings>
   };
 }
 
-verdict::Verdict check_upgrades(const Checker& checker, bool required) {
+verdict::Verdict check_upgrades(const Checker& checker, bool required, const charts::UpgradeSimulator& simulator) {
   verdict::Terms terms = checker.terms();
   terms.required = required;
   verdict::Result result{.check = "upgrades", .is_optional = true};
   try {
-    result = charts::check_upgrades(*checker.base(), checker.workspace());
+    result = charts::check_upgrades(*checker.base(), checker.workspace(), simulator);
   } catch (const Error& error) {
     result.summary = error.what();
     // Nothing was ever installed from a tree that does not load.
@@ -217,7 +224,12 @@ Commands charts_commands() {
                {"repository", "URL", "Move to another repository"},
                {"from-chart", "NAME", "With --from: the old chart's name, if the tree has already moved to another"},
                {"from-repository", "URL", "With --from: the old repository, if the tree has already moved to another"},
-               {"simulate", "", "Install, upgrade and roll back with helm on a simulated cluster"}},
+               {"simulate", "",
+                "Install, upgrade and roll back on a simulated cluster, through the real controllers where their "
+                "images can be had"},
+               images_flag(),
+               {"deployer", "NAME",
+                "With --simulate: upgrade the whole recipe, through helm, helmfile, or the real flux or argocd"}},
        formats, "COMPONENT VERSION"}};
 }
 

@@ -112,7 +112,9 @@ class ChangeJudge {
       return;
     }
     add("charts", [&] { return charts.get(); });
-    add("upgrades", [&] { return check_upgrades(checker_, before_.queries().has_queries()); });
+    add("upgrades", [&] {
+      return check_upgrades(checker_, before_.queries().has_queries(), upgrade_simulator(invocation_, before_, after_));
+    });
     add("kwok", [&] { return simulation.get(); });
   }
 
@@ -201,8 +203,10 @@ Exit run_check_of_change(const Invocation& invocation) {
 }  // namespace
 
 Commands check_commands() {
-  const Flags own{
-      charts_flag(), profiles_flag(), {"markdown", "FILE", "Also write the summary as Markdown, for a job's page"}};
+  const Flags own{charts_flag(),
+                  images_flag(),
+                  profiles_flag(),
+                  {"markdown", "FILE", "Also write the summary as Markdown, for a job's page"}};
   return {{"check", "Judge the change since a git revision or folder, and fail only on what it brings",
            run_check_of_change, own + golden_flags() + policy_flags(), checking_formats(), "[BASE]"}};
 }

@@ -115,7 +115,9 @@ verdict::Terms Checker::terms_for(const verdict::Result& result, const CheckFunc
 verdict::Verdict Checker::conclude(const verdict::Result& result, const CheckFunction& again, bool required) const {
   verdict::Terms terms = terms_for(result, again);
   terms.required = required;
-  return verdict::conclude(result, terms);
+  std::vector<verdict::Verdict> verdicts{verdict::conclude(result, terms)};
+  verdict::drop_consequences(verdicts);
+  return std::move(verdicts.front());
 }
 
 verdict::Terms terms_as_they_were(const Invocation& invocation, const tree::TreePaths& todays,

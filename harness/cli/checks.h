@@ -1,12 +1,17 @@
 // The checks that `check`, `qualify` and `baseline update` run. Each is defined beside its own command.
 #pragma once
 
+#include "harness/checks/charts/results.h"
 #include "harness/cli/checking.h"
 #include "harness/install/reached.h"
 
 namespace aicr::cli {
 
 Flag profiles_flag();
+Flag images_flag();
+// With one workspace for both sides, the pairs give the charts. All arguments must outlive it.
+charts::UpgradeSimulator upgrade_simulator(const Invocation& invocation, const install::Workspace& before,
+                                           const install::Workspace& after);
 
 verdict::Result check_lint(const Invocation& invocation, const install::Workspace& workspace);
 // Without its guesses about those charts that `check_charts` can render.
@@ -19,7 +24,7 @@ verdict::Result check_charts(const Invocation& invocation, const install::Worksp
 // The same, but only the values of the `tried` components are tried out, and further flags on the `varied` ones.
 CheckFunction check_charts_of(const Strings& tried, const std::optional<Strings>& varied);
 // What an upgrade from the checker's base would break. It is all new, so no other tree is asked.
-verdict::Verdict check_upgrades(const Checker& checker, bool required);
+verdict::Verdict check_upgrades(const Checker& checker, bool required, const charts::UpgradeSimulator& simulator = {});
 // From the files that --kwok-results names, else from the evidence on this machine. Starts no cluster.
 verdict::Result check_kwok_results(const Invocation& invocation, const install::Workspace& workspace);
 // Runs every recipe on simulated clusters, and stores the evidence.

@@ -8,6 +8,7 @@
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
 #include "harness/verdict/codes/codes.h"
+#include "simulators/kwok/live_upgrade.h"
 #include "simulators/kwok/recorded.h"
 #include "simulators/kwok/results.h"
 #include "simulators/kwok/run.h"
@@ -65,13 +66,50 @@ void show_progress(std::size_t done, std::size_t total, const std::string& step)
   print_status_line(done == total ? "" : line);
 }
 
-bundle::Deployer deployer_of(const Invocation& invocation, const kwok::RunOptions& options) {
+std::optional<bundle::Deployer> deployer_of(const Invocation& invocation) {
   const Location flag = place_named("--deployer");
-  if (options.lane == "fast") fail("usage", flag, "only the full lane installs; give --lane full or --lane both");
+  if (!invocation.has("deployer")) return std::nullopt;
   if (invocation.has("bundle")) fail("usage", flag, "a ready bundle is installed by its own deploy.sh; leave this out");
   bundle::Deployer deployer = bundle::parse_deployer(Value(invocation.text("deployer"), flag));
   if (!deployer.is_implemented()) fail("bad-flag", flag, "write helm, helmfile, argocd or flux");
   return deployer;
+}
+
+// A stand-in chart names a real image, but gives it neither its rights nor its settings.
+std::shared_ptr<const sandbox::ImageStore> images_for(const Invocation& invocation,
+                                                      const install::Workspace& workspace) {
+  const bool has_stand_ins = workspace.renderer().library().kind() == helm::Library::Kind::stand_ins;
+  const std::string usual = has_stand_ins ? "none" : environment_variable("AICR_HARNESS_IMAGES");
+  return std::make_shared<sandbox::ImageStore>(invocation.text("images", usual.empty() ? "upstream" : usual), log_info);
+}
+
+void require_fitting_lane(const Invocation& invocation, const std::string& lane) {
+  if (!has({"fast", "full", "both", "live"}, lane))
+    fail("bad-flag", place_named("--lane"), "write fast, full, both or live");
+  if (lane == "fast" && invocation.has("deployer"))
+    fail("usage", place_named("--deployer"), "the fast lane installs nothing; give --lane full, both or live");
+  for (const std::string flag : {"images", "record"}) {
+    if (lane != "live" && invocation.has(flag) && invocation.command() == "kwok test")
+      fail("usage", place_named("--" + flag), "only the live lane uses this; give --lane live");
+  }
+  for (const std::string flag : {"keep", "bundle"}) {
+    if (lane == "live" && invocation.has(flag))
+      fail("usage", place_named("--" + flag), "the live lane does not take this; give --lane full");
+  }
+}
+
+void record_agreements(const verdict::Result& result, const tree::TreePaths& paths) {
+  Values agreed;
+  Values differing;
+  for (const verdict::RecipeResult& recipe : result.recipes) {
+    for (const Value& pin : recipe.fields["live"]["pins"].items())
+      (pin["agrees"].is_true() ? agreed : differing).push_back(pin.without("agrees"));
+  }
+  if (agreed.empty() && differing.empty())
+    return log_info("no model was compared with its operator, so nothing is recorded");
+  const fs::path file =
+      operators::record_agreements((paths.project() / "operators").lexically_normal(), agreed, differing);
+  log_info(fmt::format("wrote {}; commit it", file.string()));
 }
 
 kwok::RunOptions kwok_options(const Invocation& invocation) {
@@ -83,8 +121,8 @@ kwok::RunOptions kwok_options(const Invocation& invocation) {
       .log = log_info,
       .log_installs = log_info,
       .on_progress = show_progress};
-  if (!has({"fast", "full", "both"}, options.lane)) fail("bad-flag", place_named("--lane"), "write fast, full or both");
-  if (invocation.has("deployer")) options.deployer = deployer_of(invocation, options);
+  require_fitting_lane(invocation, options.lane);
+  options.deployer = deployer_of(invocation);
   read_shard(invocation, options);
   options.lanes = lane_settings(invocation);
   return options;
@@ -148,7 +186,8 @@ Exit run_kwok_test(const Invocation& invocation) {
   kwok::Sources sources = kwok_sources(invocation, terms.paths);
   sources.scenario_names = invocation.values("scenario").item_texts();
   sources.kubernetes = invocation.values("kube-version").items();
-  const kwok::RunOptions options = kwok_options(invocation);
+  kwok::RunOptions options = kwok_options(invocation);
+  if (options.lane == "live") options.images = images_for(invocation, workspace);
 
   const bool is_of_tree = !invocation.has("bundle");
   const kwok::Suite suite(workspace, sources);
@@ -159,6 +198,7 @@ Exit run_kwok_test(const Invocation& invocation) {
     fail("usage", place_named("--keep"), "this keeps the full lane's cluster, so name one recipe");
   verdict::Result result = kwok::run_stacks(suite, stacks, options);
 
+  if (invocation.has("record")) record_agreements(result, terms.paths);
   if (runs_everything(invocation, options)) result.codes_run = kwok::codes_of_a_whole_run();
   result.is_optional = result.recipes.empty();
   if (invocation.has("changed") && stacks.empty()) {
@@ -265,6 +305,25 @@ verdict::Result run_kwok_on_change(const Invocation& invocation, const install::
           .runs_by_recipe = true};
 }
 
+charts::UpgradeSimulator upgrade_simulator(const Invocation& invocation, const install::Workspace& before,
+                                           const install::Workspace& after) {
+  return [&](const charts::Pair& pair) {
+    const auto images = images_for(invocation, after);
+    return kwok::simulate_upgrade(pair, suite_of(invocation, before), suite_of(invocation, after),
+                                  {.images = *images,
+                                   .insists_on_images = invocation.has("images"),
+                                   .is_of_change = &before != &after,
+                                   .deployer = deployer_of(invocation),
+                                   .log = log_info});
+  };
+}
+
+Flag images_flag() {
+  return {"images", "DIR|upstream|none",
+          "Where the images of controllers come from; DIR is an OCI image layout (default: $AICR_HARNESS_IMAGES, else "
+          "upstream)"};
+}
+
 Flag profiles_flag() {
   return {"profiles", "DIR", "Node profiles over the built-in ones (default: kwok/profiles/ beside the tree)"};
 }
@@ -277,10 +336,14 @@ Commands kwok_commands() {
       {"changed", "REV",
        "Only the recipes whose objects, charts, scenario or nodes differ at this git revision or folder"},
       {"bundle", "DIR", "A ready helm bundle, from aicr or the harness, in place of recipes"},
-      {"lane", "LANE", "fast (default); full, which runs deploy.sh with helm; or both, which adds one recipe in full"},
+      {"lane", "LANE",
+       "fast (default); full, which runs deploy.sh with helm; both, which adds one recipe in full; or live, which runs "
+       "the controllers from their images"},
+      images_flag(),
+      {"record", "", "In the live lane, write where operators agree with their models into operators/agreements.yaml"},
       {"deployer", "NAME",
        "In the full lane, install with helm in the least favourable order that the files of helm, helmfile, argocd or "
-       "flux allow. The controllers of Argo CD and Flux are modelled"},
+       "flux allow. In the live lane, install the whole recipe, with the real controllers of Argo CD or Flux"},
       {"kube-version", "VERSION,...",
        fmt::format("Versions of Kubernetes, or floor and newest (default: the policy's, else {})",
                    tools::kubernetes_version()),

@@ -50,6 +50,8 @@ Document chart_findings(const verdict::Verdict& verdict, bool whole) {
         fmt::format("{}: {} ({}) [{}]", name_of(severity), codes::table()[code]["summary"].text(), lines.size(), code),
         Document().list(cut_short(lines, most_unless(whole, is_note ? most_notes : most_faults))), is_note);
   }
+  if (const Strings simulation = Value::map(verdict.extra)["simulation"].item_texts(); !simulation.empty())
+    document.section("On the simulated cluster", Document().list(simulation), true);
   return document;
 }
 

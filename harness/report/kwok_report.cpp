@@ -91,7 +91,7 @@ std::string kwok_junit(const verdict::Verdict& verdict) {
     if (const std::string& scenario = recipe.fields["scenario"].text(); scenario != "default")
       name += " under " + scenario;
     if (recipe.fields["kubernetesAsked"].exists()) name += " on Kubernetes " + recipe.fields["kubernetesAsked"].text();
-    if (recipe.fields["lane"].text() == "full") name += " (full lane)";
+    if (const std::string& lane = recipe.fields["lane"].text(); lane != "fast") name += fmt::format(" ({} lane)", lane);
     Strings not_covered = verdict.not_covered;
     append(not_covered, recipe.fields["limits"].item_texts());
     cases.push_back({.name = name,

@@ -44,10 +44,6 @@ void add_made(cluster::SchedulingRequest& request, const operators::Made& made) 
   request.set.workloads.push_back(std::move(workload));
 }
 
-const operators::Effects& expected_effects(const Stack& stack) {
-  return stack.expected->get([&] { return settle_with(stack, with_gpu_taint(stack.bare.machines), {}); });
-}
-
 // Nodes of one role are alike, so that it does not matter to operators which of them has a replica.
 bool is_as_predicted(const SettledCluster& settled, const operators::Placements& placements) {
   const cluster::Nodes& nodes = settled.request.nodes;
@@ -135,6 +131,10 @@ operators::Effects settle_with(const Stack& stack, const operators::Machines& ba
     return placed;
   };
   return operators::settle(*stack.models, stack.content.objects, bare, place);
+}
+
+const operators::Effects& expected_effects(const Stack& stack) {
+  return stack.expected->get([&] { return settle_with(stack, with_gpu_taint(stack.bare.machines), {}); });
 }
 
 SettledCluster cluster_seen(const Stack& stack, const operators::Placements& placements) {

@@ -29,6 +29,9 @@ SettledCluster cluster_of(const Stack& stack, const std::vector<cluster::Workloa
 // Pods run where `known` says. Those of a workload that it lacks run where their own rules allow.
 operators::Effects settle_with(const Stack& stack, const operators::Machines& bare, const operators::Placements& known);
 
+// With the GPU nodes tainted, and each pod where its own rules say.
+const operators::Effects& expected_effects(const Stack& stack);
+
 // The install with the GPU nodes tainted, and its pods where a scheduler has put them. Its observation is empty.
 SettledCluster cluster_seen(const Stack& stack, const operators::Placements& placements);
 

@@ -1,8 +1,5 @@
 #include "simulators/kwok/control_plane.h"
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include <csignal>
 
 #include "harness/support/base/builtin.h"
@@ -13,6 +10,7 @@
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/writer.h"
 #include "simulators/kwok/credentials.h"
+#include "simulators/sandbox/relay.h"
 
 namespace aicr::kwok {
 namespace {
@@ -27,16 +25,13 @@ const Value& settings() {
   return content;
 }
 
-int free_port() {
-  const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  socklen_t size = sizeof address;
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  if (::bind(socket.get(), generic, size) != 0 || ::getsockname(socket.get(), generic, &size) != 0)
-    cluster::cluster_fault("there is no free port on 127.0.0.1");
-  return ntohs(address.sin_port);
+int free_port() { return sandbox::port_of(sandbox::bound_to(sandbox::tcp_socket(), "127.0.0.1", 0)); }
+
+std::string stages(bool is_live) {
+  Values all = yaml::read_documents(builtin_source("simulators/kwok/data/stages.yaml"));
+  const Strings of_runner = settings()["live"]["withoutStages"].item_texts();
+  std::erase_if(all, [&](const Value& stage) { return is_live && has(of_runner, stage["metadata"]["name"].text()); });
+  return yaml::to_yaml_stream(all);
 }
 
 Value critical_scope() {
@@ -169,13 +164,16 @@ void ControlPlane::grant_service_quotas() {
 }
 
 void ControlPlane::write_settings() const {
-  const KeyPair keys = self_signed_for_loopback();
+  const KeyPair keys =
+      self_signed_for({"kubernetes.default", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"});
   write_file(endpoint_.certificate, keys.certificate);
   write_file(folder() / "key.pem", keys.private_key);
   write_file(folder() / "tokens.csv", endpoint_.token + ",admin,admin,system:masters\n");
   write_file(folder() / "admission.yaml", yaml::to_yaml(admission_settings(options_.limit_critical_pods)));
   write_file(folder() / "scheduler.yaml", yaml::to_yaml(settings()["scheduler"]));
-  write_file(folder() / "stages.yaml", builtin_source("simulators/kwok/data/stages.yaml")->text);
+  write_file(folder() / "stages.yaml", stages(options_.is_live));
+  for (const Entry& file : settings()["live"]["files"].entries())
+    write_file(folder() / file.key, yaml::to_yaml(file.value));
   fs::create_directory(folder() / "bin");
   for (const char* name : {"helm", "kubectl"}) fs::create_symlink(programs_.at(name), folder() / "bin" / name);
 }
@@ -210,7 +208,7 @@ process::Command ControlPlane::against_cluster(process::Command command) const {
   command.environment["KUBECONFIG"] = kubeconfig();
   command.environment["HOME"] = folder();
   command.environment["PATH"] = fmt::format("{}:{}", (folder() / "bin").string(), environment_variable("PATH"));
-  for (const char* name : {"NO_PROXY", "no_proxy"}) command.environment[name] = "*";
+  for (const char* name : {"NO_PROXY", "no_proxy"}) command.environment.emplace(name, "*");
   return folder_.mark(std::move(command));
 }
 
@@ -223,6 +221,7 @@ void ControlPlane::start(const std::string& name, const process::Command& comman
 
 void ControlPlane::start_own(const std::string& name) {
   Strings arguments = settings()["arguments"][name].item_texts();
+  append(arguments, settings()[options_.is_live ? "live" : "modelled"]["arguments"][name].item_texts());
   for (const Entry& range : settings()["argumentsOfSomeVersions"][name].entries()) {
     const Value version = versions_of({{name, programs_.at(name)}})[name];
     if (version::helm_range_allows(range.key, version::parse_loose(version.text()).value_or(version::Loose()))

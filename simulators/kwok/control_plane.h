@@ -34,6 +34,8 @@ void require_time(process::Clock::time_point deadline);
 struct ClusterOptions {
   bool limit_critical_pods = false;
   bool may_be_kept = false;
+  // For real controllers: RBAC, webhooks and an audit log are on, and pods wait for a sandbox::PodRunner.
+  bool is_live = false;
   process::Clock::time_point deadline = process::Clock::time_point::max();
 };
 
@@ -48,6 +50,9 @@ class ControlPlane {
   const cluster::Endpoint& endpoint() const { return endpoint_; }
   const fs::path& folder() const { return folder_.path(); }
   fs::path kubeconfig() const { return folder() / "kubeconfig"; }
+  // These two are of a live one.
+  fs::path audit_log() const { return folder() / "audit.log"; }
+  fs::path egress_socket() const { return folder() / "egress.sock"; }
 
   // Gives the namespaces that the service itself favours their quota of critical pods, if it limits those.
   void grant_service_quotas();

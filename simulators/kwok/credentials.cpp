@@ -4,6 +4,7 @@
 #include <openssl/rand.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -33,7 +34,9 @@ std::string to_pem(const Write& write) {
 
 }  // namespace
 
-KeyPair self_signed_for_loopback() {
+KeyPair self_signed_for(const Strings& hosts) {
+  std::string names = "IP:127.0.0.1";
+  for (const std::string& host : hosts) names += (std::ranges::any_of(host, is_letter) ? ",DNS:" : ",IP:") + host;
   const Owned<EVP_PKEY> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"), EVP_PKEY_free);
   const Owned<X509> owned(X509_new(), X509_free);
   X509* certificate = owned.get();
@@ -47,7 +50,7 @@ KeyPair self_signed_for_loopback() {
   X509_set_issuer_name(certificate, name);
   X509_set_pubkey(certificate, key.get());
   for (const auto& [id, value] :
-       {std::pair(NID_subject_alt_name, "IP:127.0.0.1"), std::pair(NID_basic_constraints, "critical,CA:TRUE")}) {
+       {std::pair(NID_subject_alt_name, names.c_str()), std::pair(NID_basic_constraints, "critical,CA:TRUE")}) {
     const Owned<X509_EXTENSION> extension(X509V3_EXT_conf_nid(nullptr, nullptr, id, value), X509_EXTENSION_free);
     require(extension && X509_add_ext(certificate, extension.get(), -1) == 1);
   }

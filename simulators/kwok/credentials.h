@@ -1,7 +1,7 @@
 // The secrets of one simulated cluster, made afresh for each.
 #pragma once
 
-#include <string>
+#include "harness/support/base/text.h"
 
 namespace aicr::kwok {
 
@@ -11,8 +11,8 @@ struct KeyPair {
   std::string private_key;
 };
 
-// One P-256 key, which serves for TLS and for signing service account tokens.
-KeyPair self_signed_for_loopback();
+// One P-256 key, which serves for TLS and for signing service account tokens. It is for 127.0.0.1 and these hosts.
+KeyPair self_signed_for(const Strings& hosts);
 std::string random_token();
 
 }  // namespace aicr::kwok

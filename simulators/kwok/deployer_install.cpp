@@ -7,12 +7,14 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/writer.h"
+#include "simulators/kwok/control_plane.h"
 #include "simulators/kwok/deployer_install_programs.h"
 
 namespace aicr::kwok {
 namespace {
 
 using bundle::Deployer;
+using Action = DeployerInstall::Action;
 
 std::string basis_for(const Deployer& deployer) {
   if (deployer == Deployer::helm) return "installed by real helm in the order of deploy.sh";
@@ -41,7 +43,9 @@ class DeployerRun {
         steps_(rollout_.steps()) {
     for (order::Step& step : steps_) {
       step.helm_name = step.name();
-      charts_.push_back(step.release->is_upstream()
+      step.waits = step.waits && !has(install.unawaited, step.component().name);
+      const bool is_taken = !install.takes || install.takes(*step.release, {});
+      charts_.push_back(step.release->is_upstream() && is_taken
                             ? fs::absolute(install.renderer.library().require(helm::Chart::of(step.component().ref)))
                             : install.folder / step.folder);
     }
@@ -54,9 +58,13 @@ class DeployerRun {
     if (install_.deployer == Deployer::helmfile) helmfile_.emplace(cluster_, install_, files_, rollout_, charts_);
     for (const bundle::Release* release : rollout_.omitted()) fail_at(*release, "never installs", "its files omit it");
     if (!outcome_.problems.empty()) return outcome_;
-    for (const std::size_t step : rollout_.least_favourable_order(steps_at_risk())) {
-      if (!compare_file_of(step) || !install_step(step)) break;
-      if (install_.after_release) install_.after_release(*steps_[step].release);
+    std::vector<std::size_t> order = rollout_.least_favourable_order(steps_at_risk());
+    if (install_.action == Action::roll_back) std::ranges::reverse(order);
+    for (const std::size_t step : order) {
+      if (install_.takes && !install_.takes(*steps_[step].release, outcome_.problems)) continue;
+      const bool is_in = compare_file_of(step) && install_step(step);
+      if (!is_in && !install_.takes) break;
+      if (is_in && install_.after_release) install_.after_release(*steps_[step].release);
     }
     return outcome_;
   }
@@ -74,6 +82,7 @@ class DeployerRun {
 
   // No one order is the worst for every pair of releases, so those that need something from an unordered one go first.
   std::vector<std::size_t> steps_at_risk() const {
+    if (install_.deployer == Deployer::helm) return {};  // It has only one order.
     std::vector<order::Contents> contents(steps_.size());
     parallel_for(steps_.size(), [&](std::size_t i) {
       contents[i] =
@@ -109,7 +118,16 @@ class DeployerRun {
     const order::Step& step = steps_[index];
     outcome_.order.push_back(step.name());
     if (install_.log) install_.log(fmt::format("{}: installing {}", install_.deployer.name, step.name()));
-    const process::Result result = run_program(install_command(index));
+    process::Result result = run_program(install_command(index));
+    // As deploy.sh does, since a real webhook or a new CRD may need a moment.
+    const auto may_pass_later = [&] {
+      return contains(result.err, "failed calling webhook") || contains(result.err, "no matches for kind");
+    };
+    for (int pause = 1; !result.ok() && install_.action != Action::install && pause <= 8 && may_pass_later();
+         pause *= 2) {
+      process::pause_for(std::chrono::seconds(pause));
+      result = run_program(install_command(index));
+    }
     return result.ok() || fail_at(*step.release, "stopped at", complaint_in(result));
   }
 
@@ -118,10 +136,22 @@ class DeployerRun {
     if (helmfile_) return helmfile_->sync_command(step);
     if (step.release->is_direct())
       return {"bash", {install_.folder / step.folder / "install.sh"}, {{"AICR_OLM_CSV_INTERVAL", "1"}}};
-    Strings arguments{"install", "--timeout", fmt::format("{}s", install_.patience.count())};
-    if (step.creates_namespace) arguments.emplace_back("--create-namespace");
+    Strings arguments{install_.action == Action::install   ? "install"
+                      : install_.action == Action::upgrade ? "upgrade"
+                                                           : "rollback",
+                      "--timeout", fmt::format("{}s", install_.patience.count())};
     if (step.waits) arguments.emplace_back("--wait");
     if (step.waits && step.waits_for_jobs) arguments.emplace_back("--wait-for-jobs");
+    const fs::path& helm = install_.renderer.helm().program();
+    // As the bundle's install.sh does.
+    if (install_.action != Action::install && !versions_of({{"helm", helm}})["helm"].text().starts_with("3."))
+      arguments.emplace_back("--force-conflicts");
+    if (install_.action == Action::roll_back) {
+      append(arguments, {"--namespace", step.target_namespace, "--", step.helm_name});
+      return {helm, arguments};
+    }
+    if (install_.action == Action::upgrade) arguments.emplace_back("--install");
+    if (step.creates_namespace) arguments.emplace_back("--create-namespace");
     // Argo CD applies over what it finds.
     if (install_.deployer == Deployer::argocd) arguments.emplace_back("--take-ownership");
     return helm_command(index, std::move(arguments));

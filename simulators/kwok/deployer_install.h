@@ -23,6 +23,13 @@ struct DeployerInstall {
   tools::Log log{};
   // Called once a release is in and before the next starts, so that its operators can act.
   std::function<void(const bundle::Release&)> after_release{};
+
+  enum class Action { install, upgrade, roll_back };
+  // An upgrade also installs what is not there yet.
+  Action action = Action::install;
+  // If given, it is asked about each release in turn, with the failures so far. These then do not stop the rest.
+  std::function<bool(const bundle::Release&, const kube::ObjectFindings&)> takes{};
+  Strings unawaited{};  // The components whose pods helm does not wait for, whatever the deployer's files say.
 };
 
 struct DeployerOutcome {

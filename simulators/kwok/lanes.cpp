@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/support/base/wording.h"
+#include "simulators/kwok/origin_server.h"
 #include "simulators/kwok/platform_operators.h"
 #include "simulators/kwok/server_answers.h"
 
@@ -157,7 +158,7 @@ kube::ObjectFinding deploy_failure(const Stack& stack, const process::Result& re
 }
 
 kube::ObjectFindings run_deploy_script(SimulatedCluster& cluster, const Stack& stack, const fs::path& folder,
-                                       process::Clock::time_point deadline) {
+                                       const OriginServer& charts, process::Clock::time_point deadline) {
   // Helm does not wait for an operator that OLM installs, so its custom resource may need a second try.
   process::Command deploy{
       "bash",
@@ -165,14 +166,14 @@ kube::ObjectFindings run_deploy_script(SimulatedCluster& cluster, const Stack& s
       {{"AICR_OLM_CSV_INTERVAL", "1"}}};
   deploy.timeout = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::min<process::Clock::duration>(std::chrono::minutes(20), deadline - process::Clock::now()));
-  const process::Result result = cluster.run(deploy);
+  const process::Result result = cluster.run(charts.through(deploy));
   if (result.ok()) return {};
   return {deploy_failure(stack, result, folder)};
 }
 
 // Helm waits for pods that need what an operator of the same release brings, so nodes and classes are there beforehand.
 void prepare_for_helm(SimulatedCluster& cluster, const Stack& stack) {
-  const operators::Effects expected = settle_with(stack, with_gpu_taint(stack.bare.machines), {});
+  const operators::Effects& expected = expected_effects(stack);
   cluster.set_nodes(nodes_of(expected.machines));
   for (const operators::Made& made : expected.made) {
     if (has({"RuntimeClass", "PriorityClass"}, made.object["kind"].text())) cluster.api().create(made.object);
@@ -185,7 +186,10 @@ DeployerOutcome install_bundle(SimulatedCluster& cluster, const Stack& stack, co
   PlatformOperators platform(cluster.plane(), *stack.models, stack.content.platform_definitions);
   if (!lane.deployer) {
     lane.write_bundle(folder);
-    return {.problems = run_deploy_script(cluster, stack, folder, settings.deadline)};
+    const OriginServer charts(cluster.plane().folder() / "origin", lane.renderer, {&*stack.plan});
+    // Helm takes no proxy to an address on loopback.
+    if (charts.has_loopback_host()) helm::use_local_charts(lane.renderer.library(), *stack.plan, folder);
+    return {.problems = run_deploy_script(cluster, stack, folder, charts, settings.deadline)};
   }
   return install_as_deployer(cluster, {.plan = stack.plan.value(),
                                        .options = *stack.options,

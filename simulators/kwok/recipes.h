@@ -9,9 +9,11 @@ struct RecipeQuery {
   std::string reach;  // As its route gives it.
   const tree::Layer* overlay = nullptr;
   tree::Criteria query{};
+  // For one side of an upgrade: a component, and the chart that it gets. Any service's nodes will then do.
+  std::optional<std::pair<std::string, helm::Chart>> substitute{};
 
   // Nobody has written an overlay for it on a service of its own.
-  bool is_general() const { return reach.starts_with('#') || !query.sets(tree::service); }
+  bool is_general() const { return substitute || reach.starts_with('#') || !query.sets(tree::service); }
 };
 
 // Each named recipe, and each distinct one that several overlays make together, as "eks+h100-any".

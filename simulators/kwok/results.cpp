@@ -11,6 +11,7 @@
 #include "simulators/kwok/blame.h"
 #include "simulators/kwok/causes.h"
 #include "simulators/kwok/chain.h"
+#include "simulators/kwok/live_evidence.h"
 #include "simulators/kwok/operator_order.h"
 
 namespace aicr::kwok {
@@ -51,30 +52,11 @@ Value position_of_culprit(const Stack& stack, const SettledCluster& settled, con
 }
 
 Value problem_to_value(const Stack& stack, const SettledCluster& settled, const ObjectFinding& problem) {
-  return Value::map({{"code", problem.code.str()},
-                     {"component", problem.component},
-                     {"workload", problem.object},
-                     {"what", problem.what},
-                     {"culprit", to_value(problem.culprit)},
-                     {"written", position_of_culprit(stack, settled, problem)},
-                     {"subject", Value(problem.subject).or_absent()},
-                     {"advice", Value(problem.advice).or_absent()},
-                     {"stranded", Value::strings(problem.stranded).or_absent()},
-                     {"shape", Value(problem.shape).or_absent()},
-                     {"isMinor", problem.is_minor ? Value::boolean(true) : Value()}});
+  return to_value(problem).with("written", position_of_culprit(stack, settled, problem));
 }
 
 ObjectFinding problem_from(const Stack& stack, const SettledCluster& settled, const Value& stored) {
-  ObjectFinding problem{.code = Code::named(stored["code"].text()).value_or(Code()),
-                        .component = stored["component"].text(),
-                        .object = stored["workload"].text(),
-                        .what = stored["what"].text(),
-                        .culprit = kube::culprit_from(stored["culprit"]),
-                        .subject = stored["subject"].text(),
-                        .advice = stored["advice"].text(),
-                        .stranded = stored["stranded"].item_texts(),
-                        .shape = stored["shape"].text(),
-                        .is_minor = stored["isMinor"].is_true()};
+  ObjectFinding problem = kube::object_finding_from(stored);
   if (!stored["written"].exists()) return problem;
   const Values all = possible_culprits(stack, settled, problem.object);
   const auto position = static_cast<std::size_t>(stored["written"].as_integer());
@@ -176,6 +158,26 @@ void say_where_confined(std::vector<verdict::RecipeResult>& recipes) {
   }
 }
 
+void add_live(const Stack& stack, const Value& live, verdict::RecipeResult& result) {
+  // The comparison says more than the warning that there has been none.
+  std::erase_if(result.findings, [&](const Finding& finding) {
+    const auto is_its_pin = [&](const Value& pin) {
+      return pin["version"].text() == finding.subject && contains(finding.message, pin["model"].text());
+    };
+    return finding.code == "model-unchecked" && std::ranges::any_of(live["pins"].items(), is_its_pin);
+  });
+  append(result.findings, live_findings(stack, live));
+  result.fields = result.fields.with("live", live.without("placements")).with("limits", limits_among(result.findings));
+  // A shared run may have had other nodes.
+  const auto is_own = [&](const Value& node) {
+    return std::ranges::count(stack.bare.machines, node.text(), &operators::Machine::name) > 0;
+  };
+  for (const Entry& real : live["placements"].entries()) {
+    if (!result.views.placements[real.key].exists() && std::ranges::all_of(real.value.items(), is_own))
+      result.views.placements = result.views.placements.with(real.key, real.value);
+  }
+}
+
 Finding no_pods(const Stack& stack) {
   const bool has_components = stack.plan && !stack.plan->components.empty();
   const bool makes_none = stack.set.workloads.empty() && stack.content.platform_definitions.empty();
@@ -191,7 +193,7 @@ Finding no_pods(const Stack& stack) {
 std::string Trial::str() const {
   std::string name = scenario == "default" ? recipe : recipe + " under " + scenario;
   if (lane == "fast") return name;
-  return fmt::format("{} (full lane{})", name, deployer.empty() ? "" : ", as " + deployer);
+  return fmt::format("{} ({} lane{})", name, lane, deployer.empty() ? "" : ", as " + deployer);
 }
 
 std::string evidence_key(const Stack& stack, const Trial& trial, const Value& tools) {
@@ -266,10 +268,11 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
                               {"kubernetes", provenance.tools["kube-apiserver"]},
                               {"kubernetesAsked", Value(stack.kubernetes).or_absent()},
                               {"tools", stack.kubernetes.empty() ? Value() : provenance.tools},
-                              {"otherShapes", provenance.trial.lane == "fast" ? shape_names(stack) : Value()},
+                              {"otherShapes", provenance.trial.lane != "full" ? shape_names(stack) : Value()},
                               {"simulatedOlm", Value::boolean(simulated_olm)},
                               {"pods", Value::count(simulation.pods())},
                               {"key", Value(provenance.key).or_absent()}});
+  if (evidence["live"].exists()) add_live(stack, evidence["live"], result);
   return result;
 }
 
@@ -300,10 +303,12 @@ verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::s
   Strings versions;
   Strings shapes;
   Strings notes;
+  Values live;
   std::size_t installed = 0;
   for (const verdict::RecipeResult& recipe : result.recipes) {
     result.examined += recipe.examined;
-    if (recipe.fields["lane"].text() == "full") ++installed;
+    if (recipe.fields["lane"].text() == "full" || recipe.fields["deployer"].exists()) ++installed;
+    if (recipe.fields["live"].exists()) live.push_back(recipe.fields["live"]);
     if (recipe.fields["simulatedOlm"].is_true()) add_once(with_olm, recipe.title);
     if (recipe.fields["kubernetes"].exists() && recipe.examined > 0)
       versions.push_back(recipe.fields["kubernetes"].text());
@@ -312,7 +317,8 @@ verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::s
   }
   if (result.examined == 0) return result;
   result.basis = {"Simulated nodes, with " + charts};
-  result.not_covered = {"what containers do, since none runs and operators are modelled"};
+  result.not_covered = {live.empty() ? "what containers do, since none runs and operators are modelled"
+                                     : "what the containers do that did not run, such as drivers and plugins"};
   if (charts == helm::stand_in_charts) result.not_covered.emplace_back("the real charts");
   if (installed == 0) result.not_covered.emplace_back("an install by helm and its order, which --lane full tries");
   sort_unique(versions);
@@ -322,6 +328,7 @@ verdict::Result combine(std::vector<verdict::RecipeResult> recipes, const std::s
         fmt::format("On Kubernetes {}{}", join(versions, ", "),
                     shapes.empty() ? "" : ", with " + count_of(shapes.size(), "further node shape")));
   append(result.basis, notes);
+  append(result.basis, live_basis(merged_evidence(live)));
   if (!with_olm.empty()) result.basis.push_back("With simulated OLM: " + some_of(with_olm));
   return result;
 }
@@ -335,7 +342,9 @@ std::size_t count_pods(const verdict::Result& result) {
 
 Strings codes_of_a_whole_run() {
   Strings owned = codes::reported_by(check_name);
-  std::erase_if(owned, [](const std::string& code) { return has({"expectation", "gang-fields"}, code); });
+  std::erase_if(owned, [](const std::string& code) {
+    return has({"expectation", "gang-fields"}, code) || codes::table()[code]["onlyWith"].exists();
+  });
   return owned;
 }
 

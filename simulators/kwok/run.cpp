@@ -1,6 +1,8 @@
 #include "simulators/kwok/run.h"
 
 #include <algorithm>
+#include <future>
+#include <span>
 
 #include "harness/recipe/bundle/bundle.h"
 #include "harness/recipe/bundle/read.h"
@@ -8,7 +10,9 @@
 #include "harness/support/base/wording.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/yaml/json.h"
+#include "harness/verdict/codes/codes.h"
 #include "harness/verdict/evidence/evidence.h"
+#include "simulators/kwok/live_lane.h"
 #include "simulators/kwok/results.h"
 
 namespace aicr::kwok {
@@ -26,7 +30,7 @@ std::string progress_line(const Work& work, const Simulation& simulation) {
 std::vector<const Stack*> for_full_lane(const std::vector<Work>& work, const std::string& lane) {
   std::vector<const Stack*> all;
   for (const Work& alike : work) append(all, alike);
-  if (lane == "fast" || all.empty()) return {};
+  if (lane == "fast" || lane == "live" || all.empty()) return {};
   if (lane == "full") return all;
   const auto rank = [](const Stack* stack) {
     return std::make_pair(stack->gaps.empty(), stack->plan->releases.size());
@@ -52,12 +56,17 @@ class Runner {
                              count_of(render_count_, "distinct render"),
                              count_of(all.size(), "distinct workload set")));
     for (const Stack& stack : stacks) {
-      if (!stack.can_run() && options_.shard == 0) record({&stack}, options_.lane == "full" ? "full" : "fast", {});
+      if (!stack.can_run() && options_.shard == 0)
+        record({&stack}, options_.lane == "both" ? "fast" : options_.lane, {});
     }
     std::map<std::string, std::vector<Work>> by_version;
     for (const Work& alike : work) by_version[alike.front()->kubernetes].push_back(alike);
     for (const auto& [version, part] : by_version) {
-      if (options_.lane != "full") run_fast(part, tools_for(version));
+      if (options_.lane == "live") {
+        run_live(part, tools_for(version));
+      } else if (options_.lane != "full") {
+        run_fast(part, tools_for(version));
+      }
     }
     for (const Stack* stack : for_full_lane(work, options_.lane)) run_full(*stack);
     verdict::Result result = result_of(work.size());
@@ -120,6 +129,7 @@ class Runner {
                          ? "no recipe was selected, so nothing was tested"
                          : fmt::format("{} on simulated nodes, with {}", count_of(pods, "pod"), charts);
 
+    if (options_.lane == "live") describe_live(result);
     if (reused_ > 0) {
       result.summary += fmt::format("; {} from stored evidence", count_of(reused_, "recipe"));
       result.basis.push_back(
@@ -132,6 +142,7 @@ class Runner {
                      {"reused", Value::count(reused_)},
                      {"workloadsScheduled", Value::count(asked_.workloads)},
                      {"setsScheduledWhole", Value::count(asked_.whole_sets)}};
+    if (options_.lane == "live") result.counts.push_back({"liveRuns", Value::count(live_runs_)});
     result.extra = {
         {"charts", charts},
         {"nodes", "simulated"},
@@ -140,9 +151,27 @@ class Runner {
     return result;
   }
 
+  void describe_live(verdict::Result& result) const {
+    std::set<std::string> ran;
+    for (const verdict::RecipeResult& recipe : result.recipes) {
+      for (const Value& each : recipe.fields["live"]["ran"].items()) ran.insert(each["workload"].text());
+    }
+    if (result.recipes.empty()) return;
+    result.summary +=
+        fmt::format("; {} really ran, with {}", count_of(ran.size(), "workload"), options_.images->describe());
+    for (verdict::RecipeResult& recipe : result.recipes) {
+      if (!ran.empty() || std::ranges::any_of(recipe.findings, codes::is_gap)) continue;
+      recipe.findings.push_back(
+          {.code = "not-examined",
+           .message = "no controller or hook ran, so the live lane has tested nothing",
+           .subject = "the live lane",
+           .advice = "give --images their images, with real --charts, or name them in a model in operators/"});
+    }
+  }
+
   Provenance provenance_of(const Stack& stack, const std::string& lane) {
     const Value& versions = tools_for(stack.kubernetes).versions;
-    const std::string deployer = lane == "full" && options_.deployer ? options_.deployer->name : "";
+    const std::string deployer = lane != "fast" && options_.deployer ? options_.deployer->name : "";
     const Trial trial{stack.name, stack.scenario->name, lane, deployer};
     // A ready bundle's results are no evidence of a tree.
     return {.trial = trial,
@@ -216,15 +245,37 @@ class Runner {
     asked_.whole_sets += asked.whole_sets;
   }
 
-  // The deploy.sh of an aicr without numbered folders cannot be pointed at local charts, so ours installs its data.
-  void write_installable(const Stack& stack, const fs::path& folder) const {
-    bundle::Plan plan = *stack.plan;
-    const bundle::Files files = bundle::lay_out(plan, *stack.options, bundle::Deployer::helm);
-    const auto is_numbered = [](const bundle::File& file) {
-      return bundle::without_folder_number(file.path) != file.path;
-    };
-    if (std::none_of(files.begin(), files.end(), is_numbered)) plan.ready_files = nullptr;
-    bundle::write_bundle(suite_.workspace().catalog(), plan, *stack.options, bundle::Deployer::helm, folder);
+  // The models judge where all pods go, as in the fast lane, while the controllers run.
+  void run_live(const std::vector<Work>& all, const Tools& tools) {
+    if (!tools.gaps.empty()) return run_fast(all, tools);
+    std::vector<const Stack*> stacks;
+    for (const Work& alike : all) append(stacks, alike);
+    std::erase_if(stacks, [&](const Stack* stack) { return options_.deployer && !stack->gaps.empty(); });
+    const LiveSettings settings{.programs = tools.lanes.programs,
+                                .bwrap = require_sandbox(options_.log_installs),
+                                .images = options_.images.get(),
+                                .renderer = &suite_.workspace().renderer(all.front().front()->kubernetes),
+                                .deployer = options_.deployer,
+                                .deadline = tools.lanes.deadline,
+                                .log = options_.log};
+    const std::size_t first = tried_.size();
+    const std::size_t reused = reused_;
+    std::future<void> modelled = std::async(std::launch::async, [&] { run_fast(all, tools); });
+    LiveLaneResult live = run_live_lane(stacks, settings, tools.lanes.clusters, options_.reuse_evidence);
+    modelled.get();
+
+    live_runs_ += live.runs;
+    if (live.runs > 0) reused_ = reused;
+    for (Tried& tried : std::span(tried_).subspan(first)) {
+      const LiveOutcome& outcome = live.outcomes[tried.stack];
+      Findings faults = std::move(tried.provenance.cluster_faults);
+      append(faults, outcome.gaps);
+      tried.provenance = provenance_of(*tried.stack, "live");
+      if (!faults.empty()) tried.provenance.key.clear();
+      tried.provenance.cluster_faults = std::move(faults);
+      tried.evidence = tried.evidence.with("live", outcome.evidence);
+      tried.is_reused = tried.is_reused && live.runs == 0;
+    }
   }
 
   void run_full(const Stack& stack) {
@@ -237,11 +288,10 @@ class Runner {
                     count_of(stack.plan->releases.size(), "release")));
     const auto write = [&](const fs::path& folder) {
       if (options_.bundle.empty()) {
-        write_installable(stack, folder);
+        bundle::write_bundle(suite_.workspace().catalog(), *stack.plan, *stack.options, bundle::Deployer::helm, folder);
       } else {
         fs::copy(options_.bundle, folder, fs::copy_options::recursive);
       }
-      helm::use_local_charts(renderer_.library(), *stack.plan, folder);
     };
     const FullRun full = run_full_lane(stack,
                                        {.renderer = suite_.workspace().renderer(stack.kubernetes),
@@ -263,6 +313,7 @@ class Runner {
   std::vector<Tried> tried_;
   cluster::PlacementCache::Counts asked_;
   std::size_t reused_ = 0;
+  std::size_t live_runs_ = 0;
   fs::path kubeconfig_;
 };
 

@@ -4,16 +4,18 @@
 #include "harness/verdict/conclude/result.h"
 #include "simulators/kwok/lanes.h"
 #include "simulators/kwok/suite.h"
+#include "simulators/sandbox/image_store.h"
 
 namespace aicr::kwok {
 
 struct RunOptions {
   LaneSettings lanes{};
-  std::string lane = "fast";  // Or "full", or "both", which adds one recipe in full.
+  std::string lane = "fast";  // Or "full", or "both", which adds one recipe in full, or "live".
+  std::shared_ptr<const sandbox::ImageStore> images{};  // For the live lane.
   std::size_t shard = 0;
   std::size_t shards = 1;
   bool keep = false;                           // Leave the full lane's cluster up.
-  std::optional<bundle::Deployer> deployer{};  // For the full lane, in place of deploy.sh.
+  std::optional<bundle::Deployer> deployer{};  // For the full lane, in place of deploy.sh, and for the live one.
   bool reuse_evidence = true;                  // Start no cluster for what has valid evidence.
   bool is_of_earlier_tree = false;             // Its findings are only compared with, and so may be stored ones.
   fs::path bundle{};  // The ready one that the stacks come from. Its results are no evidence of a tree.

@@ -1,7 +1,5 @@
 #include "simulators/kwok/simulated_cluster.h"
 
-#include "simulators/kwok/profiles.h"
-
 namespace aicr::kwok {
 namespace {
 
@@ -28,12 +26,7 @@ process::Result SimulatedCluster::run(const process::Command& command) {
 }
 
 cluster::Provider simulated_clusters(const tools::Log& log, const std::string& kubernetes) {
-  const auto nodes_for = [](const std::string& service, const std::string& accelerator) {
-    const Profiles profiles;
-    return profiles.gap(service, accelerator).empty() ? profiles.nodes_for(service, accelerator) : cluster::Nodes();
-  };
-  return {.start = [log, kubernetes] { return std::make_unique<SimulatedCluster>(require_programs(log, kubernetes)); },
-          .nodes_for = nodes_for};
+  return [log, kubernetes] { return std::make_unique<SimulatedCluster>(require_programs(log, kubernetes)); };
 }
 
 }  // namespace aicr::kwok

@@ -26,7 +26,7 @@ class SimulatedCluster final : public cluster::Cluster {
   std::unique_ptr<cluster::DryRun> dry_run_;
 };
 
-// With the built-in node profiles. Missing tools are installed when the first cluster starts.
+// Missing tools are installed when the first cluster starts.
 cluster::Provider simulated_clusters(const tools::Log& log = {}, const std::string& kubernetes = {});
 
 }  // namespace aicr::kwok

@@ -120,12 +120,27 @@ tree::Criteria hardware_query(const Stack& made, const tree::Catalog& catalog) {
   return query;
 }
 
+void substitute_chart(resolve::Recipe& recipe, const std::string& component, const helm::Chart& chart) {
+  Values refs = recipe.components();
+  for (Value& ref : refs) {
+    if (ref["name"].text() != component) continue;
+    ref = ref.with("source", chart.source).with("version", Value(chart.version, ref["version"].where()));
+    if (resolve::chart_of(ref).text() != chart.name) ref = ref.with("chart", chart.name);
+  }
+  recipe.body = recipe.body.with("componentRefs", Value::list(std::move(refs)));
+}
+
 void note_limits_of_models(Stack& made) {
   append(made.not_simulated, made.content.unmodelled);
+  Strings images;
+  for (const cluster::Workload& workload : made.set.workloads) {
+    for (const Value& container : workload.pod_spec()["containers"].items())
+      images.push_back(container["image"].text());
+  }
   for (const bundle::Component* component : made.plan->components) {
     const helm::Chart chart = helm::Chart::of(component->ref);
     const std::optional<operators::UncheckedPin> pin =
-        operators::unchecked_pin(*made.models, chart.name, chart.version);
+        operators::unchecked_pin(*made.models, chart.name, chart.version, images);
     if (!pin) continue;
     made.remarks.push_back(codes::rated(
         {.code = "model-unchecked",
@@ -134,7 +149,7 @@ void note_limits_of_models(Stack& made) {
                                 pin->model, some_of(pin->checked, 4), chart.version),
          .component = component->name,
          .subject = chart.version,
-         .advice = "compare the model with that release, and keep a corrected copy in operators/ if it differs"}));
+         .advice = "let the real operator check it, with `aicr-harness kwok test --lane live --record RECIPE`"}));
   }
 }
 
@@ -200,7 +215,8 @@ Stack StackMaker::make(const std::string& name, const RecipeQuery& recipe, const
                        "criteria in lower case, without aliases",
                        join(made.criteria.to_flags(), " "), name));
     }
-    const scenario::Request request = bundler.request_for(resolved);
+    scenario::Request request = bundler.request_for(resolved);
+    if (recipe.substitute) substitute_chart(request.recipe, recipe.substitute->first, recipe.substitute->second);
     made.options = &request.planner->options();
     made.plan = request.planner->plan(request.recipe);
     for (const Value& ref : request.recipe.components()) {
@@ -307,11 +323,14 @@ void StackMaker::install_components(Stack& made, evidence::Key& key) const {
           *made.components.emplace_back(&workspace_.installed(*component, made.kubernetes));
       append(made.gaps, installed.chart_gaps);
       if (installed.rendering != nullptr && !installed.rendered()) made.gaps.push_back(render_failure(installed));
-      add_to_key(key, installed, workspace_, models_read_secrets);
+      evidence::Key own;
+      add_to_key(own, installed, workspace_, models_read_secrets);
+      key.add("component", made.component_digests[component->name] = own.str());
     } catch (const Error& error) {
       append(made.gaps, error.gaps());
       broken.push_back(component->name);
-      key.add(component->name, component->values.all);
+      key.add("component", made.component_digests[component->name] =
+                               evidence::Key().add(component->name, component->values.all).str());
     }
   }
   made.content = install::content_of(made.components, made.criteria[tree::service], *made.models);

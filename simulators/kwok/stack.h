@@ -36,7 +36,8 @@ struct Stack {
   // Of all that a simulation reads: objects, charts, models, health checks, scenario and nodes. Stacks with equal ones
   // share a run. It is the same in any checkout.
   std::string work_key;
-  std::string digest;  // Of that, and of the criteria.
+  std::string digest;                                    // Of that, and of the criteria.
+  std::map<std::string, std::string> component_digests;  // The part of it that each component gives.
 
   const operators::Models* models = &operators::Models::built_in();
   const health::Checks* checks = nullptr;

@@ -144,6 +144,30 @@ std::vector<Stack> Suite::stacks_of_queries(const std::set<std::pair<std::size_t
   return make(choices);
 }
 
+tree::Criteria Suite::query_for(const Strings& recipes) const {
+  const resolve::Matrix& matrix = workspace_.matrix();
+  std::vector<tree::Criteria> queries;
+  for (const std::string& name : recipes) {
+    const auto named = matrix.named.find(name);
+    queries.push_back(matrix.axes.query(
+        named == matrix.named.end() ? matrix.routes.at(matrix.route_named(name)).first_query : named->second));
+  }
+  return std::ranges::max(queries, {}, [&](const tree::Criteria& query) {
+    const bool has_nodes = profiles_.gap(query[tree::service], query[tree::accelerator]).empty();
+    return std::make_tuple(has_nodes, query.sets(tree::accelerator), query.sets(tree::os), !query.sets(tree::platform));
+  });
+}
+
+Stack Suite::stack_with(const tree::Criteria& query, const std::string& component, const helm::Chart& chart) const {
+  const std::size_t number = workspace_.matrix().axes.number_of(query);
+  if (number == resolve::none) return {};
+  RecipeQuery recipe = maker_.query_numbered(number);
+  recipe.substitute = {component, chart};
+  const std::string& asked = workspace_.chart_settings().kubernetes_version;
+  return maker_.make(recipe.reach.starts_with('#') ? join(query.to_flags(), " ") : recipe.reach, recipe,
+                     scenarios_.front(), tools::is_pinned_kubernetes(asked) ? "" : asked);
+}
+
 std::vector<Stack> Suite::stacks_like(const std::vector<Stack>& stacks) const {
   const Strings recipes = simulated_recipes(workspace_);
   std::set<std::pair<std::string, std::string>> seen;

@@ -40,6 +40,10 @@ class Suite {
   std::vector<Stack> stacks_of_bundle(const fs::path& folder) const;
   // Each query under the scenario of that name, if this tree has it. They go by the names of their routes.
   std::vector<Stack> stacks_of_queries(const std::set<std::pair<std::size_t, std::string>>& queries) const;
+  // That of the one among these recipes, as routes name them, which says the most about its cluster.
+  tree::Criteria query_for(const Strings& recipes) const;
+  // One side of an upgrade, under the first scenario.
+  Stack stack_with(const tree::Criteria& query, const std::string& component, const helm::Chart& chart) const;
   // Those of another tree's `stacks` that this one has too.
   std::vector<Stack> stacks_like(const std::vector<Stack>& stacks) const;
 

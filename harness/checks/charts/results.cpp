@@ -109,20 +109,24 @@ std::string summary_of(const verdict::Result& result, const InstalledTree& insta
   return join(parts, "; ");
 }
 
-// Once for each old version, with the values that most recipes use. Returns what the report says of it.
-std::string simulate(const Upgrade& upgrade, const Options& options, Examination& examination) {
-  Strings done;
-  Findings failures;
-  for (const Pair& pair : upgrade.pairs()) {
-    if (has(done, pair.before->chart->version) || !pair.before->rendered() || !pair.after->rendered()) continue;
-    done.push_back(pair.before->chart->version);
-    append(failures,
-           simulate_upgrade(pair, *options.clusters, upgrade.after().renderer().helm().program(), options.log));
+// Once for each move, with the first of its pairs. Returns what the summary says of it.
+std::string simulate(const std::vector<Pair>& pairs, const UpgradeSimulator& simulator, Examination& examination) {
+  std::set<Strings> moves;
+  std::vector<SimulatedUpgrade> runs;
+  for (const Pair& pair : pairs) {
+    if (!simulator || !pair.before->rendered() || !pair.after->rendered()) continue;
+    if (!moves.insert({pair.after->name(), pair.before->chart->str(), pair.after->chart->str()}).second) continue;
+    const SimulatedUpgrade run = simulator(pair);
+    append(examination.findings, run.findings);
+    append(examination.not_covered, run.not_covered);
+    append(examination.basis, run.basis);
+    if (run.has_run) runs.push_back(run);
   }
-  append(examination.findings, failures);
-  examination.counts.push_back({"simulations", Value::count(done.size())});
-  if (done.empty()) return "not simulated";
-  return failures.empty() ? "installed, upgraded and rolled back on simulated nodes" : "failed on simulated nodes";
+  if (simulator) examination.counts.push_back({"simulations", Value::count(runs.size())});
+  if (runs.empty()) return "not simulated";
+  if (std::ranges::any_of(runs, &SimulatedUpgrade::has_failed)) return "failed on simulated nodes";
+  return fmt::format("installed, upgraded and rolled back on simulated nodes{}",
+                     std::ranges::any_of(runs, &SimulatedUpgrade::is_real) ? ", with real controllers" : "");
 }
 
 }  // namespace
@@ -171,24 +175,34 @@ verdict::Result check_rendered(const InstalledTree& installed, const policy::Pol
   return result;
 }
 
-verdict::Result check_upgrades(const install::Workspace& before, const install::Workspace& after) {
-  const TreeUpgrade upgrade = compare_trees(before, after);
+verdict::Result check_upgrades(const install::Workspace& before, const install::Workspace& after,
+                               const UpgradeSimulator& simulator) {
+  TreeUpgrade upgrade = compare_trees(before, after);
+  std::ranges::stable_sort(upgrade.bumps, std::greater(),
+                           [](const Pair& pair) { return resolve::named_among(pair.recipes).size(); });
+  Examination examination{
+      .findings = upgrade.findings, .basis = basis_of(after.renderer()), .not_covered = upgrade.not_covered};
+  const std::string simulation = simulate(upgrade.bumps, simulator, examination);
   return {.check = "upgrades",
           .summary = upgrade.changed == 0 ? "no chart's render differs in a recipe that both trees have"
-                                          : fmt::format("{} from the base's; not simulated",
-                                                        count_of(upgrade.changed, "changed render")),
+                                          : fmt::format("{} from the base's; {}",
+                                                        count_of(upgrade.changed, "changed render"), simulation),
           .examined = after.installed().recipes().size(),
-          .findings = upgrade.findings,
-          .basis = basis_of(after.renderer()),
-          .not_covered = upgrade.not_covered,
+          .findings = examination.findings,
+          .basis = examination.basis,
+          .not_covered = examination.not_covered,
           .is_optional = true,
           .extra = {{"chartMoves", Value::list(upgrade.moves)}}};
 }
 
 verdict::Result check_upgrade(const Upgrade& upgrade, const policy::Policy& policy, const Options& options) {
   Examination examination = upgrade.compare(policy.kubernetes_floor);
-  const std::string simulation = options.clusters ? simulate(upgrade, options, examination) : "not simulated";
+  Examination simulated;
+  const std::string simulation = simulate(upgrade.pairs(), options.simulate_upgrade, simulated);
+  append(examination.findings, simulated.findings);
+  append(examination.counts, simulated.counts);
   verdict::Result result = result_of(upgrade.after(), std::move(examination));
+  append(result.not_covered, simulated.not_covered);
 
   const Move& move = upgrade.move();
   const Strings from = upgrade.old_versions();
@@ -203,6 +217,8 @@ verdict::Result check_upgrade(const Upgrade& upgrade, const policy::Policy& poli
   result.summary = fmt::format("the renders of {} of values; {}; {}; {}", count_of(upgrade.pairs().size(), "set"),
                                join(recorded, ", "), simulation, join(result.basis, ", "));
   result.basis.push_back(simulation);
+  append(result.basis, simulated.basis);
+  if (options.simulate_upgrade) result.extra.push_back({"simulation", Value::strings(simulated.basis)});
   append(result.extra, {{"component", move.component},
                         {"from", Value::strings(from)},
                         {"to", move.version},

@@ -137,6 +137,7 @@ TreeUpgrade compare_trees(const install::Workspace& before, const install::Works
     // What did not render was never installed, so nothing is upgraded from it.
     if (!pair.before->rendered() || !pair.after->rendered()) continue;
     if (is_other_chart) with_other_chart.push_back(pair);
+    if (is_other_chart && moves_pin(pair)) upgrade.bumps.push_back(pair);
     if (pair.before->rendering->digest == pair.after->rendering->digest) continue;
     changed.push_back(pair);
     distinct.insert(pair.before->rendering->digest + pair.after->rendering->digest);

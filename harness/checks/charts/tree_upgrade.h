@@ -10,6 +10,7 @@ struct TreeUpgrade {
   std::size_t changed = 0;  // Distinct pairs of renders that differ.
   Values moves{};           // {component, from, to, releaseNotes} for each pin that moves.
   Strings not_covered{};
+  std::vector<Pair> bumps{};  // Those that move a pin to another chart, and that render on both sides.
 };
 
 // Those of the `changed` components for which trying out values could show something new. It cannot where the chart and

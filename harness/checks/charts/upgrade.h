@@ -83,6 +83,9 @@ std::string in_brief(const Value& value);
 // None unless the tree has an upgrade record for that move.
 Findings recorded_verdict(const tree::Catalog& catalog, const std::string& component, const std::string& from,
                           const std::string& to);
+// In these two, each change is a line.
+Strings image_changes(const Objects& before, const Objects& after);
+Strings permission_changes(const Objects& before, const Objects& after);
 // Images, RBAC rules, CRD versions, hooks, immutable fields and whole objects. Both sides must have rendered.
 Findings compare_objects(const Pair& pair);
 

@@ -54,6 +54,27 @@ Strings versions_with(const Value& crd, const char* flag) {
   return names;
 }
 
+Strings inventory_changes(const Objects& before, const Objects& after, void (*add)(Inventory&, const Object&)) {
+  Inventory was;
+  Inventory now;
+  for (const Object& object : before) add(was, object);
+  for (const Object& object : after) add(now, object);
+  for (const auto& each : was) now.try_emplace(each.first);
+  Strings lines;
+  for (const auto& [subject, items] : now) {
+    const std::string added = join(lacking(items, was[subject]), ", ");
+    const std::string removed = join(lacking(was[subject], items), ", ");
+    if (!added.empty() && !removed.empty()) {
+      lines.push_back(fmt::format("{}: {} -> {}", subject, removed, added));
+    } else if (!added.empty()) {
+      lines.push_back(fmt::format("{}: added {}", subject, added));
+    } else if (!removed.empty()) {
+      lines.push_back(fmt::format("{}: removed {}", subject, removed));
+    }
+  }
+  return lines;
+}
+
 class Comparison {
  public:
   explicit Comparison(const Pair& pair)
@@ -94,22 +115,9 @@ class Comparison {
   }
 
   void compare_inventories(Code code, void (*add)(Inventory&, const Object&)) {
-    Inventory was;
-    Inventory now;
-    for (const Object& object : pair_.before->rendering->objects) add(was, object);
-    for (const Object& object : pair_.after->rendering->objects) add(now, object);
-    for (const auto& each : was) now.try_emplace(each.first);
-    for (const auto& [subject, items] : now) {
-      const std::string added = join(lacking(items, was[subject]), ", ");
-      const std::string removed = join(lacking(was[subject], items), ", ");
-      if (!added.empty() && !removed.empty()) {
-        note(code, fmt::format("{}: {} -> {}", subject, removed, added));
-      } else if (!added.empty()) {
-        note(code, fmt::format("{}: added {}", subject, added));
-      } else if (!removed.empty()) {
-        note(code, fmt::format("{}: removed {}", subject, removed));
-      }
-    }
+    for (const std::string& change :
+         inventory_changes(pair_.before->rendering->objects, pair_.after->rendering->objects, add))
+      note(code, change);
   }
 
   // Either may be absent.
@@ -183,6 +191,14 @@ class Comparison {
 };
 
 }  // namespace
+
+Strings image_changes(const Objects& before, const Objects& after) {
+  return inventory_changes(before, after, add_images);
+}
+
+Strings permission_changes(const Objects& before, const Objects& after) {
+  return inventory_changes(before, after, add_rules);
+}
 
 Findings compare_objects(const Pair& pair) { return Comparison(pair).run(); }
 

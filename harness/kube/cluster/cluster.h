@@ -25,12 +25,7 @@ class Cluster {
   virtual void set_nodes(const Nodes& nodes) = 0;
 };
 
-// Where a check gets its clusters.
-struct Provider {
-  // One without nodes, which ends with the object.
-  std::function<std::unique_ptr<Cluster>()> start;
-  // Those of a service and an accelerator, which may be `any`. None if the pair is unknown.
-  std::function<Nodes(const std::string& service, const std::string& accelerator)> nodes_for;
-};
+// Starts one without nodes, which ends with the object.
+using Provider = std::function<std::unique_ptr<Cluster>()>;
 
 }  // namespace aicr::cluster

@@ -19,7 +19,7 @@ std::string workload_of(const Value& metadata) {
   return kube::id_of("Pod", space, metadata["name"].text());
 }
 
-Pod pod_from(const Value& object) {
+Pod pod_from(const Value& object, PodWatch::Objects objects) {
   const Value& metadata = object["metadata"];
   Pod pod{fmt::format("/api/v1/namespaces/{}/pods/{}", metadata["namespace"].text(), metadata["name"].text()),
           workload_of(metadata),
@@ -31,12 +31,14 @@ Pod pod_from(const Value& object) {
     if (condition["type"].text() == "PodScheduled" && condition["status"].text() == "False")
       pod.unschedulable = condition["message"].or_else(condition["reason"]).text();
   }
+  if (objects == PodWatch::Objects::kept) pod.object = object;
   return pod;
 }
 
 }  // namespace
 
-PodWatch::PodWatch(const Endpoint& endpoint) : api_(endpoint), thread_([this] { follow(); }) {}
+PodWatch::PodWatch(const Endpoint& endpoint, Objects objects)
+    : api_(endpoint), objects_(objects), thread_([this] { follow(); }) {}
 
 PodWatch::~PodWatch() {
   stopping_ = true;
@@ -56,7 +58,7 @@ std::string PodWatch::list() {
   do {
     const Value page = api_.must("GET", "/api/v1/pods?limit=250&continue=" + metadata["continue"].text()).json();
     for (const Value& item : page["items"].items()) {
-      const Pod pod = pod_from(item);
+      const Pod pod = pod_from(item, objects_);
       pods[pod.path] = pod;
     }
     metadata = page["metadata"];
@@ -73,7 +75,7 @@ void PodWatch::follow() {
   const auto apply = [&](const Value& event) {
     // The server ends the watch after an error, and the next listing makes up for it.
     if (event["object"]["kind"].text() != "Pod") return;
-    const Pod pod = pod_from(event["object"]);
+    const Pod pod = pod_from(event["object"], objects_);
     const std::lock_guard<std::mutex> lock(mutex_);
     pods_[pod.path] = pod;
     if (event["type"].text() == "DELETED") pods_.erase(pod.path);

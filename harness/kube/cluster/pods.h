@@ -22,6 +22,7 @@ struct Pod {
   std::string node;           // Empty until it is bound.
   std::string unschedulable;  // The scheduler's reason.
   bool leaving = false;       // Being deleted, or failed.
+  Value object{};             // If its watch keeps them.
 };
 
 // By path.
@@ -29,7 +30,9 @@ using Pods = std::map<std::string, Pod>;
 
 class PodWatch {
  public:
-  explicit PodWatch(const Endpoint& endpoint);
+  enum class Objects { dropped, kept };
+
+  explicit PodWatch(const Endpoint& endpoint, Objects objects = Objects::dropped);
   PodWatch(const PodWatch&) = delete;
   PodWatch& operator=(const PodWatch&) = delete;
   ~PodWatch();
@@ -44,6 +47,7 @@ class PodWatch {
   std::string list();
 
   Api api_;
+  Objects objects_;
   std::mutex mutex_;
   std::condition_variable changed_;
   Pods pods_;

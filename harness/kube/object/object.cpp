@@ -72,6 +72,12 @@ const Value& Object::pod_template() const {
   return is_workload() ? yaml::get_path(document_, template_path()) : none;
 }
 
+Values Object::containers() const {
+  Values all = pod_template()["spec"]["initContainers"].items();
+  append(all, pod_template()["spec"]["containers"].items());
+  return all;
+}
+
 Strings Object::hook_words(std::string_view annotation) const {
   return split_words(replace_all(lower(document_["metadata"]["annotations"][annotation].text()), ",", " "));
 }

@@ -51,6 +51,8 @@ class Object {
   // These two are of a workload. A bare pod is its own template, and any other object has none.
   yaml::Path template_path() const;
   const Value& pod_template() const;
+  // Those of its pods, the init containers first.
+  Values containers() const;
 
   // Those in its `helm.sh/hook`, or in another of Helm's annotations that holds a list.
   Strings hook_words(std::string_view annotation = "helm.sh/hook") const;

@@ -39,4 +39,30 @@ std::string ObjectFinding::wanted_name() const {
   return reference != nullptr ? reference->name : "";
 }
 
+Value to_value(const ObjectFinding& finding) {
+  return Value::map({{"code", finding.code.str()},
+                     {"component", finding.component},
+                     {"workload", finding.object},
+                     {"what", finding.what},
+                     {"culprit", to_value(finding.culprit)},
+                     {"subject", Value(finding.subject).or_absent()},
+                     {"advice", Value(finding.advice).or_absent()},
+                     {"stranded", Value::strings(finding.stranded).or_absent()},
+                     {"shape", Value(finding.shape).or_absent()},
+                     {"isMinor", finding.is_minor ? Value::boolean(true) : Value()}});
+}
+
+ObjectFinding object_finding_from(const Value& stored) {
+  return {.code = Code::named(stored["code"].text()).value_or(Code()),
+          .component = stored["component"].text(),
+          .object = stored["workload"].text(),
+          .what = stored["what"].text(),
+          .culprit = culprit_from(stored["culprit"]),
+          .subject = stored["subject"].text(),
+          .advice = stored["advice"].text(),
+          .stranded = stored["stranded"].item_texts(),
+          .shape = stored["shape"].text(),
+          .is_minor = stored["isMinor"].is_true()};
+}
+
 }  // namespace aicr::kube

@@ -72,4 +72,8 @@ struct ObjectFinding {
 };
 using ObjectFindings = std::vector<ObjectFinding>;
 
+// For evidence. What is `written` is left out.
+Value to_value(const ObjectFinding& finding);
+ObjectFinding object_finding_from(const Value& stored);
+
 }  // namespace aicr::kube

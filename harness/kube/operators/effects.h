@@ -56,6 +56,7 @@ struct Made {
   Location tolerations_where{};
   // No real cluster has this object. It stands for pods that an operator makes directly, or tries a job's template.
   bool is_probe = false;
+  std::string real_name{};  // A pattern, where the operator's name for it holds a hash.
 };
 
 // A link of the chain from a bare node to a GPU pod: a workload whose pods would bring software to their nodes.
@@ -73,6 +74,7 @@ struct Effects {
   kube::ObjectFindings findings{};          // What keeps operators from their work, once the effects have settled.
   std::vector<Supply> supplies{};
   std::map<std::string, std::string> operators{};  // From each object to the workload that acts on it, by id.
+  std::map<std::string, Strings> own_labels{};     // By model: those of nodes that its operator sets, and no pod of it.
 
   // Whether the machines, the made objects and the statuses are the same.
   bool same_as(const Effects& other) const;

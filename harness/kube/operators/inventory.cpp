@@ -34,6 +34,21 @@ bool is_selected(const Known& known, const ObjectSelector& selector) {
   return selector.names.empty();
 }
 
+bool is_selected(const Value& object, const ObjectSelector& selector) {
+  return object["kind"].text() == selector.kind &&
+         is_selected({.group = kube::Object(object).group(), .names = names_of(object)}, selector);
+}
+
+Value view_of(const Machine& machine, Values pods) {
+  return Value::map({{"name", machine.node["metadata"]["name"]},
+                     {"labels", machine.node["metadata"]["labels"]},
+                     {"allocatable", machine.node["status"]["allocatable"]},
+                     {"info", machine.node["status"]["nodeInfo"]},
+                     {"hardware", machine.hardware},
+                     {"software", Value::strings(machine.software)},
+                     {"pods", Value::list(std::move(pods))}});
+}
+
 void add_to(Inventory& inventory, const Value& object, Cause origin) {
   inventory[object["kind"].text()].push_back({.object = object,
                                               .id = kube::id_of(object),

@@ -23,5 +23,9 @@ using Inventory = std::map<std::string, std::vector<Known>, std::less<>>;
 void add_to(Inventory& inventory, const Value& object, Cause origin);
 
 bool is_selected(const Known& known, const ObjectSelector& selector);
+bool is_selected(const Value& object, const ObjectSelector& selector);
+
+// As `node` shows it in a model. `pods` are the templates of those on it.
+Value view_of(const Machine& machine, Values pods = {});
 
 }  // namespace aicr::operators

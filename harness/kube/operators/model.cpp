@@ -5,6 +5,7 @@
 #include "harness/kube/object/selector.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/wording.h"
+#include "harness/support/yaml/json.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/schema.h"
 
@@ -101,7 +102,35 @@ Model read_model(const SourcePtr& source) {
               .workload = read_selector(document["operator"]),
               .document = document};
   for (const Value& rule : document["rules"].items()) model.rules.push_back(read_rule(rule));
+
+  const Value& live = document["live"];
+  for (const Value& selector : live["runs"].items()) model.runs.push_back(read_selector(selector));
+  if (!live["runs"].exists() && !model.workload.kind.empty()) model.runs = {model.workload};
+  model.work = read_clauses(live["work"], {"objects", "nodes", "namespace", "work", "pods"});
+  if (live["patience"].exists() && (live["patience"].as_integer() < 1 || live["patience"].as_integer() > 3600))
+    fail("model-invalid", live["patience"].where(), "give a number of seconds from 1 to 3600");
   return model;
+}
+
+std::string Model::rules_digest() const { return sha256_hex(yaml::to_json(document["rules"])).substr(0, 16); }
+
+void within(const Scope& scope, expression::Variables& variables, expression::Budget& budget,
+            const std::function<void()>& action) {
+  constexpr std::size_t steps_of_an_item = 100;  // Making an object of it costs about as much.
+  const auto once = [&](const Value& item) {
+    const std::size_t outer = variables.size();
+    if (item.exists()) variables.emplace_back("item", item);
+    for (const auto& [name, form] : scope.lets) {
+      Value value = evaluate(form, variables, budget);
+      variables.emplace_back(name, std::move(value));
+    }
+    if (scope.when.is_absent() || expression::is_set(evaluate(scope.when, variables, budget))) action();
+    variables.resize(outer);
+  };
+  if (scope.each.is_absent()) return once({});
+  const Value items = evaluate(scope.each, variables, budget);
+  budget.spend(items.size() * steps_of_an_item, scope.each.where);
+  for (const Value& item : items.items()) once(item);
 }
 
 kube::Belongs belongs_named(const Value& word) {

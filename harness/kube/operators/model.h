@@ -28,6 +28,10 @@ struct Clause {
   Expression form{};
 };
 
+// Runs `action` once for each time that the scope applies, with its variables bound.
+void within(const Scope& scope, expression::Variables& variables, expression::Budget& budget,
+            const std::function<void()>& action);
+
 struct MakeClause {
   Clause clause{};
   std::vector<Clause> nodes{};  // What its pods do to their nodes.
@@ -53,7 +57,12 @@ struct Model {
   std::string digest{};
   ObjectSelector workload{};  // The operator's own.
   std::vector<Rule> rules{};
-  Value document{};  // For the fields that are plain data.
+  std::vector<ObjectSelector> runs{};  // The workloads that the live lane runs.
+  std::vector<Clause> work{};          // What it gives them to do.
+  Value document{};                    // For the fields that are plain data.
+
+  // Of what its rules say, whatever their comments and layout.
+  std::string rules_digest() const;
 };
 
 // Throws Error, at the line.

@@ -7,14 +7,29 @@
 #include "harness/support/base/finding.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/version/loose.h"
+#include "harness/support/yaml/json.h"
+#include "harness/support/yaml/reader.h"
+#include "harness/support/yaml/schema.h"
+#include "harness/support/yaml/writer.h"
 
 namespace aicr::operators {
 namespace {
 
+constexpr std::string_view agreements_file = "agreements.yaml";
+
+Values agreements_in(const fs::path& folder) {
+  if (!is_file(folder / agreements_file)) return {};
+  const SourcePtr source = read_source(folder / agreements_file);
+  const Value written = yaml::read_document(source);
+  yaml::require_header(written.is_map() ? written : Value::map({}, {.source = source}), "ModelAgreements");
+  const Value schema = yaml::read_builtin("harness/kube/operators/data/schema.yaml");
+  return yaml::conform_strictly(written, schema, "agreements")["agreements"].items();
+}
+
 std::vector<SourcePtr> model_sources_in(const fs::path& folder) {
   std::vector<SourcePtr> sources;
   for (const std::string& name : list_folder(folder)) {
-    if (!name.starts_with('.') && (name.ends_with(".yaml") || name.ends_with(".yml")))
+    if (!name.starts_with('.') && name != agreements_file && (name.ends_with(".yaml") || name.ends_with(".yml")))
       sources.push_back(read_source(folder / name));
   }
   return sources;
@@ -38,8 +53,10 @@ Models Models::load(const std::vector<fs::path>& roots) {
   Models models = built_in();
   for (const fs::path& root : roots) {
     if (root.empty()) continue;
-    models = models.with(model_sources_in((root / ".." / "operators").lexically_normal()));
-    models = models.with(model_sources_in(root / "operators"));
+    for (const fs::path& folder : {(root / ".." / "operators").lexically_normal(), root / "operators"}) {
+      append(models.agreements_, agreements_in(folder));
+      models = models.with(model_sources_in(folder));
+    }
   }
   return models;
 }
@@ -47,6 +64,7 @@ Models Models::load(const std::vector<fs::path>& roots) {
 Models Models::with(const std::vector<SourcePtr>& sources) const {
   Models result;
   result.models_ = models_;
+  result.agreements_ = agreements_;
   Strings added;
   for (const SourcePtr& source : sources) {
     auto model = std::make_shared<const Model>(read_model(source));
@@ -58,7 +76,7 @@ Models Models::with(const std::vector<SourcePtr>& sources) const {
     std::erase_if(result.models_, [&](const auto& known) { return known->name == model->name; });
     result.models_.push_back(std::move(model));
   }
-  std::string digests;
+  std::string digests = yaml::to_json(Value::list(agreements_));
   for (const auto& model : result.models_) digests += model->digest;
   result.digest_ = sha256_hex(digests);
   return result;
@@ -94,10 +112,16 @@ Values platform_definitions(const Models& models, std::string_view service) {
   return definitions;
 }
 
-std::optional<UncheckedPin> unchecked_pin(const Models& models, std::string_view chart, std::string_view version) {
+std::optional<UncheckedPin> unchecked_pin(const Models& models, std::string_view chart, std::string_view version,
+                                          const Strings& images) {
   for (const auto& model : models.all()) {
     const Value& checked = model->document["checked"][after_last(chart, '/')];
-    if (!checked.exists()) continue;
+    const auto answers = [&](const Value& agreed) {
+      return agreed["model"].text() == model->name && agreed["chart"].text() == after_last(chart, '/') &&
+             agreed["version"].text() == version && has(images, agreed["image"].text()) &&
+             agreed["rules"].text() == model->rules_digest();
+    };
+    if (!checked.exists() || std::ranges::any_of(models.agreements(), answers)) continue;
     Strings versions = checked["run"].item_texts();
     append(versions, checked["read"].item_texts());
     sort_unique(versions);
@@ -106,6 +130,31 @@ std::optional<UncheckedPin> unchecked_pin(const Models& models, std::string_view
       return UncheckedPin{.model = model->name, .checked = versions, .where = checked.where()};
   }
   return std::nullopt;
+}
+
+fs::path record_agreements(const fs::path& folder, const Values& agreed, const Values& differing) {
+  const auto pin_of = [](const Value& each) {
+    return Strings{each["model"].text(), each["chart"].text(), each["version"].text(), each["image"].text()};
+  };
+  std::map<Strings, Value> by_pin;
+  for (const Value& each : agreements_in(folder)) by_pin[pin_of(each)] = each;
+  for (const Value& each : agreed) {
+    Value& known = by_pin[pin_of(each)];
+    Strings resources = each["resources"].item_texts();
+    if (known.without("resources") == each.without("resources")) append(resources, known["resources"].item_texts());
+    sort_unique(resources);
+    known = each.with("resources", Value::strings(resources));
+  }
+  for (const Value& each : differing) by_pin.erase(pin_of(each));
+
+  Values all;
+  for (const auto& each : by_pin) all.push_back(each.second);
+  const Value document = Value::map({{"apiVersion", yaml::own_api_version},
+                                     {"kind", "ModelAgreements"},
+                                     {"agreements", Value::list(std::move(all))}});
+  write_output(folder / agreements_file,
+               "# Written by `aicr-harness kwok test --lane live --record`.\n" + yaml::to_yaml(document));
+  return folder / agreements_file;
 }
 
 std::string advice_for(const Models& models, std::string_view missing) {

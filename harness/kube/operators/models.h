@@ -28,6 +28,8 @@ class Models {
   Models with(const std::vector<SourcePtr>& sources) const;
 
   const std::vector<std::shared_ptr<const Model>>& all() const { return models_; }
+  // The pins at which a real operator has agreed with its model, as operators/agreements.yaml lists them.
+  const Values& agreements() const { return agreements_; }
   // Whether some rule may read objects of this kind.
   bool may_read(std::string_view kind) const;
   // Covers the text of every model, for the key of a stored result.
@@ -44,6 +46,7 @@ class Models {
 
   std::shared_ptr<Runaway> runaway_ = std::make_shared<Runaway>();
   std::vector<std::shared_ptr<const Model>> models_;
+  Values agreements_;
   std::string digest_;
 };
 
@@ -55,8 +58,14 @@ struct UncheckedPin {
   Strings checked;  // The versions that the model was checked against.
   Location where;   // Of that list.
 };
-// Set if a model covers the chart of this name, and was checked against no version of that minor release.
-std::optional<UncheckedPin> unchecked_pin(const Models& models, std::string_view chart, std::string_view version);
+// Set if a model covers the chart of this name, was checked against no version of that minor release, and has no
+// agreement with one of `images` at this pin.
+std::optional<UncheckedPin> unchecked_pin(const Models& models, std::string_view chart, std::string_view version,
+                                          const Strings& images = {});
+
+// Writes `agreed` into the agreements in `folder`, and takes out those for the models and pins that `differing` name.
+// Returns the file.
+fs::path record_agreements(const fs::path& folder, const Values& agreed, const Values& differing);
 
 // What to do about nodes that lack this label, resource or software, or a cluster that lacks this RuntimeClass
 // ("RuntimeClass nvidia"). Empty if no model says.

@@ -74,8 +74,6 @@ void change_machine(Machine& machine, const Value& change) {
   for (const Value& software : change["gives"].items()) add_once(machine.software, software.text());
 }
 
-constexpr std::size_t steps_of_an_item = 100;  // Making an object of it costs about as much.
-
 class Round {
  public:
   Round(const Models& models, const Inventory& installed, const Effects& before, const Placements& placements,
@@ -127,13 +125,7 @@ class Round {
     for (auto& [kind, all] : by_kind) objects.push_back({kind, Value::list(std::move(all))});
     for (const Machine& machine : after_.machines) {
       positions_[machine.name()] = views_.size();
-      views_.push_back(Value::map({{"name", machine.node["metadata"]["name"]},
-                                   {"labels", machine.node["metadata"]["labels"]},
-                                   {"allocatable", machine.node["status"]["allocatable"]},
-                                   {"info", machine.node["status"]["nodeInfo"]},
-                                   {"hardware", machine.hardware},
-                                   {"software", Value::strings(machine.software)},
-                                   {"pods", Value::list(std::move(by_node[machine.name()]))}}));
+      views_.push_back(view_of(machine, std::move(by_node[machine.name()])));
     }
     variables_ = {{"objects", Value::map(std::move(objects))}, {"nodes", Value::list(views_)}};
   }
@@ -199,23 +191,9 @@ class Round {
     }
   }
 
-  // Runs `action` once for each time that the scope applies, with its variables bound.
   template <typename Action>
   void within(const Scope& scope, const Action& action) {
-    const auto once = [&](const Value& item) {
-      const std::size_t outer = variables_.size();
-      if (item.exists()) variables_.emplace_back("item", item);
-      for (const auto& [name, form] : scope.lets) {
-        Value value = evaluate(form, variables_, budget_);
-        variables_.emplace_back(name, std::move(value));
-      }
-      if (scope.when.is_absent() || expression::is_set(evaluate(scope.when, variables_, budget_))) action();
-      variables_.resize(outer);
-    };
-    if (scope.each.is_absent()) return once({});
-    const Value items = evaluate(scope.each, variables_, budget_);
-    budget_.spend(items.size() * steps_of_an_item, scope.each.where);
-    for (const Value& item : items.items()) once(item);
+    operators::within(scope, variables_, budget_, std::cref(action));
   }
 
   void apply_rule(const Rule& rule) {
@@ -227,7 +205,7 @@ class Round {
       change_nodes_of(subject_->id, rule.nodes);
     } else {
       for (std::size_t position = 0; position < views_.size(); ++position)
-        change_node(position, subject_->id, rule.nodes);
+        change_node(position, subject_->id, rule.nodes, &after_.own_labels[cause_.model]);
     }
     if (rule.status.is_absent()) return;
     variables_.emplace_back("ready", Value::boolean(ready_));
@@ -275,7 +253,8 @@ class Round {
                            .tolerations_path = form["tolerationsPath"].text(),
                            .selector_where = place_of(subject_->object, form["selectorPath"]),
                            .tolerations_where = place_of(subject_->object, form["tolerationsPath"]),
-                           .is_probe = form["probe"].is_true()});
+                           .is_probe = form["probe"].is_true(),
+                           .real_name = form["realName"].text()});
     if (!kube::Object(object).is_workload()) return;
     const bool must_have_pods = object["kind"].text() != "DaemonSet" && object["spec"]["replicas"] != Value::integer(0);
     if (must_have_pods && nodes_of(id).empty()) ready_ = false;
@@ -302,7 +281,9 @@ class Round {
     }
   }
 
-  void change_node(std::size_t position, const std::string& actor, const std::vector<Clause>& clauses) {
+  // `labels` gets the keys of those that it sets.
+  void change_node(std::size_t position, const std::string& actor, const std::vector<Clause>& clauses,
+                   Strings* labels = nullptr) {
     Machine& machine = after_.machines[position];
     variables_.emplace_back("node", views_[position]);
     for (const Clause& clause : clauses) {
@@ -312,6 +293,10 @@ class Round {
           if (!has(machine.software, need.text())) return stall(actor, need.text());
         }
         change_machine(machine, change);
+        if (labels == nullptr) return;
+        for (const char* part : {"labels", "defaultLabels"}) {
+          for (const Entry& label : change[part].entries()) add_once(*labels, label.key);
+        }
       });
     }
     variables_.pop_back();

@@ -1,7 +1,8 @@
-// Reads a gzipped tar archive in memory. Nothing is written to disk, so no member's name or link can do harm.
+// Reads tar archives, so that no member's name or link can do harm.
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -13,7 +14,10 @@ struct Unpacked {
   std::string fault{};                         // Why it cannot be read to its end; empty if it can.
 };
 
-// `limit` bounds the sum of the members' sizes. If `only` names a file, reading stops at it.
+// Writes the folders, files and links of an archive into a new folder, as the user's own. Returns why it could not.
+std::string extract(const std::filesystem::path& file, const std::filesystem::path& folder);
+
+// In memory. `limit` bounds the sum of the members' sizes. If `only` names a file, reading stops at it.
 Unpacked unpack(std::string_view bytes, std::size_t limit, std::string_view only = {});
 
 }  // namespace aicr::tarball

@@ -23,6 +23,16 @@ void remove_entry(const fs::path& file, Pruned& pruned) {
   }
 }
 
+// Moved aside first, so that no run takes a part of it for the whole.
+void remove_image(const fs::path& image, Pruned& pruned) {
+  const TemporaryFolder aside(image.parent_path());
+  fs::rename(image, aside.path() / "image");
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(aside.path())) {
+    if (!entry.is_symlink() && entry.is_regular_file()) pruned.freed_bytes += entry.file_size();
+  }
+  ++pruned.removed;
+}
+
 bool is_unused(const fs::path& file, std::int64_t days) {
   std::error_code gone;
   const fs::file_time_type used = fs::last_write_time(file, gone);
@@ -62,6 +72,15 @@ Pruned prune_cache(std::int64_t unused_days) {
   // First, since the proof that one was downloaded is an entry.
   for (const fs::path& file : files_two_below(cache_folder() / "charts")) {
     if (is_as_downloaded(file)) prune(file);
+  }
+  for (const std::string& name : list_folder(cache_folder() / "images")) {
+    const fs::path image = cache_folder() / "images" / name;
+    if (fs::is_symlink(image) || !is_claim(image / "claim", name)) continue;
+    if (is_unused(image / "claim", unused_days)) {
+      remove_image(image, pruned);
+    } else {
+      ++pruned.kept;
+    }
   }
   for (const std::string& folder : list_folder(cache_folder())) {
     for (const fs::path& file : files_two_below(cache_folder() / folder)) {

@@ -2,6 +2,7 @@
 #include "harness/support/process/process.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -11,6 +12,7 @@
 #include <array>
 #include <csignal>
 #include <future>
+#include <span>
 #include <thread>
 
 // Boost 1.81's process.hpp needs these first.
@@ -20,7 +22,6 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/process.hpp>
 
-#include "harness/support/base/descriptor.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/janitor.h"
 #include "harness/support/base/wording.h"
@@ -43,6 +44,8 @@ struct ChildSetup {
   const char* const* environment = nullptr;
   const char* directory = "";
   Streams streams{};
+  std::span<const int> descriptors{};
+  std::span<const int> namespaces{};
   int death_signal = 0;
   pid_t parent = 0;
   int failure_pipe = -1;  // Gets errno if the program cannot be started.
@@ -58,11 +61,13 @@ struct ChildSetup {
     if (action.sa_handler != SIG_IGN || number == SIGPIPE) std::signal(number, SIG_DFL);
   }
   const Streams& streams = setup.streams;
-  const bool ready = ::setpgid(0, 0) == 0 && ::prctl(PR_SET_PDEATHSIG, setup.death_signal) == 0 &&
+  const bool has_joined = std::ranges::all_of(setup.namespaces, [](int space) { return ::setns(space, 0) == 0; });
+  const bool ready = has_joined && ::setpgid(0, 0) == 0 && ::prctl(PR_SET_PDEATHSIG, setup.death_signal) == 0 &&
                      ::getppid() == setup.parent && ::dup2(streams.in, 0) >= 0 && ::dup2(streams.out, 1) >= 0 &&
                      ::dup2(streams.err, 2) >= 0 && (*setup.directory == 0 || ::chdir(setup.directory) == 0);
   if (ready) {
     ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
+    for (const int descriptor : setup.descriptors) ::fcntl(descriptor, F_SETFD, 0);
     ::pthread_sigmask(SIG_SETMASK, &setup.signal_mask, nullptr);
     ::execve(setup.arguments[0], const_cast<char* const*>(setup.arguments),
              const_cast<char* const*>(setup.environment));
@@ -114,7 +119,7 @@ class Launcher : bp::posix::default_launcher {
 
 Strings environment_of(const Command& command) {
   Strings variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     if (!command.environment.contains(std::string(text.substr(0, text.find('='))))) variables.emplace_back(text);
   }
@@ -141,6 +146,8 @@ class Child {
                           {.environment = pointers.data(),
                            .directory = command.directory.c_str(),
                            .streams = streams,
+                           .descriptors = command.descriptors,
+                           .namespaces = command.namespaces,
                            .death_signal = death_signal});
     janitor::watch_group(pid());
     exit_event_ = Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, process_.id(), 0)));
@@ -152,9 +159,11 @@ class Child {
   void wait_until(Clock::time_point deadline) const { wait_for_input(exit_event_.get(), deadline); }
 
   // Leaves the child unreaped, so that its id cannot pass to another process before the group is ended.
-  bool has_exited() const {
+  std::optional<int> exit_status() const {
     siginfo_t info{};
-    return ::waitid(P_PID, static_cast<id_t>(pid()), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+    if (::waitid(P_PID, static_cast<id_t>(pid()), &info, WEXITED | WNOHANG | WNOWAIT) != 0) return -1;
+    if (info.si_pid == 0) return std::nullopt;
+    return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
   }
 
   void abandon() {
@@ -177,16 +186,6 @@ class Child {
   Descriptor exit_event_;
 };
 
-// Files in memory cannot fill up and stall the child, as pipes can, nor stay open in a grandchild and stall us.
-Descriptor memory_file(std::string_view content = {}) {
-  Descriptor file(::memfd_create("aicr-harness", MFD_CLOEXEC));
-  if (!file.valid() ||
-      ::pwrite(file.get(), content.data(), content.size(), 0) != static_cast<ssize_t>(content.size())) {
-    cannot_run("tool-failed", "cannot set up a child's input and output; free some memory");
-  }
-  return file;
-}
-
 std::string content_of(const Descriptor& file) {
   std::string content(static_cast<std::size_t>(::lseek(file.get(), 0, SEEK_END)), '\0');
   content.resize(
@@ -197,6 +196,15 @@ std::string content_of(const Descriptor& file) {
 bool is_executable(const fs::path& path) { return is_file(path) && ::access(path.c_str(), X_OK) == 0; }
 
 }  // namespace
+
+Descriptor memory_file(std::string_view content) {
+  Descriptor file(::memfd_create("aicr-harness", MFD_CLOEXEC));
+  if (!file.valid() ||
+      ::pwrite(file.get(), content.data(), content.size(), 0) != static_cast<ssize_t>(content.size())) {
+    cannot_run("tool-failed", "cannot set up a child's input and output; free some memory");
+  }
+  return file;
+}
 
 std::string Command::str() const {
   Strings words{program};
@@ -238,7 +246,7 @@ Result run(const Command& command) {
   Child child(command, {in.get(), out.get(), err.get()});
   child.wait_until(Clock::now() + command.timeout);
   Result result;
-  result.timed_out = !child.has_exited();
+  result.timed_out = !child.exit_status();
   const int status = child.finish();
   throw_if_interrupted();
   if (WIFEXITED(status) && !result.timed_out) result.status = WEXITSTATUS(status);
@@ -295,7 +303,7 @@ Daemon::~Daemon() {
   state_->owner.join();
 }
 
-bool Daemon::running() const { return !state_->child->has_exited(); }
+std::optional<int> Daemon::exit_status() const { return state_->child->exit_status(); }
 void Daemon::leave_running() { state_->left_running = true; }
 int Daemon::pid() const { return state_->child->pid(); }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "harness/support/base/descriptor.h"
 #include "harness/support/base/files.h"
 #include "harness/support/base/text.h"
 
@@ -21,6 +22,9 @@ struct Command {
   fs::path directory{};
   std::string input{};
   std::chrono::milliseconds timeout = std::chrono::minutes(5);
+  bool inherits_environment = true;
+  std::vector<int> descriptors{};  // Those that stay open in it, under the same numbers.
+  std::vector<int> namespaces{};   // Descriptors of those that it joins, in this order.
 
   // As a shell would take it.
   std::string str() const;
@@ -40,6 +44,9 @@ struct Result {
 
 std::optional<fs::path> find_program(const fs::path& program);
 
+// Such a file cannot fill up and stall a child, as a pipe can, nor stay open in a grandchild and stall us.
+Descriptor memory_file(std::string_view content = {});
+
 // Runs to the end or the timeout. Throws Error (could not run) if it cannot start, and Interrupted.
 Result run(const Command& command);
 // Also throws if it does not exit with 0. Returns its standard output.
@@ -54,7 +61,9 @@ class Daemon {
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon();
 
-  bool running() const;
+  bool running() const { return !exit_status(); }
+  // Once it has ended. As in a shell, a signal gives 128 and its number.
+  std::optional<int> exit_status() const;
   int pid() const;
   void leave_running();
 

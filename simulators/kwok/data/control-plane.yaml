@@ -26,13 +26,12 @@ arguments:
     - --service-account-issuer=https://kubernetes.default.svc
     - --token-auth-file=tokens.csv
     - --anonymous-auth=false
-    - --authorization-mode=AlwaysAllow
     - --allow-privileged
     - --enable-priority-and-fairness=false
     - --profiling=false
     - --admission-control-config-file=admission.yaml
-    # No webhook has a server behind it, and no controller would lift a new node's not-ready taint.
-    - --disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,TaintNodesByCondition
+    # No controller would lift a new node's not-ready taint.
+    - --disable-admission-plugins=TaintNodesByCondition
     # Pods leave a lost node at once, not after five minutes.
     - --default-unreachable-toleration-seconds=0
   kube-controller-manager:
@@ -54,6 +53,43 @@ arguments:
     - --manage-all-nodes
     - --cidr=127.77.0.0/16
     - --node-ip=127.0.0.1
+
+# Where no container runs, no webhook has a server behind it.
+modelled:
+  arguments:
+    kube-apiserver:
+      - --authorization-mode=AlwaysAllow
+      - --disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook
+
+live:
+  arguments:
+    kube-apiserver:
+      - --authorization-mode=RBAC
+      - --egress-selector-config-file=egress.yaml
+      - --audit-policy-file=audit-policy.yaml
+      - --audit-log-path=audit.log
+      - --audit-log-maxsize=100000
+    kube-controller-manager:
+      - --controllers=garbagecollector,clusterrole-aggregation,namespace
+  withoutStages: [start-pod, finish-pod]
+  files:
+    # The API server reaches a webhook only through the harness, also one that is named by a URL.
+    egress.yaml:
+      apiVersion: apiserver.k8s.io/v1beta1
+      kind: EgressSelectorConfiguration
+      egressSelections:
+        - name: cluster
+          connection: &harness {proxyProtocol: HTTPConnect, transport: {uds: {udsName: egress.sock}}}
+        - {name: controlplane, connection: *harness}
+    audit-policy.yaml:
+      apiVersion: audit.k8s.io/v1
+      kind: Policy
+      omitStages: [RequestReceived]
+      rules:
+        - {level: None, users: ["system:apiserver"]}
+        - {level: None, nonResourceURLs: ["*"]}
+        - {level: Metadata, userGroups: ["system:serviceaccounts"]}
+        - {level: Metadata, verbs: [create, update, patch, delete]}
 
 argumentsOfSomeVersions:
   kube-apiserver:

@@ -10,8 +10,6 @@ nameKeys: [fullnameOverride, nameOverride]
 fieldDefaults: {replicas: 1, maxUnavailable: 1, revisionHistoryLimit: 10, terminationGracePeriodSeconds: 30}
 # With one of these a chart chooses by itself, so what a former key asked for may well ship.
 ownChoices: [auto]
-# The nodes for simulating an upgrade of a component whose recipes name no hardware that has a profile.
-simulatedService: eks
 
 # Beside custom resources, the objects whose deletion is a loss. `takes` ends the sentence "the upgrade deletes it".
 lastingKinds:

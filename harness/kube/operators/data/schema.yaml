@@ -9,6 +9,8 @@ model:
   platformKinds: {"*": [kindDefinition]}
   advice: {"*": text}
   rules: [rule]
+  live: {runs: [selector], without: [text], patience: integer, work: [work]}
+work: {each: text, let: data, when: text, what!: text, needs: [text], objects!: any, done!: any, at: any}
 selector: {group: text, kind!: text, names: [text]}
 kindDefinition: {apiVersion!: text, kind!: text, plural!: text, scope: text, shortNames: [text]}
 rule:
@@ -32,6 +34,7 @@ made:
   selectorPath: text
   tolerationsPath: text
   probe: flag
+  realName: text
   nodes: [nodeChange]
 nodeChange:
   each: text
@@ -42,3 +45,8 @@ nodeChange:
   labels: any
   defaultLabels: any
   allocatable: any
+# operators/agreements.yaml.
+agreements:
+  apiVersion!: text
+  kind!: text
+  agreements: [{model!: text, rules!: text, chart!: text, version!: text, image!: text, digest!: text, resources: [text]}]

@@ -51,6 +51,17 @@ flux:
   version: --version
   accepts: [">= 2.3", "< 3"]
   onDemand: true
+# These two by the live lane. bubblewrap has overlays from 0.11 on.
+crane:
+  conda: crane=0.21.6
+  version: version
+  accepts: [">= 0.19"]
+  onDemand: true
+bwrap:
+  conda: bubblewrap=0.11.1
+  version: --version
+  accepts: [">= 0.11"]
+  onDemand: true
 # Needed only to build kwok.
 go:
   onDemand: true

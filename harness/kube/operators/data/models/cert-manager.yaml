@@ -17,3 +17,23 @@ rules:
     status: *ready
   - for: {group: cert-manager.io, kind: ClusterIssuer}
     status: *ready
+live:
+  runs:
+    - {kind: Deployment, names: ["*/cert-manager-controller", "*/cert-manager-webhook", "*/cert-manager-cainjector"]}
+  work:
+    - what: a certificate from an issuer
+      needs: ["*/cert-manager-controller"]
+      objects:
+        - apiVersion: cert-manager.io/v1
+          kind: Issuer
+          metadata: &first {name: first-work, namespace: default}
+          spec: {selfSigned: {}}
+        - apiVersion: cert-manager.io/v1
+          kind: Certificate
+          metadata: *first
+          spec:
+            secretName: first-work
+            dnsNames: [example.com]
+            privateKey: {algorithm: ECDSA}
+            issuerRef: {name: first-work}
+      done: ${work[1].status.notAfter}

@@ -71,3 +71,48 @@ rules:
     status:
       conditions: >-
         ${[{type: type, status: 'True' if objects.Config else 'False'} for type in ['Deployed', 'Available']]}
+live:
+  runs:
+    - {kind: Deployment, names: [kai-operator, "*/kai-scheduler/*"]}
+  work:
+    - each: "['gang', 'job']"
+      let:
+        parents: ${[queue.spec.parentQueue for queue in objects.Queue]}
+        leaf: ${[queue for queue in objects.Queue if not queue.metadata.name in parents][0]}
+        queue: ${leaf.metadata.name or 'first-work'}
+        anything: {quota: -1, limit: -1, overQuotaWeight: 1}
+        ownQueue:
+          apiVersion: scheduling.run.ai/v2
+          kind: Queue
+          metadata: {name: first-work}
+          spec: {resources: {cpu: "${anything}", memory: "${anything}", gpu: "${anything}"}}
+        labels: {kai.scheduler/queue: "${queue}", first-work: "${item}"}
+        pod:
+          schedulerName: ${objects.Config[0].spec.global.schedulerName or 'kai-scheduler'}
+          restartPolicy: Never
+          tolerations: [{operator: Exists}]
+          containers:
+            - name: main
+              image: registry.k8s.io/pause:3.10
+              resources: >-
+                ${{limits: {'nvidia.com/gpu': '1'}} if [node for node in nodes if node.allocatable['nvidia.com/gpu']]}
+        gang:
+          - apiVersion: scheduling.run.ai/v2alpha2
+            kind: PodGroup
+            metadata: {name: first-gang, namespace: default}
+            spec: {queue: "${queue}", minMember: 2}
+        members: >-
+          ${[{apiVersion: 'v1', kind: 'Pod', spec: pod,
+              metadata: {name: 'first-gang-' + name, namespace: 'default', labels: labels,
+                         annotations: {'pod-group-name': 'first-gang'}}} for name in ['a', 'b']]}
+        job:
+          - apiVersion: batch/v1
+            kind: Job
+            metadata: {name: first-job, namespace: default, labels: "${labels}"}
+            spec: {parallelism: 2, completions: 2, template: {metadata: {labels: "${labels}"}, spec: "${pod}"}}
+      what: a ${item} in KAI's queue ${queue}
+      needs: ["*/scheduler", "*/binder", "*/podgrouper"]
+      objects: ${([] if leaf else [ownQueue]) + (gang + members if item == 'gang' else job)}
+      done: >-
+        ${count([one for one in pods if one.metadata.labels['first-work'] == item and one.spec.nodeName]) == 2}
+      at: ${leaf}

@@ -28,3 +28,24 @@ rules:
           tolerationsPath: spec.template.spec.replicatedJobs
   - for: {group: trainer.kubeflow.org, kind: TrainingRuntime}
     <<: *probe
+live:
+  runs:
+    - {kind: Deployment, names: ["*trainer-controller-manager", "*/jobset"]}
+  work:
+    - each: objects.ClusterTrainingRuntime + objects.TrainingRuntime
+      let:
+        name: first-${item.metadata.name}
+        hasGpus: ${[node for node in nodes if node.allocatable['nvidia.com/gpu']]}
+      when: hasGpus
+      what: a TrainJob in the runtime ${item.metadata.name}
+      needs: ["*trainer-controller-manager", "*/jobset"]
+      objects:
+        - apiVersion: trainer.kubeflow.org/v1alpha1
+          kind: TrainJob
+          metadata: {name: "${name}", namespace: "${item.metadata.namespace or 'default'}"}
+          spec:
+            runtimeRef: {name: "${item.metadata.name}", kind: "${item.kind}"}
+            trainer: {numNodes: 1, resourcesPerNode: {limits: {nvidia.com/gpu: "1"}}}
+      done: >-
+        ${[one for one in pods if one.metadata.labels['jobset.sigs.k8s.io/jobset-name'] == name and one.spec.nodeName]}
+      at: ${item}

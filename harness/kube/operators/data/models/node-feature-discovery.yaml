@@ -56,3 +56,19 @@ rules:
            for key in keys(rule.labels)]
         labels:
           ${'' if '/' in item.key else 'feature.node.kubernetes.io/'}${item.key}: ${item.value}
+# The worker reads its node's hardware, and so never runs. Its first work is what a worker would send.
+live:
+  work:
+    - let:
+        label: feature.node.kubernetes.io/first-work-${namespace}
+      what: a feature for NFD's master
+      objects:
+        - apiVersion: nfd.k8s-sigs.io/v1alpha1
+          kind: NodeFeature
+          metadata:
+            name: first-work
+            namespace: ${namespace}
+            labels: {nfd.node.kubernetes.io/node-name: "${nodes[0].name}"}
+          spec:
+            labels: {"${label}": "true"}
+      done: ${nodes[0].labels[label]}

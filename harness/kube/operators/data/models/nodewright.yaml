@@ -45,3 +45,5 @@ rules:
         tolerationsPath: spec.additionalTolerations
     status:
       status: complete
+live:
+  without: [kube-rbac-proxy]

@@ -29,3 +29,5 @@ rules:
           nvsentinel.dgxc.nvidia.com/dcgm.version: ${'4.x' if 'dcgm:4.' in dcgm else '3.x' if 'dcgm:3.' in dcgm}
           nvsentinel.dgxc.nvidia.com/driver.installed: >-
             ${'true' if hasDriverPod or assumesDriver and node.labels['nvidia.com/gpu.present'] == 'true'}
+# Its image has not been tried in the sandbox.
+live: {runs: []}

@@ -59,3 +59,5 @@ rules:
         - {type: Upgradeable, status: "${'True' if ready else 'False'}"}
         - {type: Progressing, status: "${'False' if ready else 'True'}"}
         - {type: Degraded, status: "False"}
+# Its image has not been tried in the sandbox.
+live: {runs: []}

@@ -54,3 +54,5 @@ rules:
     <<: *server
   - for: {group: monitoring.coreos.com, kind: ThanosRuler}
     <<: *server
+# Its image has not been tried in the sandbox.
+live: {runs: []}

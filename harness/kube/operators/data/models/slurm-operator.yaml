@@ -77,3 +77,7 @@ rules:
       replicas: ${running if perNode else replicas}
       readyReplicas: ${running if perNode else replicas if ready else 0}
       availableReplicas: ${running if perNode else replicas if ready else 0}
+# The operator makes no workers without a live slurmrestd, so only its webhook runs.
+live:
+  runs:
+    - {kind: Deployment, names: ["*slurm-operator-webhook"]}
