@@ -131,6 +131,7 @@ jobs:
           path: |
             ~/.cache/aicr-harness/*
             !~/.cache/aicr-harness/tools
+            !~/.cache/aicr-harness/images
           key: aicr-harness-evidence-${{ github.sha }}
           restore-keys: aicr-harness-evidence-
       - name: Refresh the goldens of Renovate's branch
@@ -148,6 +149,10 @@ jobs:
         with:
           name: goldens
           path: ${{ runner.temp }}/goldens.patch
+      # Without this, a bump is judged by the operators' models alone.
+      - name: Allow the sandbox in which real controllers run
+        if: steps.change.outputs.concerns
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
       - name: Check
         id: check
         if: steps.change.outputs.concerns
@@ -161,6 +166,7 @@ jobs:
           path: |
             ~/.cache/aicr-harness/*
             !~/.cache/aicr-harness/tools
+            !~/.cache/aicr-harness/images
           key: ${{ steps.evidence.outputs.cache-primary-key }}
 
   # Only this job may write, and it runs nothing of the branch's.

@@ -9,12 +9,16 @@ target_link_libraries(test_support PUBLIC ${modules} GTest::gmock)
 target_compile_definitions(test_support PRIVATE
   AICR_PROJECT_ROOT="${PROJECT_SOURCE_DIR}" AICR_HARNESS_BINARY="$<TARGET_FILE:aicr-harness>")
 
+add_executable(aicr-test-controller controller/main.cpp)
+target_link_libraries(aicr-test-controller PRIVATE aicr_cluster)
+target_compile_options(aicr-test-controller PRIVATE -O0)
+
 function(aicr_test_suite suite)
   add_executable(aicr-${suite}-tests main.cpp ${ARGN})
   target_link_libraries(aicr-${suite}-tests PRIVATE test_support)
   # Optimising the tests would double the build and gain nothing.
   target_compile_options(aicr-${suite}-tests PRIVATE -O0)
-  add_dependencies(aicr-${suite}-tests aicr-harness)
+  add_dependencies(aicr-${suite}-tests aicr-harness aicr-test-controller)
   gtest_discover_tests(aicr-${suite}-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 LABELS ${suite})
 endfunction()
 

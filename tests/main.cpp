@@ -24,6 +24,7 @@ void use_own_cache(const fs::path& cache) {
 // The pinned tools then come from the cache, and a test that wants any other brings its own.
 void hide_programs(const fs::path& mirrors) {
   Strings hidden = tools::cluster_tools();
+  append(hidden, tools::live_tools());
   append(hidden, {"aicr", "kustomize", "docker", "kind", "nvkind", "nvidia-smi", "nvidia-ctk", "all_reduce_perf"});
   Strings folders;
   for (const std::string& entry : split(environment_variable("PATH"), ':')) {

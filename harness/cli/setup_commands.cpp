@@ -7,6 +7,7 @@
 #include "harness/support/tools/tools.h"
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/reader.h"
+#include "simulators/sandbox/container.h"
 
 namespace aicr::cli {
 namespace {
@@ -19,6 +20,30 @@ Value tool_row(const std::string& name, const std::optional<fs::path>& path, con
                      {"get", path ? Value() : Value(advice)}});
 }
 
+// Clusters do without these, so one that cannot be installed is only listed as missing.
+Values rows_of_live_lane(bool installs) {
+  Values rows;
+  std::optional<fs::path> bwrap;
+  for (const std::string& name : tools::live_tools()) {
+    std::optional<fs::path> path;
+    std::string advice = "run `aicr-harness doctor --install`, or " + tools::install_advice(name);
+    try {
+      path = installs ? tools::require(name, log_info) : tools::find(name);
+    } catch (const Error& error) {
+      advice = error.what();
+    }
+    if (name == "bwrap") bwrap = path;
+    rows.push_back(tool_row(name, path, "the live lane", advice)
+                       .with("version", path ? Value(tools::version_of(name, *path)) : Value()));
+  }
+  try {
+    if (bwrap) sandbox::require_sandbox(*bwrap);
+  } catch (const Error& error) {
+    rows.push_back(tool_row("a sandbox", std::nullopt, "the live lane", error.what()));
+  }
+  return rows;
+}
+
 Exit run_doctor(const Invocation& invocation) {
   Values rows;
   bool complete = true;
@@ -29,6 +54,7 @@ Exit run_doctor(const Invocation& invocation) {
                                "run `aicr-harness doctor --install`, or " + tools::install_advice(name));
     rows.push_back(row.with("version", path ? Value(tools::version_of(name, *path)) : Value()));
   }
+  append(rows, rows_of_live_lane(invocation.has("install")));
   const std::string named = environment_variable("AICR_BIN");
   rows.push_back(
       tool_row("aicr", named.empty() ? std::nullopt : process::find_program(named), "the answers of your own AICR",
@@ -80,9 +106,9 @@ Commands setup_commands() {
   return {{"doctor",
            "Say which tools are missing and how to get each",
            run_doctor,
-           {{"install", "", "Install those of simulated clusters into the cache"}}},
+           {{"install", "", "Install those of simulated clusters and the live lane into the cache"}}},
           {"cache prune",
-           "Remove results and charts that have not been used lately; tools and running clusters stay",
+           "Remove results, charts and images that have not been used lately; tools and running clusters stay",
            run_cache_prune,
            {{"older-than", "DAYS", "How long an entry must have gone unused (default: 30)"},
             {"all", "", "Remove entries of any age"}}}};

@@ -116,6 +116,7 @@ Finding blame_live(const Stack& stack, const ObjectFinding& problem) {
   if (component == nullptr) return finding;
   if (problem.code == "operand-changed") {
     finding.where = {};
+    finding.follows_from = {"image-changed", finding.subject};
     return finding;
   }
   finding.message = problem.component + ": " + finding.message;

@@ -11,8 +11,6 @@ namespace {
 using process::Clock;
 
 constexpr std::int64_t usual_patience = 60;
-// From here on a pod that starts again brings nothing new.
-constexpr std::size_t exits_of_a_crash_loop = 3;
 
 bool runs_operator(const LiveStack& live, const std::string& model) {
   const Strings installs = live.installs();
@@ -180,7 +178,7 @@ void LiveCluster::note(const cluster::AuditedRequest& request, std::map<std::str
   if (!request.is_write() || !request.ok() || request.is_dry_run || is_chatter(resource)) return;
   if (request.object["name"].exists()) {
     ObjectHistory& history = written_[path];
-    if (request.status == 201 && !contains(resource, "/")) history.creator = request.pod_uid;
+    if (request.status == 201 && !is_at_work_ && !contains(resource, "/")) history.creator = request.pod_uid;
   }
   if (!request.pod_uid.empty()) writers[path] = request.pod_uid;
 }
@@ -203,7 +201,7 @@ void LiveCluster::catch_up() {
 Clock::duration LiveCluster::quiet_time(const std::function<bool(const sandbox::PodReport&)>& counts) const {
   Clock::time_point last{};
   for (const sandbox::PodReport& report : runner_->reports()) {
-    if (!counts(report) || report.exits >= exits_of_a_crash_loop) continue;
+    if (!counts(report)) continue;
     const auto activity = activity_.find(uid_of(report.pod));
     last = std::max({last, report.changed, activity == activity_.end() ? last : activity->second.last});
   }
@@ -224,6 +222,18 @@ std::vector<cluster::AuditedRequest> LiveCluster::turned_away() const {
   std::vector<cluster::AuditedRequest> requests;
   for (const auto& each : turned_away_) requests.push_back(each.second);
   return requests;
+}
+
+void LiveCluster::begin_change() {
+  catch_up();
+  turned_away_.clear();
+  is_being_changed_ = true;
+  is_at_work_ = false;
+}
+
+void LiveCluster::begin_work() {
+  catch_up();
+  is_at_work_ = true;
 }
 
 Values LiveCluster::made_by(const std::string& component) {

@@ -65,7 +65,11 @@ class LiveCluster {
   bool waits_for_lease(const sandbox::PodReport& pod) const;
   // The last try of each request that RBAC or a webhook has turned away.
   std::vector<cluster::AuditedRequest> turned_away() const;
-  void forget_refusals() { turned_away_.clear(); }
+  // From here on the cluster is changed, as by an upgrade. Earlier refusals are forgotten.
+  void begin_change();
+  // Until the next change, what controllers make is for a user's work, and no part of the install.
+  void begin_work();
+  bool is_being_changed() const { return is_being_changed_; }
   // What the component's real controllers have made, as it is now.
   Values made_by(const std::string& component);
 
@@ -92,6 +96,8 @@ class LiveCluster {
   std::map<std::string, PodActivity> activity_;   // By uid.
   std::map<std::string, ObjectHistory> written_;  // By path.
   std::map<Strings, cluster::AuditedRequest> turned_away_;
+  bool is_being_changed_ = false;
+  bool is_at_work_ = false;
 };
 
 inline const std::string& uid_of(const Value& object) { return object["metadata"]["uid"].text(); }

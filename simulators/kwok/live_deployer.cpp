@@ -151,7 +151,7 @@ class GitOpsRun {
     for (const auto& [name, state] : unfinished_) {
       const auto release = std::ranges::find(releases, name, &bundle::Release::name);
       if (expression::is_set(state["waits"]) && unfinished_.size() > 1) continue;
-      const std::string says = shorten(join(split_words(state["says"].or_else("it has no status").text()), " "), 500);
+      const std::string says = on_one_line(state["says"].or_else("it has no status").text());
       (release == releases.end() ? of_root : of_releases)
           .push_back({.code = "deploy-failed",
                       .component = (release == releases.end() ? releases.front() : *release)->component->name,

@@ -18,6 +18,7 @@ using sandbox::PodReport;
 
 // A controller that is at work asks for something new more often than this.
 constexpr std::chrono::milliseconds quiet_period(1500);
+constexpr int most_restarts = 8;
 
 const Value& signs() {
   static const Value content = yaml::read_builtin("simulators/kwok/data/failure-signs.yaml");
@@ -31,6 +32,11 @@ bool has_rolled_out(const Value& workload) {
   const std::int64_t wanted = workload["spec"]["replicas"].as_integer();
   const auto is_as_wanted = [&](const char* count) { return status[count].as_integer() == wanted; };
   return is_as_wanted("replicas") && is_as_wanted("readyReplicas") && is_as_wanted("updatedReplicas");
+}
+
+bool is_in_crash_loop(const PodReport& pod) {
+  return !pod.is_gone && !pod.has_succeeded && pod.exits > 1 &&
+         (!pod.is_ready || Clock::now() - pod.changed < quiet_period * 2);
 }
 
 // One judged component, as the cluster shows it now.
@@ -48,6 +54,8 @@ class ComponentWatch {
   Clock::duration quiet_time() const {
     return cluster_.quiet_time([&](const PodReport& pod) { return is_own(pod); });
   }
+
+  bool has_crash_loop() const { return std::ranges::any_of(own_pods(), is_in_crash_loop); }
 
   // What keeps it from counting as settled. With a release stopped, nothing is waited for but a crash to repeat.
   ObjectFindings outstanding() const {
@@ -67,6 +75,18 @@ class ComponentWatch {
       found.push_back(fault_of(pod, "controller-unsettled", "still changes " + cluster_.last_change_by(pod)));
     }
     return found;
+  }
+
+  // A controller goes through all its objects when it starts, which spares the wait for its timer.
+  bool restart_slow_controllers() const {
+    const auto is_slow = [](const operators::Model* model) {
+      return model->document["live"]["hasSlowTimer"].is_true();
+    };
+    if (std::ranges::none_of(component_.models, is_slow)) return false;
+    for (const PodReport& pod : own_pods()) {
+      if (pod.is_ready && !pod.is_gone) cluster_.api().must("DELETE", cluster_.api().path_of(pod.pod));
+    }
+    return true;
   }
 
   const ObjectFindings& stopped() const { return stopped_; }
@@ -111,9 +131,8 @@ class ComponentWatch {
     const auto leads = [&](const PodReport& other) {
       return is_sibling(other) && !other.is_gone && !cluster_.waits_for_lease(other);
     };
-    const bool has_just_exited = pod.exits > 1 && (!pod.is_ready || Clock::now() - pod.changed < quiet_period * 2);
     if (pod.is_gone) return;
-    if (has_just_exited) {
+    if (is_in_crash_loop(pod)) {
       found.push_back(
           fault_of(pod, "controller-exits", fmt::format("exits with status {}, again and again", pod.exit_status)));
     } else if (!pod.is_ready) {
@@ -214,8 +233,7 @@ void add_denial(const PodReport& pod, const cluster::AuditedRequest& request, co
   add_once(known->stranded, request.verb);
   known->what = fmt::format("may not {} {}", join(known->stranded, " or "), request.resource());
   if (request.is_escalation())
-    known->what +=
-        " with rights that it lacks itself: " + shorten(join(split_words(after_last(request.message, '\n')), " "), 200);
+    known->what += " with rights that it lacks itself: " + on_one_line(after_last(request.message, '\n'));
 }
 
 ObjectFinding refusal_of(const LiveStack& live, const cluster::AuditedRequest& request) {
@@ -223,8 +241,7 @@ ObjectFinding refusal_of(const LiveStack& live, const cluster::AuditedRequest& r
   ObjectFinding fault{
       .code = "webhook-refused",
       .object = kube::id_of(request.resource(), request.object["namespace"].text(), name),
-      .what = "is refused: " +
-              shorten(join(split_words(request.message.substr(request.message.find("admission webhook"))), " "), 500)};
+      .what = "is refused: " + on_one_line(request.message.substr(request.message.find("admission webhook")))};
   for (const operators::ReleaseObject& each : live.stack.content.objects) {
     const kube::Object object(each.object);
     const bool is_of_kind = request.resource().starts_with(without_suffix(lower(object.kind()), "y"));
@@ -241,14 +258,16 @@ ObjectFinding refusal_of(const LiveStack& live, const cluster::AuditedRequest& r
 }  // namespace
 
 std::string failure_in(const Value& status) {
+  std::string longest;  // Several conditions may say it, and only one why.
   for (const Value& condition : status["conditions"].items()) {
     const std::string& state = condition["status"].text();
     if (!matches_any(signs()["conditions"][state], condition["type"].text())) continue;
-    const std::string& why =
-        condition["message"].or_absent().exists() ? condition["message"].text() : condition["reason"].text();
-    return fmt::format("{} is {}{}", condition["type"].text(), state,
-                       why.empty() ? "" : " (" + shorten(join(split_words(why), " "), 400) + ")");
+    const std::string why = on_one_line(condition["message"].or_absent().or_else(condition["reason"]).text());
+    const std::string said =
+        fmt::format("{} is {}{}", condition["type"].text(), state, why.empty() ? "" : " (" + why + ")");
+    if (said.size() > longest.size()) longest = said;
   }
+  if (!longest.empty()) return longest;
   for (const std::string& field : signs()["fields"].item_texts()) {
     if (matches_any(signs()["words"], lower(status[field].text())))
       return fmt::format("its {} is {}", field, status[field].text());
@@ -276,30 +295,40 @@ bool is_error(const ObjectFinding& fault) {
 }
 
 LiveFaults settle(LiveCluster& cluster, const LiveStack& live, const ObjectFindings& stopped) {
-  std::list<ComponentWatch> waiting;
-  for (const LiveComponent* component : live.judged) waiting.emplace_back(cluster, live, *component, stopped);
-  const Clock::time_point start = Clock::now();
+  std::list<ComponentWatch> watches;
+  for (const LiveComponent* component : live.judged) watches.emplace_back(cluster, live, *component, stopped);
+  Clock::time_point start = Clock::now();
+  int restarts_left = cluster.is_being_changed() ? most_restarts : 0;
   LiveFaults faults;
   // One that is done may be given more by another, so none is judged before all are done.
-  while (true) {
+  for (bool all_are_done = false; !all_are_done;) {
+    process::pause_for(std::chrono::milliseconds(100));
     cluster.catch_up();
     const bool is_late = Clock::now() - start > live.patience();
-    const auto quiet_time = [&](const ComponentWatch& each) {
+    const auto quiet_time = [&](const ComponentWatch& each) -> Clock::duration {
+      // What a crash sets off is no progress.
+      if (each.has_crash_loop()) return Clock::now() - start;
       return std::min(each.quiet_time(), Clock::now() - start + quiet_period / 2);
     };
-    const auto is_done = [&](const ComponentWatch& each) {
+    const auto is_busy = [&](const ComponentWatch& each) { return quiet_time(each) < quiet_period; };
+    if (!is_late && std::ranges::any_of(watches, is_busy)) continue;
+
+    all_are_done = true;
+    for (const ComponentWatch& each : watches) {
       ObjectFindings& own = faults[each.name()] = each.outstanding();
       if (is_late && own.empty()) own = each.restless();
       // Helm has already waited for a release that stopped.
-      return own.empty() || !each.stopped().empty() || quiet_time(each) > live.patience() / 3;
-    };
-    const bool all_are_quiet =
-        std::ranges::all_of(waiting, [&](const ComponentWatch& each) { return quiet_time(each) > quiet_period; });
-    if ((all_are_quiet || is_late) && (std::ranges::count_if(waiting, is_done) == std::ssize(waiting) || is_late))
-      break;
-    process::pause_for(std::chrono::milliseconds(all_are_quiet ? 500 : 100));
+      if (own.empty() || is_late || !each.stopped().empty() || quiet_time(each) > live.patience() / 3) continue;
+      all_are_done = false;
+      const bool waits_for_itself = own.front().code == "resource-failed";
+      if (waits_for_itself && restarts_left > 0 && each.restart_slow_controllers()) {
+        --restarts_left;
+        start = Clock::now();
+      }
+    }
+    if (!all_are_done) process::pause_for(std::chrono::milliseconds(400));
   }
-  for (const ComponentWatch& each : waiting) append(faults[each.name()], each.stopped());
+  for (const ComponentWatch& each : watches) append(faults[each.name()], each.stopped());
   return faults;
 }
 

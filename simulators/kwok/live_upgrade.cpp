@@ -81,8 +81,7 @@ class UpgradeRun {
   // False if a release has stopped.
   bool step(const std::string& doing, const LiveStack& live, const Strings& components, Action action) {
     if (log_) log_(fmt::format("{}: {}", changed_.front(), doing));
-    cluster_.catch_up();
-    cluster_.forget_refusals();
+    if (!shown_.empty()) cluster_.begin_change();
     const ObjectFindings stopped = deploy(cluster_, live, components, action);
     const bool is_upgrade = &live == &after_;
     for (const auto& [name, evidence] : observe_components(cluster_, live, stopped)) {
@@ -113,7 +112,7 @@ class UpgradeRun {
                .subject = doing,
                .advice = "change the values, or choose another version"};
     } else if (fault.code != "model-differs") {
-      fault.what = fmt::format("{} (after {})", fault.what, doing);
+      fault.what = fmt::format("(after {}) {}", doing, fault.what);
       // Few operators promise that they can be rolled back.
       fault.is_minor = fault.is_minor || action == Action::roll_back;
     }

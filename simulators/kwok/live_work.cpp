@@ -103,12 +103,11 @@ std::string obstacle_to(LiveCluster& cluster, const Piece& piece) {
 
 kube::ObjectFinding not_done(LiveCluster& cluster, const LiveStack& live, const Piece& piece) {
   const Value& resource = piece.form["at"];
-  kube::ObjectFinding fault{
-      .code = "work-not-done",
-      .component = piece.component->name,
-      .object = kube::id_of(resource.or_else(piece.component->controllers.front())),
-      .what = fmt::format("does not get its first work done, which is {}: {}", piece.form["what"].text(),
-                          shorten(join(split_words(obstacle_to(cluster, piece)), " "), 400))};
+  kube::ObjectFinding fault{.code = "work-not-done",
+                            .component = piece.component->name,
+                            .object = kube::id_of(resource.or_else(piece.component->controllers.front())),
+                            .what = fmt::format("does not get its first work done, which is {}: {}",
+                                                piece.form["what"].text(), on_one_line(obstacle_to(cluster, piece)))};
   for (const operators::ReleaseObject& each : live.stack.content.objects) {
     if (each.object == resource) fault.component = each.component;
   }
@@ -123,12 +122,17 @@ std::map<std::string, Strings> give_work(LiveCluster& cluster, const LiveStack& 
     if (std::ranges::none_of(faults[component->name], is_error))
       append(pieces, pieces_of(live, *component, node_views(cluster, live.stack)));
   }
+  cluster.begin_work();
+  std::set<std::string> earlier_pods;  // Some may be left of the same work before an upgrade.
+  for (const auto& each : cluster.runner().pods()) earlier_pods.insert(uid_of(each.second.object));
   const auto deadline = process::Clock::now() + live.patience() / 2;
   while (!std::ranges::all_of(pieces, &Piece::is_done) && process::Clock::now() < deadline) {
     process::pause_for(std::chrono::milliseconds(200));
     cluster.catch_up();
     Values pods;
-    for (const auto& each : cluster.runner().pods()) pods.push_back(each.second.object);
+    for (const auto& each : cluster.runner().pods()) {
+      if (!earlier_pods.contains(uid_of(each.second.object))) pods.push_back(each.second.object);
+    }
     const Value nodes = node_views(cluster, live.stack);
     for (Piece& piece : pieces) {
       if (piece.is_done) continue;

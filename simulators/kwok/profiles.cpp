@@ -28,7 +28,8 @@ Value operating_system(const std::string& image) {
   const Strings words = split_words(image);
   const auto version =
       std::find_if(words.begin(), words.end(), [](const std::string& word) { return is_digit(word.front()); });
-  return Value::map({{"id", id}, {"version", version == words.end() ? Value() : Value(*version)}});
+  return Value::map(
+      {{"id", id}, {"version", version == words.end() ? node_facts()["usualVersions"][id.text()] : Value(*version)}});
 }
 
 Value hardware_of(const Value& spec) {

@@ -166,7 +166,16 @@ void add_live(const Stack& stack, const Value& live, verdict::RecipeResult& resu
     };
     return finding.code == "model-unchecked" && std::ranges::any_of(live["pins"].items(), is_its_pin);
   });
-  append(result.findings, live_findings(stack, live));
+  for (Finding& found : live_findings(stack, live)) {
+    const auto tells_why = [&](const Finding& each) {
+      return each.code.str().starts_with("health-check") && each.component == found.component &&
+             each.subject == found.subject;
+    };
+    const auto modelled = std::ranges::find_if(result.findings, tells_why);
+    if (modelled != result.findings.end() && modelled->code != found.code)
+      found.follows_from = {modelled->code.str(), found.subject};
+    result.findings.push_back(std::move(found));
+  }
   result.fields = result.fields.with("live", live.without("placements")).with("limits", limits_among(result.findings));
   // A shared run may have had other nodes.
   const auto is_own = [&](const Value& node) {

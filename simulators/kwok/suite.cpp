@@ -146,8 +146,9 @@ std::vector<Stack> Suite::stacks_of_queries(const std::set<std::pair<std::size_t
 
 tree::Criteria Suite::query_for(const Strings& recipes) const {
   const resolve::Matrix& matrix = workspace_.matrix();
+  const Strings with_names = resolve::named_among(recipes);
   std::vector<tree::Criteria> queries;
-  for (const std::string& name : recipes) {
+  for (const std::string& name : with_names.empty() ? recipes : with_names) {
     const auto named = matrix.named.find(name);
     queries.push_back(matrix.axes.query(
         named == matrix.named.end() ? matrix.routes.at(matrix.route_named(name)).first_query : named->second));

@@ -2,7 +2,10 @@
 
 #include <httplib.h>
 
+#include <re2/re2.h>
+
 #include "harness/support/base/wording.h"
+#include "harness/support/yaml/json.h"
 
 namespace aicr::sandbox {
 namespace {
@@ -49,6 +52,19 @@ Value with_phase(const Value& status, const Value& pod, const char* phase, bool 
   return status.with("phase", phase).with("startTime", since).with("conditions", Value::list(std::move(conditions)));
 }
 
+// Of a structured line, only the message and the error.
+std::string without_context(const std::string& line) {
+  try {
+    const Value entry = line.starts_with('{') ? yaml::read_json(line) : Value();
+    const Value& message = entry["msg"].exists() ? entry["msg"] : entry["message"];
+    return !message.exists()         ? line
+           : entry["error"].exists() ? message.text() + ", error: " + entry["error"].text()
+                                     : message.text();
+  } catch (const Error&) {
+    return line;
+  }
+}
+
 bool is_sidecar(const Value& init_container) { return init_container["restartPolicy"].text() == "Always"; }
 
 }  // namespace
@@ -59,14 +75,19 @@ std::string PodReport::last_words() const {
   std::ifstream file(log, std::ios::ate);
   file.seekg(std::max<std::streamoff>(0, file.tellg() - most_bytes));
   Strings lines;
-  std::string panic;
   for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("panic: ")) return on_one_line(line);
     // A stack trace says less than the line before it.
-    const bool is_of_trace = line.starts_with('\t') || (!contains(line, " ") && contains(line, "."));
-    if (line.starts_with("panic: ")) panic = line;
-    if (!is_of_trace && !trim(line).empty()) lines.push_back(shorten(join(split_words(line), " "), 300));
+    const bool is_of_trace = line.starts_with('\t') || (!contains(line, " ") && contains(line, "/"));
+    const std::string said = on_one_line(without_context(line), 250);
+    if (is_of_trace || said.empty()) continue;
+    std::erase(lines, said);
+    lines.push_back(said);
   }
-  if (!panic.empty()) return shorten(panic, 300);
+  const auto is_complaint = [](const std::string& line) {
+    return RE2::PartialMatch(line, R"(^[EF]\d{4} |(?i:error[:="]|fatal|failed|unknown|not defined))");
+  };
+  if (std::ranges::any_of(lines, is_complaint)) std::erase_if(lines, std::not_fn(is_complaint));
   if (lines.size() > most_lines) lines.erase(lines.begin(), lines.end() - most_lines);
   return lines.empty() ? "(empty)" : join(lines, " | ");
 }

@@ -11,7 +11,9 @@
 namespace aicr::test {
 namespace {
 
-// A copy of the tree, with a cache that holds nothing but the tools.
+constexpr const char* measured_recipe = "h100-eks-ubuntu-training-kubeflow";
+
+// A copy of the tree, with a cache that holds nothing but the tools and the images.
 class KwokBench {
  public:
   KwokBench() {
@@ -21,7 +23,10 @@ class KwokBench {
       fs::permissions(entry, fs::perms::owner_write, fs::perm_options::add);
     fs::permissions(folder_.path() / "recipes", fs::perms::owner_write, fs::perm_options::add);
     fs::create_directory(folder_.path() / "cache");
-    fs::create_directory_symlink(cache_folder() / "tools", folder_.path() / "cache/tools");
+    for (const char* kept : {"tools", "images"}) {
+      fs::create_directories(cache_folder() / kept);
+      fs::create_directory_symlink(cache_folder() / kept, folder_.path() / "cache" / kept);
+    }
   }
 
   void run(benchmark::State& state, Strings arguments) const {
@@ -70,13 +75,28 @@ void kwok_again(benchmark::State& state, bool is_changed) {
 
 void kwok_one_full_install(benchmark::State& state) {
   const KwokBench bench;
-  while (state.KeepRunning()) bench.run(state, {"--lane", "full", "h100-eks-ubuntu-training-kubeflow"});
+  while (state.KeepRunning()) bench.run(state, {"--lane", "full", measured_recipe});
+}
+
+// With the images of $AICR_BENCH_IMAGES, which a first run unpacks.
+void kwok_live(benchmark::State& state, const Strings& more) {
+  const std::string images = environment_variable("AICR_BENCH_IMAGES");
+  if (images.empty()) return state.SkipWithError("set AICR_BENCH_IMAGES to an OCI layout, and AICR_BENCH_CHARTS");
+  const KwokBench bench;
+  Strings arguments{"--lane", "live", "--images", images};
+  append(arguments, more);
+  while (state.KeepRunning()) bench.run(state, arguments);
 }
 
 BENCHMARK(kwok_cold)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(kwok_again, unchanged, false)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(3);
 BENCHMARK_CAPTURE(kwok_again, one_component_changed, true)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
 BENCHMARK(kwok_one_full_install)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(kwok_live, one_recipe, Strings{measured_recipe})
+    ->Unit(benchmark::kSecond)
+    ->UseRealTime()
+    ->Iterations(1);
+BENCHMARK_CAPTURE(kwok_live, all_recipes, Strings{"--all"})->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
 
 }  // namespace
 }  // namespace aicr::test

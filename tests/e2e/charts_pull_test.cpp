@@ -89,7 +89,7 @@ class ChartsPull : public testing::Test, protected ChartProject {
 
  private:
   std::unique_ptr<httplib::Server> https_server() const {
-    const kwok::KeyPair keys = kwok::self_signed_for_loopback();
+    const kwok::KeyPair keys = kwok::self_signed_for({});
     write("certificate.pem", keys.certificate);
     write("key.pem", keys.private_key);
     return std::make_unique<httplib::SSLServer>(path("certificate.pem").c_str(), path("key.pem").c_str());

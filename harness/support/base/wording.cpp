@@ -59,6 +59,10 @@ std::string shorten(std::string_view whole, std::size_t width) {
   return text.substr(0, end) + "...";
 }
 
+std::string on_one_line(std::string_view text, std::size_t width) {
+  return shorten(join(split_words(text), " "), width);
+}
+
 std::string wrap(std::string_view text, std::string_view prefix, std::size_t width) {
   std::string result;
   std::string line;

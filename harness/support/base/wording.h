@@ -26,6 +26,8 @@ std::vector<Item> cut_short(std::vector<Item> items, std::size_t most, std::stri
 }
 // At most `width` bytes, ending in "..." if cut.
 std::string shorten(std::string_view whole, std::size_t width);
+// What another program has said, fit to be quoted in a message.
+std::string on_one_line(std::string_view text, std::size_t width = 400);
 // Fills lines up to `width` columns, each after `prefix`, with a final line end.
 std::string wrap(std::string_view text, std::string_view prefix, std::size_t width = 110);
 

@@ -183,6 +183,12 @@ Strings cluster_tools() {
   return names;
 }
 
+Strings live_tools() {
+  Strings names = pins().keys();
+  std::erase_if(names, [](const std::string& name) { return !pins()[name]["isOfLiveLane"].is_true(); });
+  return names;
+}
+
 std::string kubernetes_version() { return pinned_version(pins()["kube-apiserver"]); }
 
 bool is_pinned_kubernetes(const std::string& version) {

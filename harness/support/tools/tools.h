@@ -24,6 +24,8 @@ std::string newest_kubernetes(bool may_ask);
 
 // All that simulated clusters need.
 Strings cluster_tools();
+// What the live lane needs besides.
+Strings live_tools();
 // The first version number that a pinned program prints; empty if it prints none.
 std::string version_of(const std::string& name, const fs::path& program);
 // The Kubernetes version of the pinned control plane.

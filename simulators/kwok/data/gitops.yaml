@@ -54,9 +54,7 @@ argocd:
         # Without this, a wave does not wait for its Applications.
         resource.customizations.health.argoproj.io_Application: |
           local status = obj.status or {}
-          local isSynced = status.sync ~= nil and status.sync.status == "Synced"
-          local isBusy = status.operationState ~= nil and status.operationState.phase == "Running"
-          if isSynced and not isBusy and status.health ~= nil then return {status = status.health.status} end
+          if status.history ~= nil and status.health ~= nil then return {status = status.health.status} end
           return {status = "Progressing"}
         # No server stands behind one.
         resource.customizations.health.apiregistration.k8s.io_APIService: 'return {status = "Healthy"}'
@@ -112,9 +110,12 @@ argocd:
   releases: &applications {apiVersion: argoproj.io/v1alpha1, kind: Application}
   nudge: {<<: *applications, annotation: argocd.argoproj.io/refresh}
   state:
+    # An object from which the server drops a field stays OutOfSync for ever, and works.
     done: >-
-      ${self.status.sync.status == 'Synced' and self.status.health.status == 'Healthy' and not self.operation
-        and commit in (self.status.sync.revisions or [self.status.sync.revision])}
+      ${self.status.health.status == 'Healthy'
+        and [one for one in self.status.history
+               + ([self.status.sync] if self.status.sync.status == 'Synced' and not self.operation else [])
+             if commit in (one.revisions or [one.revision])]}
     failed: >-
       ${self.status.operationState.phase in ['Failed', 'Error'] and not self.operation
         and commit in (self.status.operationState.syncResult.revisions

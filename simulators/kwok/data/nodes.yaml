@@ -21,3 +21,5 @@ operatingSystems:
   Rocky Linux: rocky
   SUSE: sles
   Talos: talos
+# Its VERSION_ID, where the `osImage` holds none. Without one, the real GPU operator stops.
+usualVersions: {cos: "121", rhcos: "4.19", talos: v1.11.0}

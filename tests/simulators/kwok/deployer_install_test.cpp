@@ -28,7 +28,7 @@ class DeployerInstallOnCluster : public testing::Test, protected OrderedProject 
   }
 
  private:
-  std::unique_ptr<cluster::Cluster> cluster_ = kwok::simulated_clusters().start();
+  std::unique_ptr<cluster::Cluster> cluster_ = std::make_unique<kwok::SimulatedCluster>(kwok::require_programs());
 };
 
 TEST_F(DeployerInstallOnCluster, AMissingEdgeFailsEachParallelDeployerAndTheEdgeMendsIt) {

@@ -23,6 +23,25 @@ TEST(Tarball, GivesTheRegularFilesBelowItsTopFolder) {
   EXPECT_THAT(tarball::unpack(small_tarball(), limits::mebibyte, "a").files, ElementsAre(testing::Key("a")));
 }
 
+TEST(Tarball, IsExtractedWithoutWritingOutsideItsFolder) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "in/through", "text");
+  write_file(folder.path() / "in/up", "text", Access::executable);
+  fs::create_hard_link(folder.path() / "in/up", folder.path() / "in/twin");
+  fs::create_directory(folder.path() / "outside");
+  fs::create_symlink(folder.path() / "outside", folder.path() / "in/link");
+  process::output_of(
+      {"tar",
+       {"-cPf", "../all.tar", "--transform=s,^through,link/through,;s,^up,../up,", "link", "through", "up", "twin"},
+       {},
+       folder.path() / "in"});
+  EXPECT_EQ(tarball::extract(folder.path() / "all.tar", folder.path() / "out"), "");
+  EXPECT_THAT(list_files(folder.path() / "out"), ElementsAre("link/through", "twin", "up"));
+  EXPECT_THAT(list_folder(folder.path() / "outside"), testing::IsEmpty());
+  EXPECT_TRUE(process::find_program(folder.path() / "out/twin"));
+  EXPECT_NE(tarball::extract(folder.path() / "in/up", folder.path() / "none"), "");
+}
+
 TEST(Tarball, SaysWhenItIsDamagedOrTooLarge) {
   const std::string whole = small_tarball();
   EXPECT_EQ(tarball::unpack(whole, limits::mebibyte).fault, "it holds over 1 MiB");

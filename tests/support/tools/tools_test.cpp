@@ -8,7 +8,9 @@ namespace {
 
 // `make test` runs this first, so that no other test spends its time on an install.
 TEST(OnClusterTools, ComeFromTheCacheWhateverIsOnPath) {
-  for (const std::string& name : tools::cluster_tools()) {
+  Strings names = tools::cluster_tools();
+  append(names, tools::live_tools());
+  for (const std::string& name : names) {
     const fs::path program = tools::require(name);
     EXPECT_THAT(program.native(), StartsWith(fs::canonical(cache_folder() / "tools").native()));
     EXPECT_NE(tools::version_of(name, program), "") << name;

@@ -9,7 +9,7 @@ model:
   platformKinds: {"*": [kindDefinition]}
   advice: {"*": text}
   rules: [rule]
-  live: {runs: [selector], without: [text], patience: integer, work: [work]}
+  live: {runs: [selector], without: [text], patience: integer, hasSlowTimer: flag, work: [work]}
 work: {each: text, let: data, when: text, what!: text, needs: [text], objects!: any, done!: any, at: any}
 selector: {group: text, kind!: text, names: [text]}
 kindDefinition: {apiVersion!: text, kind!: text, plural!: text, scope: text, shortNames: [text]}

@@ -56,11 +56,13 @@ crane:
   conda: crane=0.21.6
   version: version
   accepts: [">= 0.19"]
+  isOfLiveLane: true
   onDemand: true
 bwrap:
   conda: bubblewrap=0.11.1
   version: --version
   accepts: [">= 0.11"]
+  isOfLiveLane: true
   onDemand: true
 # Needed only to build kwok.
 go:

@@ -5,6 +5,9 @@ name: gpu-operator
 checked:
   gpu-operator: {run: [v26.3.2, v26.7.0]}
 operator: {kind: Deployment, names: [gpu-operator, "*/gpu-operator"]}
+live:
+  # It takes each step of a driver's upgrade only at its next round, two minutes later.
+  hasSlowTimer: true
 advice:
   driver: set driver.enabled for the GPU operator, or say in the node's profile that its provider supplies the driver
   toolkit: set toolkit.enabled for the GPU operator, or say in the node's profile that its provider supplies the toolkit
@@ -318,6 +321,7 @@ rules:
               ${[{name: name, configMap: {name: name}}
                  for name in ['nvidia-driver-startup-probe', spec.kernelModuleConfig.name] if name]}
         belongs: selected
+        realName: nvidia-${spec.driverType or 'gpu'}-driver-${item[id]}${item[release]}-*
         selectorPath: spec.nodeSelector
         tolerationsPath: spec.tolerations
         nodes:

@@ -19,10 +19,12 @@ rules:
       id: feature.node.kubernetes.io/system-os_release.ID
       release: feature.node.kubernetes.io/system-os_release.VERSION_ID
       nicNodes: ${[node for node in nodes if hasLabels(node.labels, nic)]}
+      kernel: ${pick(nicNodes[0].labels, ['feature.node.kubernetes.io/kernel-version.full'])}
       # One for each OS. The real name also holds a hash of the kernel's version.
       drivers: >-
-        ${[{name: 'mofed-' + os[id] + os[release] + '-ds', part: spec.ofedDriver, selects: nic + os, critical: true,
-            gives: ['mofed']} for os in unique([pick(node.labels, [id, release]) for node in nicNodes]) if os]}
+        ${[{name: 'mofed-' + os[id] + os[release] + '-ds', part: spec.ofedDriver, selects: nic + os + kernel,
+            critical: true, gives: ['mofed'], realName: 'mofed-' + os[id] + os[release] + '-*-ds'}
+           for os in unique([pick(node.labels, [id, release]) for node in nicNodes]) if os]}
       others:
         - name: rdma-shared-dp-ds
           part: ${spec.rdmaSharedDevicePlugin}
@@ -76,6 +78,7 @@ rules:
             containers: [{name: main, image: "${image(item.part) or 'nvcr.io/nvidia/mellanox/' + item.name}"}]
         # Those with no selector serve the GPU nodes too, and a system node's taint may rightly keep them off it.
         belongs: ${'selected' if item.selects or spec.nodeAffinity else 'anywhere'}
+        realName: ${item.realName}
         selectorPath: spec.nodeAffinity
         tolerationsPath: spec.tolerations
         nodes:
