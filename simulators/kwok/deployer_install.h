@@ -29,6 +29,7 @@ struct DeployerInstall {
   Action action = Action::install;
   // If given, it is asked about each release in turn, with the failures so far. These then do not stop the rest.
   std::function<bool(const bundle::Release&, const kube::ObjectFindings&)> takes{};
+  std::map<std::string, std::int64_t> revisions{};  // To which each release is rolled back.
   Strings unawaited{};  // The components whose pods helm does not wait for, whatever the deployer's files say.
 };
 

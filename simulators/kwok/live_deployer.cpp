@@ -174,6 +174,18 @@ class GitOpsRun {
   std::map<std::string, Value> unfinished_;  // The state of each, by name.
 };
 
+// That of each release which last stood before the present one. Those between them are of tries that failed.
+std::map<std::string, std::int64_t> superseded_revisions(LiveCluster& cluster) {
+  std::map<std::string, std::int64_t> revisions;
+  const Value list = cluster.get(std::string("/api/v1/secrets?labelSelector=owner%3Dhelm,status%3Dsuperseded"));
+  for (const Value& secret : list["items"].items()) {
+    const Value& labels = secret["metadata"]["labels"];
+    std::int64_t& latest = revisions[labels["name"].text()];
+    latest = std::max(latest, parse_integer(labels["version"].text()).value_or(0));
+  }
+  return revisions;
+}
+
 // Whether it has an object of a kind that the other serves, and so would only fail with it.
 bool needs(const LiveStack& live, const std::string& component, const std::string& other) {
   const LiveComponent* server = live.plan.component(other);
@@ -225,7 +237,9 @@ ObjectFindings deploy(LiveCluster& cluster, const LiveStack& live, const Strings
   const LiveSettings& settings = cluster.settings();
   if (is_gitops(settings.deployer)) return GitOpsRun(cluster, live).run();
 
+  const auto revisions = superseded_revisions(cluster);
   const auto takes = [&](const bundle::Release& release, const ObjectFindings& failures) {
+    if (action == DeployerInstall::Action::roll_back && !revisions.contains(release.name)) return false;
     const std::string& name = release.component->name;
     return has(components, name) &&
            std::ranges::none_of(failures, [&](const auto& each) { return needs(live, name, each.component); });
@@ -245,7 +259,7 @@ ObjectFindings deploy(LiveCluster& cluster, const LiveStack& live, const Strings
                               .patience = live.patience(),
                               .log = settings.log,
                               .action = action,
-                              .takes = takes,
+                              .takes = takes, .revisions = revisions,
                               .unawaited = unawaited})
       .problems;
 }

@@ -3,10 +3,25 @@
 #include <algorithm>
 
 #include "harness/kube/cluster/api.h"
+#include "harness/support/base/finding.h"
 #include "harness/support/process/run_folder.h"
 
 namespace aicr::sandbox {
 namespace {
+
+// Before 0.12, bubblewrap follows a link when it makes a mount point, also one that leads to this machine's folders.
+// An image has no such link, but a container may have left one in a volume.
+void require_no_link_to(const Mount& mount, const std::vector<Mount>& all) {
+  for (const Mount& outer : all) {
+    const fs::path below = fs::path(mount.target).lexically_relative(outer.target);
+    if (outer.is_read_only || below == "." || !stays_inside(below.native())) continue;
+    const fs::path volume = fs::canonical(fs::path("/proc/self/fd") / std::to_string(outer.source.get()));
+    for (fs::path part = below; !part.empty(); part = part.parent_path()) {
+      if (fs::is_symlink(volume / part))
+        cannot_run("not-examined", fmt::format("a pod is not run, since a link lies on the way to its mount {}", mount.target));
+    }
+  }
+}
 
 Strings sandbox_options(const ContainerSpec& spec) {
   // The network namespace is the pod's, which bubblewrap itself is started in.
@@ -14,12 +29,12 @@ Strings sandbox_options(const ContainerSpec& spec) {
   append(options, {"--die-with-parent", "--new-session", "--hostname", spec.hostname});
   append(options, {"--uid", std::to_string(spec.user), "--gid", std::to_string(spec.group)});
   append(options, {"--overlay-src", spec.root, "--tmp-overlay", "/", "--proc", "/proc", "--dev", "/dev"});
+  append(options, {"--dir", spec.directory, "--chdir", spec.directory});
 
   std::vector<const Mount*> mounts;
   for (const Mount& mount : spec.mounts) mounts.push_back(&mount);
   std::ranges::stable_sort(mounts, {}, [](const Mount* mount) { return mount->target.size(); });
   for (const Mount* mount : mounts) append(options, {"--bind-fd", std::to_string(mount->source.get()), mount->target});
-  append(options, {"--dir", spec.directory, "--chdir", spec.directory});
   // Last, since one mount may lie within another.
   for (const Mount* mount : mounts) {
     if (mount->is_read_only) append(options, {"--remount-ro", mount->target});
@@ -33,6 +48,7 @@ Strings sandbox_options(const ContainerSpec& spec) {
 
 std::unique_ptr<process::Daemon> start_container(const fs::path& bwrap, const ContainerSpec& spec,
                                                  const PodNetwork& network, const fs::path& log) {
+  for (const Mount& mount : spec.mounts) require_no_link_to(mount, spec.mounts);
   // From a file, since they hold the values of Secrets, and any user can read a command line.
   std::string options;
   for (const std::string& option : sandbox_options(spec)) {

@@ -81,9 +81,9 @@ std::string ImageStore::describe() const {
   return is_empty_ ? "no images" : layout_.empty() ? "upstream images" : "images from " + layout_.string();
 }
 
-std::string ImageStore::crane(const std::string& reference, Strings arguments) const {
+std::string ImageStore::crane(const std::string& reference, Strings arguments, std::string input) const {
   const process::Result result = process::run({.program = tools::require("crane", log_),
-                                               .arguments = std::move(arguments),
+                                               .arguments = std::move(arguments), .input = std::move(input),
                                                .timeout = std::chrono::minutes(20)});
   if (result.ok()) return result.out;
   const std::size_t complaint = result.err.rfind("Error: ");
@@ -119,7 +119,10 @@ void ImageStore::unpack(const std::string& reference, const std::string& digest,
 
   const fs::path staged = scratch.path() / "image";
   write_file(staged / "config.json", crane(reference, {"config", platform, "--", source}));
-  crane(reference, {"export", platform, "--", source, scratch.path() / "root.tar"});
+  // An export straight from the registry would not compare the layers with their digests.
+  const fs::path pulled = scratch.path() / "image.tar";
+  crane(reference, {"pull", platform, "--", source, pulled});
+  crane(reference, {"export", "-", scratch.path() / "root.tar"}, read_file(pulled, fs::file_size(pulled)));
   if (const std::string fault = tarball::extract(scratch.path() / "root.tar", staged / "root"); !fault.empty())
     image_unavailable(reference, "its layers cannot be unpacked: " + fault);
   write_claim(staged / "claim", folder.filename().native());

@@ -30,7 +30,7 @@ class ImageStore {
  private:
   std::string digest_of(const std::string& reference) const;
   void unpack(const std::string& reference, const std::string& digest, const fs::path& folder) const;
-  std::string crane(const std::string& reference, Strings arguments) const;
+  std::string crane(const std::string& reference, Strings arguments, std::string input = {}) const;
 
   bool is_empty_;
   fs::path layout_;

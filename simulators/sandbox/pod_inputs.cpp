@@ -54,7 +54,7 @@ Descriptor open_within(const fs::path& folder, const fs::path& relative) {
 // The fields of the user's line in the image's /etc/passwd; none if it has no such line.
 Strings passwd_entry(const Image& image, const std::string& user) {
   const fs::path file = image.root / "etc/passwd";
-  if (!is_file(file) || fs::canonical(file) != fs::canonical(image.root) / "etc/passwd") return {};
+  if (!is_file(file)) return {};
   for (const std::string& line : split_lines(read_file(file))) {
     Strings fields = split(line, ':');
     if (fields.size() > 5 && (fields[0] == user || fields[2] == user)) return fields;
@@ -205,7 +205,7 @@ Mount PodInputs::generated_file(const std::string& target, std::string_view cont
 
 Mount PodInputs::mount_of(const Value& mount) const {
   const std::string& name = mount["name"].text();
-  const std::string target = fs::path("/") / mount["mountPath"].text();
+  const std::string target = (fs::path("/") / mount["mountPath"].text()).lexically_normal();
   const Value& volume = yaml::find_named(pod_["spec"]["volumes"], name);
   if (volume["hostPath"]["path"].text().ends_with("/os-release"))
     return {generated_file("os-release", "ID=ubuntu\nVERSION_ID=\"24.04\"\n").source, target};
@@ -235,6 +235,7 @@ ContainerSpec PodInputs::spec_of(const Value& container, const Image& image) {
     spec.environment.emplace(variable.substr(0, equals), variable.substr(equals + 1));
   }
   spec.environment.emplace("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+  spec.directory = (fs::path("/") / spec.directory).lexically_normal();
   spec.environment.emplace("HOSTNAME", spec.hostname);
   set_user(spec, image, security, pod_["spec"]["securityContext"]);
 

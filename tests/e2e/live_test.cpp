@@ -45,8 +45,8 @@ TEST_F(OnClusterLive, RunsASoundOperatorOnceForAllItsRecipesAndRecordsThatItsMod
   EXPECT_THAT(recipe["live"]["modelled"]["Job caller/caller-hook"].text(), HasSubstr("elsewhere.invalid"));
   EXPECT_THAT(recipe["live"]["work"].item_texts(), ElementsAre("a second widget"));
   EXPECT_EQ(recipe["placements"]["DaemonSet sound/agent"].size(), 4);
-  EXPECT_EQ(report["liveRuns"].text(), "1");
-  EXPECT_EQ(report_of("kwok test --lane live eks")["liveRuns"].text(), "0");
+  EXPECT_EQ(report["examined"]["liveRuns"].text(), "1");
+  EXPECT_EQ(report_of("kwok test --lane live eks")["examined"]["liveRuns"].text(), "0");
 
   const auto is_unchecked = [&] {
     return contains(process::run(command("kwok test eks")).out, "sound: the operator model sound was checked against");
@@ -64,7 +64,7 @@ TEST_F(OnClusterLive, NamesEachFaultAtItsLine) {
   add_operator("hook", "hook: [stumble]");
   add_operator("failed", "", "mood: broken");
   add_operator("unhealthy");
-  replace("recipes/checks/unhealthy.yaml", "{state: ready}", "{state: ready, round: 1}");
+  replace("recipes/checks/unhealthy/check.yaml", "{state: ready}", "{state: ready, round: 1}");
   add_operator("idle");
   replace("operators/idle.yaml", "mood: calm", "mood: idle");
   add_operator("differs");
@@ -75,12 +75,12 @@ TEST_F(OnClusterLive, NamesEachFaultAtItsLine) {
   EXPECT_EQ(report["status"].text(), "1");
   EXPECT_THAT(places_in(report),
               UnorderedElementsAre(
-                  "request-denied registry.yaml:6 denied", "webhook-refused refused-widget.yaml:5 refused",
-                  "controller-exits exits-values.yaml:2 exits", "controller-unsettled registry.yaml:18 restless",
-                  "hook-failed registry.yaml:22 hook", "resource-failed failed-widget.yaml:5 failed",
-                  "health-check-failed unhealthy.yaml:12 unhealthy", "work-not-done idle-values.yaml:0 idle",
+                  "request-denied registry.yaml:6 denied", "webhook-refused widget.yaml:5 refused",
+                  "controller-exits values.yaml:2 exits", "controller-unsettled registry.yaml:18 restless",
+                  "hook-failed registry.yaml:22 hook", "resource-failed widget.yaml:5 failed",
+                  "health-check-failed check.yaml:12 unhealthy", "work-not-done base.yaml:14 idle",
                   "model-differs registry.yaml:38 differs"))
-      << yaml::to_pretty_json(report["findings"]);
+      << yaml::to_json(report["findings"]);
   EXPECT_THAT(message_of(report, "request-denied"),
               AllOf(HasSubstr("patch daemonsets.apps"), HasSubstr("ClusterRole denied")));
   EXPECT_THAT(message_of(report, "controller-exits"),
@@ -151,7 +151,7 @@ TEST_F(OnClusterLive, RunsNoImageWhereUserNamespacesAreNotAllowed) {
 
 TEST_F(OnClusterLive, NeverPassesWithoutItsImages) {
   add_operator("missing");
-  replace("recipes/components/missing-values.yaml", ":1\n", ":2\n");
+  replace("recipes/components/missing/values.yaml", ":1\n", ":2\n");
   const Value unpulled = report_of("kwok test --lane live eks");
   EXPECT_EQ(unpulled["status"].text(), "3");
   EXPECT_THAT(places_in(unpulled), ElementsAre("image-unavailable registry.yaml:6 missing"));
@@ -171,7 +171,7 @@ TEST_F(OnClusterLive, NeverPassesWithoutItsImages) {
 TEST_F(OnClusterLive, SwitchesOffAWebhookThatNoRealPodServes) {
   add_operator("sound");
   add_operator("absent", "", "size: 11");
-  replace("recipes/components/absent-values.yaml", ":1\n", ":2\n");
+  replace("recipes/components/absent/values.yaml", ":1\n", ":2\n");
   registry().write_layout(path("images"), {registry().image()});
   const Value report = report_of("kwok test --lane live --deployer helm --images images eks");
   EXPECT_EQ(report["status"].text(), "0") << yaml::to_json(report["findings"]);

@@ -10,7 +10,7 @@ namespace aicr::test {
 namespace {
 
 constexpr std::string_view registry_entry = R"(  - name: NAME
-    healthCheck: {assertFile: checks/NAME.yaml}
+    healthCheck: {assertFile: checks/NAME/check.yaml}
     helm: {defaultRepository: "https://charts.example.com", defaultChart: widgets, defaultVersion: 1.0.0, defaultNamespace: NAME}
     nodeScheduling: {system: {nodeSelectorPaths: [nodeSelector], tolerationPaths: [tolerations]}}
 )";
@@ -60,6 +60,10 @@ std::string crane(Strings arguments) { return process::output_of({tools::require
 // The program under the names that Argo CD's pods ask for too, and the libraries that it loads.
 void write_layer(const fs::path& root, const fs::path& layer) {
   fs::create_directories(root / "bin");
+  // As in most images. The token is mounted below it.
+  fs::create_directories(root / "run");
+  fs::create_directories(root / "var");
+  fs::create_symlink("/run", root / "var/run");
   fs::copy_file(controller_binary(), root / "bin/widgets");
   for (const char* name : {"argocd-application-controller", "argocd-repo-server", "redis-server"})
     fs::create_symlink("widgets", root / "bin" / name);
@@ -124,14 +128,14 @@ void LiveProject::add_operator(const std::string& name, const std::string& value
   };
   add("recipes/registry.yaml", registry_entry);
   add("recipes/overlays/base.yaml",
-      "    - {name: NAME, valuesFile: components/NAME-values.yaml, manifestFiles: [components/NAME-widget.yaml]}\n");
-  write(fmt::format("recipes/components/{}-values.yaml", name),
+      "    - {name: NAME, valuesFile: components/NAME/values.yaml, manifestFiles: [components/NAME/manifests/widget.yaml]}\n");
+  write(fmt::format("recipes/components/{}/values.yaml", name),
         fmt::format("image: {}\n{}\n", registry_.image(), values));
-  write(fmt::format("recipes/components/{}-widget.yaml", name),
+  write(fmt::format("recipes/components/{}/manifests/widget.yaml", name),
         fmt::format(
             "apiVersion: {0}.example.com/v1\nkind: Widget\nmetadata: {{name: main, namespace: {0}}}\nspec:\n  {1}\n",
             name, spec));
-  write(fmt::format("recipes/checks/{}.yaml", name), replace_all(health_check, "NAME", name));
+  write(fmt::format("recipes/checks/{}/check.yaml", name), replace_all(health_check, "NAME", name));
   write(fmt::format("operators/{}.yaml", name), replace_all(model, "NAME", name));
 }
 

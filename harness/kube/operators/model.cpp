@@ -102,6 +102,7 @@ Model read_model(const SourcePtr& source) {
               .workload = read_selector(document["operator"]),
               .document = document};
   for (const Value& rule : document["rules"].items()) model.rules.push_back(read_rule(rule));
+  model.rules_text = yaml::to_json(document["rules"]);
 
   const Value& live = document["live"];
   for (const Value& selector : live["runs"].items()) model.runs.push_back(read_selector(selector));
@@ -112,7 +113,7 @@ Model read_model(const SourcePtr& source) {
   return model;
 }
 
-std::string Model::rules_digest() const { return sha256_hex(yaml::to_json(document["rules"])).substr(0, 16); }
+std::string Model::rules_digest() const { return sha256_hex(rules_text).substr(0, 16); }
 
 void within(const Scope& scope, expression::Variables& variables, expression::Budget& budget,
             const std::function<void()>& action) {

@@ -97,7 +97,7 @@ void Models::unless_one_ran_away(const std::function<void()>& work) const {
 
 bool Models::may_read(std::string_view kind) const {
   return std::ranges::any_of(models_, [&](const auto& model) {
-    const std::string& text = model->document.where().source->text;
+    const std::string& text = model->rules_text;
     const auto is_for_it = [&](const Rule& rule) { return rule.subject.kind == kind; };
     return (contains(text, "objects") && contains(text, kind)) || std::ranges::any_of(model->rules, is_for_it);
   });

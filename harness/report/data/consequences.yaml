@@ -8,10 +8,13 @@
     - api-removed
     - claim-unprovisioned
     - compared-before-crd
+    - controller-exits
+    - controller-unsettled
     - critical-quota
     - gpu-chain-broken
     - gpu-node-full
     - gpu-stack-contradiction
+    - hook-failed
     - not-supplied
     - object-made-twice
     - operator-failed
@@ -20,9 +23,13 @@
     - pod-stalled
     - pod-unbound
     - prerequisite-missing
+    - request-denied
+    - resource-failed
     - resource-invalid
     - server-refused
     - supplied-twice
+    - webhook-refused
+    - work-not-done
 - title: Something is missing from its nodes, and nothing says so
   codes: [daemonset-misses-nodes, daemonset-no-nodes, layout-unserved]
 - title: An install or an upgrade can go wrong
@@ -34,6 +41,7 @@
     - floor-under-chart
     - gate-not-awaited
     - lasting-hook
+    - object-recreated
     - prerequisite-unordered
     - rendered-key-repeated
 - title: A check gives the wrong answer
@@ -45,6 +53,7 @@
     - health-check-never-fails
     - health-check-never-passes
     - health-check-target
+    - model-differs
     - validation-inert
 - title: A pod runs in the wrong place
   owners: [kwok]

@@ -73,7 +73,9 @@ std::string extract(const fs::path& file, const fs::path& folder) {
     if (const char* target = archive_entry_hardlink(entry)) {
       hard.push_back({place, place_of(folder, target)});
     } else if (const char* text = archive_entry_symlink(entry)) {
-      symbolic.push_back({place, text});
+      // As it would lead in a root of its own, and so never out of the folder.
+      const fs::path whole = fs::path("/") / place.parent_path().lexically_relative(folder) / text;
+      symbolic.push_back({place, place_of(folder, whole.c_str()).lexically_relative(place.parent_path())});
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
       const mode_t mode = (archive_entry_perm(entry) & 0755U) | S_IRUSR;
       const Descriptor out(::open(place.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));

@@ -14,7 +14,8 @@ struct Unpacked {
   std::string fault{};                         // Why it cannot be read to its end; empty if it can.
 };
 
-// Writes the folders, files and links of an archive into a new folder, as the user's own. Returns why it could not.
+// Writes the folders, files and links of an archive into a new folder, as the user's own. No link leads out of it.
+// Returns why it could not.
 std::string extract(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 // In memory. `limit` bounds the sum of the members' sizes. If `only` names a file, reading stops at it.

@@ -1,4 +1,7 @@
+#include <fcntl.h>
+
 #include "harness/support/cache/prune.h"
+#include "simulators/sandbox/container.h"
 #include "simulators/sandbox/image_store.h"
 #include "simulators/sandbox/pod_network.h"
 #include "tests/helpers/live_project.h"
@@ -20,6 +23,16 @@ TEST(Dns, AnswersOnlyForAnAddressThatExists) {
   EXPECT_THAT(reply_to("\3web\4demo", 28), StartsWith("id\x85\x80\0\1\0\0"s));
   EXPECT_THAT(reply_to("\5other", 1), StartsWith("id\x85\x83\0\1\0\0"s));
   EXPECT_EQ(reply_to("\77short", 1), "");
+}
+
+TEST(OnClusterSandbox, MountsNothingThroughALinkThatAContainerHasLeft) {
+  const TemporaryFolder volume;
+  fs::create_directory_symlink("/oldroot/tmp", volume.path() / "link");
+  sandbox::ContainerSpec spec{.root = volume.path(), .command = {"/nothing"}};
+  for (const char* target : {"/data", "/data/link/inner"})
+    spec.mounts.push_back({Descriptor(::open(volume.path().c_str(), O_PATH)), target, false});
+  EXPECT_THAT(error_of([&] { sandbox::start_container("false", spec, sandbox::PodNetwork(), volume.path() / "log"); }),
+              HasSubstr("a link lies on the way"));
 }
 
 // Changes a byte of the largest file, which is the layer, in the time stamp of its gzip header.

@@ -30,14 +30,14 @@ TEST(Tarball, IsExtractedWithoutWritingOutsideItsFolder) {
   fs::create_hard_link(folder.path() / "in/up", folder.path() / "in/twin");
   fs::create_directory(folder.path() / "outside");
   fs::create_symlink(folder.path() / "outside", folder.path() / "in/link");
-  process::output_of(
-      {"tar",
-       {"-cPf", "../all.tar", "--transform=s,^through,link/through,;s,^up,../up,", "link", "through", "up", "twin"},
+  fs::create_symlink("../../../up", folder.path() / "in/climbing");
+  process::output_of({"tar", {"-cPf", "../all.tar", "--transform=s,^through,link/through,;s,^up,../up,", "climbing", "link", "through", "up", "twin"},
        {},
        folder.path() / "in"});
   EXPECT_EQ(tarball::extract(folder.path() / "all.tar", folder.path() / "out"), "");
-  EXPECT_THAT(list_files(folder.path() / "out"), ElementsAre("link/through", "twin", "up"));
+  EXPECT_THAT(list_files(folder.path() / "out"), ElementsAre("climbing", "link/through", "twin", "up"));
   EXPECT_THAT(list_folder(folder.path() / "outside"), testing::IsEmpty());
+  EXPECT_EQ(fs::read_symlink(folder.path() / "out/climbing"), "up");
   EXPECT_TRUE(process::find_program(folder.path() / "out/twin"));
   EXPECT_NE(tarball::extract(folder.path() / "in/up", folder.path() / "none"), "");
 }

@@ -112,7 +112,8 @@ model-unchecked:
     The operator may make other workloads or labels than the model says. It is a finding where a change moves the pin,
     and otherwise part of a result's basis.
   fix: >-
-    Compare the model with that release. A corrected copy in operators/ beside the tree replaces the built-in one.
+    Run `aicr-harness kwok test --lane live --record` on a recipe with that pin, and commit operators/agreements.yaml.
+    Where the operator differs, a corrected copy in operators/ beside the tree replaces the built-in model.
 gpu-stack-assumed:
   narrowsPass: true
   kind: limit

@@ -3,7 +3,7 @@ apiVersion: aicr-harness/v1
 kind: OperatorModel
 name: kai-scheduler
 checked:
-  kai-scheduler: {run: [v0.14.1]}
+  kai-scheduler: {run: [v0.14.1, v0.17.0]}
 operator: {kind: Deployment, names: [kai-operator, "*/kai-scheduler/operator"]}
 passive:
   scheduling.run.ai: ["*"]

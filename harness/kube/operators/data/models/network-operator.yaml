@@ -3,7 +3,7 @@ apiVersion: aicr-harness/v1
 kind: OperatorModel
 name: network-operator
 checked:
-  network-operator: {read: ["26.1.1"]}
+  network-operator: {run: ["26.1.1"]}
 operator: {kind: Deployment, names: [network-operator, "*/network-operator"]}
 passive:
   mellanox.com: [HostDeviceNetwork, IPoIBNetwork, MacvlanNetwork]
