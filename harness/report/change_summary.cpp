@@ -115,6 +115,7 @@ Strings bump_details(const JudgedChange& change, const Value& move, std::size_t 
     lines.push_back("release notes: " + join(move["releaseNotes"].item_texts(), " and "));
   append(lines, fitted(notes_of_upgrades(change, "resource-changed", component), room, whole));
   append(lines, fitted(notes_of_upgrades(change, "image-changed", component), 2, whole));
+  if (move["simulation"].exists()) lines.push_back(move["simulation"].text());
   append(lines, notes_of_upgrades(change, "gpu-nodes-restart", component));
   Strings operands = notes_of_upgrades(change, "operand-changed", component);
   for (std::string& line : operands) line.insert(0, "by its operator: ");

@@ -24,6 +24,7 @@ std::set<std::string> words_in(const std::string& text) {
 }
 
 // The field of which `text` names the most: its key, the keys above it, and its value. Unknown if too little is named.
+// Of two that are level, the longer name is less likely to be there by chance.
 Location most_named_in(const Value& root, const std::string& text, std::size_t least) {
   const std::set<std::string> words = words_in(text);
   const auto is_named = [&](const std::string& word) {
@@ -31,16 +32,19 @@ Location most_named_in(const Value& root, const std::string& text, std::size_t l
            words.contains(lower(word));
   };
   Location found;
+  std::pair<std::size_t, std::size_t> best{least, 0};
   yaml::walk(root, [&](const yaml::Path& path, const Value& value) {
     if (path.empty() || path.front() == "metadata" || path.front() == "kind" ||
         !(is_named(path.back()) || is_named(value.text())))
       return;
-    const auto score =
-        static_cast<std::size_t>(std::ranges::count_if(path, is_named)) + (is_named(value.text()) ? 1U : 0U);
+    Strings named = path;
+    named.push_back(value.text());
+    std::erase_if(named, std::not_fn(is_named));
+    const std::pair score{named.size(), join(named, "").size()};
     const Location& key = yaml::get_path(root, {path.begin(), path.end() - 1}).where_key(path.back());
     const Location& where = value.is_map() && key.line > 0 ? key : value.where();
-    if (score < least || where.line == 0) return;
-    least = score + 1;
+    if (score <= best || where.line == 0) return;
+    best = score;
     found = where;
   });
   return found;
@@ -87,7 +91,9 @@ Location place_of(const Stack& stack, const bundle::Component& component, const 
   const Value& object = installed_object(stack, problem.object);
   const bool is_of_manifest = object["kind"].where().line > 0;
   const bool quotes_a_cause = is_about_resource || problem.code.is_any_of({"controller-exits", "hook-failed"});
-  const std::string quote = problem.what.substr(std::min(problem.what.find(": "), problem.what.size()));
+  static const RE2 frame(R"(^.*?: (?:admission webhook "[^"]*" denied the request: )?)");
+  std::string quote = problem.what;
+  if (!RE2::Replace(&quote, frame, "")) quote.clear();
   const Location named =
       most_named_in(is_of_manifest ? object : component.values.all, quote, is_about_resource ? 1 : 2);
   if (quotes_a_cause && named.known()) return named;
@@ -114,7 +120,7 @@ Finding blame_live(const Stack& stack, const ObjectFinding& problem) {
   if (problem.is_minor) finding.severity = Severity::warning;
   const bundle::Component* component = stack.plan->component(problem.component);
   if (component == nullptr) return finding;
-  if (problem.code == "operand-changed") {
+  if (problem.code.is_any_of({"operand-changed", "gpu-nodes-restart"})) {
     finding.where = {};
     finding.follows_from = {"image-changed", finding.subject};
     return finding;

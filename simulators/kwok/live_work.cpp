@@ -71,6 +71,9 @@ Value create_missing(LiveCluster& cluster, Piece& piece) {
   piece.refusal.clear();
   for (const Value& object : piece.objects()) {
     if (!cluster.get(object).exists()) {
+      if (const Value& space = object["metadata"]["namespace"]; space.exists())
+        cluster.api().create(
+            Value::map({{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", Value::map({{"name", space}})}}));
       const cluster::Reply reply = cluster.api().create(object);
       if (!reply.ok()) piece.refusal = fmt::format("{} is refused: {}", kube::Object(object).title(), reply.message());
     }

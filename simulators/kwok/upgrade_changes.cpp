@@ -30,9 +30,9 @@ bool is_meant_to_last(const Object& object) {
          object.kind() == "PersistentVolumeClaim";
 }
 
-void add_recreated_and_restarted(const ById& before, const ById& after, const cluster::Nodes& nodes,
+void add_recreated_and_restarted(const ById& before, const ById& after, const std::string& moved, const cluster::Nodes& nodes,
                                  ObjectFindings& found) {
-  std::map<std::string, Strings> restarted;  // By component.
+  Strings restarted;
   for (const auto& [id, now] : after) {
     if (!before.contains(id)) continue;
     const Object was(before.at(id).object);
@@ -53,12 +53,12 @@ void add_recreated_and_restarted(const ById& before, const ById& after, const cl
         std::ranges::none_of(nodes, is_on_it))
       continue;
     const bool waits = object["spec"]["updateStrategy"]["type"].text() == "OnDelete";
-    restarted[now.component].push_back(object.name() + (waits ? " (as its pods are deleted)" : ""));
+    restarted.push_back(object.name() + (waits ? " (as its pods are deleted)" : ""));
   }
-  for (const auto& [component, names] : restarted)
+  if (!restarted.empty())
     found.push_back({.code = "gpu-nodes-restart",
-                     .component = component,
-                     .what = "on GPU nodes, the upgrade restarts " + join(names, ", "),
+                     .component = moved,
+                     .what = "on GPU nodes, the upgrade restarts " + join(restarted, ", "),
                      .subject = "DaemonSets"});
 }
 
@@ -94,9 +94,9 @@ Strings changes_of_operands(const ById& before, const ById& after) {
 
 }  // namespace
 
-ObjectFindings changes_between(const ClusterState& before, const ClusterState& after, const cluster::Nodes& nodes) {
+ObjectFindings changes_between(const ClusterState& before, const ClusterState& after, const std::string& moved, const cluster::Nodes& nodes) {
   ObjectFindings found;
-  add_recreated_and_restarted(by_id(before.installed, before.made), by_id(after.installed, after.made), nodes, found);
+  add_recreated_and_restarted(by_id(before.installed, before.made), by_id(after.installed, after.made), moved, nodes, found);
   std::map<std::string, std::pair<ById, ById>> sides;
   for (const ReleaseObject& each : before.made) sides[each.component].first[kube::id_of(each.object)] = each;
   for (const ReleaseObject& each : after.made) sides[each.component].second[kube::id_of(each.object)] = each;

@@ -13,7 +13,8 @@ struct ClusterState {
 };
 
 // What was made anew, which DaemonSets restart on GPU nodes, and how the things that operators make differ.
-kube::ObjectFindings changes_between(const ClusterState& before, const ClusterState& after,
+// Each restart is put down to the component whose pin has `moved`.
+kube::ObjectFindings changes_between(const ClusterState& before, const ClusterState& after, const std::string& moved,
                                      const cluster::Nodes& nodes);
 
 }  // namespace aicr::kwok

@@ -58,7 +58,7 @@ TEST_F(OnClusterLive, RunsASoundOperatorOnceForAllItsRecipesAndRecordsThatItsMod
 
 TEST_F(OnClusterLive, NamesEachFaultAtItsLine) {
   add_operator("denied", "mayManage: [configmaps]");
-  add_operator("refused", "", "size: 11");
+  add_operator("refused", "", "mood: refused\n  size: 11");  // The webhook's own name is no clue.
   add_operator("exits", "command: meditate");
   add_operator("restless", "", "mood: restless");
   add_operator("hook", "hook: [stumble]");
@@ -75,7 +75,7 @@ TEST_F(OnClusterLive, NamesEachFaultAtItsLine) {
   EXPECT_EQ(report["status"].text(), "1");
   EXPECT_THAT(places_in(report),
               UnorderedElementsAre(
-                  "request-denied registry.yaml:6 denied", "webhook-refused widget.yaml:5 refused",
+                  "request-denied registry.yaml:6 denied", "webhook-refused widget.yaml:6 refused",
                   "controller-exits values.yaml:2 exits", "controller-unsettled registry.yaml:18 restless",
                   "hook-failed registry.yaml:22 hook", "resource-failed widget.yaml:5 failed",
                   "health-check-failed check.yaml:12 unhealthy", "work-not-done base.yaml:14 idle",
@@ -220,6 +220,7 @@ TEST_F(OnClusterLiveUpgrade, FailsTheCheckOfABumpWhoseChartLosesAPermission) {
   const Value report = report_of("check HEAD");
   EXPECT_EQ(report["status"].text(), "1");
   EXPECT_THAT(places_in(report), Contains("request-denied registry.yaml:6 widgets"));
+  EXPECT_THAT(report["summary"].text(), HasSubstr("rolled back on simulated nodes, with real controllers"));
 
   const process::Result without_images = process::run(command("check HEAD --images none"));
   EXPECT_EQ(without_images.status, 0) << without_images.out;

@@ -109,10 +109,13 @@ std::string summary_of(const verdict::Result& result, const InstalledTree& insta
   return join(parts, "; ");
 }
 
-// Once for each move, with the first of its pairs. Returns what the summary says of it.
-std::string simulate(const std::vector<Pair>& pairs, const UpgradeSimulator& simulator, Examination& examination) {
+// By component, old version and new version.
+using SimulatedUpgrades = std::map<Strings, SimulatedUpgrade>;
+
+// Once for each move, with the first of its pairs.
+SimulatedUpgrades simulate(const std::vector<Pair>& pairs, const UpgradeSimulator& simulator, Examination& examination) {
   std::set<Strings> moves;
-  std::vector<SimulatedUpgrade> runs;
+  SimulatedUpgrades runs;
   for (const Pair& pair : pairs) {
     if (!simulator || !pair.before->rendered() || !pair.after->rendered()) continue;
     if (!moves.insert({pair.after->name(), pair.before->chart->str(), pair.after->chart->str()}).second) continue;
@@ -120,13 +123,20 @@ std::string simulate(const std::vector<Pair>& pairs, const UpgradeSimulator& sim
     append(examination.findings, run.findings);
     append(examination.not_covered, run.not_covered);
     append(examination.basis, run.basis);
-    if (run.has_run) runs.push_back(run);
+    if (!run.recipe.empty()) runs.insert({{pair.after->name(), pair.before->chart->version, pair.after->chart->version}, run});
   }
   if (simulator) examination.counts.push_back({"simulations", Value::count(runs.size())});
+  return runs;
+}
+
+std::string outcome_of(const SimulatedUpgrades& runs) {
+  const auto any_run = [&](bool SimulatedUpgrade::*fact) {
+    return std::ranges::any_of(runs, [&](const auto& each) { return each.second.*fact; });
+  };
   if (runs.empty()) return "not simulated";
-  if (std::ranges::any_of(runs, &SimulatedUpgrade::has_failed)) return "failed on simulated nodes";
+  if (any_run(&SimulatedUpgrade::has_failed)) return "failed on simulated nodes";
   return fmt::format("installed, upgraded and rolled back on simulated nodes{}",
-                     std::ranges::any_of(runs, &SimulatedUpgrade::is_real) ? ", with real controllers" : "");
+                     any_run(&SimulatedUpgrade::is_real) ? ", with real controllers" : "");
 }
 
 }  // namespace
@@ -182,11 +192,15 @@ verdict::Result check_upgrades(const install::Workspace& before, const install::
                            [](const Pair& pair) { return resolve::named_among(pair.recipes).size(); });
   Examination examination{
       .findings = upgrade.findings, .basis = basis_of(after.renderer()), .not_covered = upgrade.not_covered};
-  const std::string simulation = simulate(upgrade.bumps, simulator, examination);
+  const SimulatedUpgrades runs = simulate(upgrade.bumps, simulator, examination);
+  for (Value& move : upgrade.moves) {
+    const auto run = runs.find({move["component"].text(), move["from"].text(), move["to"].text()});
+    if (run != runs.end()) move = move.with("simulation", fmt::format("in {}: {}", run->second.recipe, outcome_of({*run})));
+  }
   return {.check = "upgrades",
           .summary = upgrade.changed == 0 ? "no chart's render differs in a recipe that both trees have"
                                           : fmt::format("{} from the base's; {}",
-                                                        count_of(upgrade.changed, "changed render"), simulation),
+                                                        count_of(upgrade.changed, "changed render"), outcome_of(runs)),
           .examined = after.installed().recipes().size(),
           .findings = examination.findings,
           .basis = examination.basis,
@@ -198,7 +212,7 @@ verdict::Result check_upgrades(const install::Workspace& before, const install::
 verdict::Result check_upgrade(const Upgrade& upgrade, const policy::Policy& policy, const Options& options) {
   Examination examination = upgrade.compare(policy.kubernetes_floor);
   Examination simulated;
-  const std::string simulation = simulate(upgrade.pairs(), options.simulate_upgrade, simulated);
+  const std::string simulation = outcome_of(simulate(upgrade.pairs(), options.simulate_upgrade, simulated));
   append(examination.findings, simulated.findings);
   append(examination.counts, simulated.counts);
   verdict::Result result = result_of(upgrade.after(), std::move(examination));

@@ -74,6 +74,7 @@ rules:
 live:
   runs:
     - {kind: Deployment, names: [kai-operator, "*/kai-scheduler/*"]}
+  # In a namespace of its own, since Kueue takes every job in one that has a default queue.
   work:
     - each: "['gang', 'job']"
       let:
@@ -99,16 +100,16 @@ live:
         gang:
           - apiVersion: scheduling.run.ai/v2alpha2
             kind: PodGroup
-            metadata: {name: first-gang, namespace: default}
+            metadata: {name: first-gang, namespace: first-kai}
             spec: {queue: "${queue}", minMember: 2}
         members: >-
           ${[{apiVersion: 'v1', kind: 'Pod', spec: pod,
-              metadata: {name: 'first-gang-' + name, namespace: 'default', labels: labels,
+              metadata: {name: 'first-gang-' + name, namespace: 'first-kai', labels: labels,
                          annotations: {'pod-group-name': 'first-gang'}}} for name in ['a', 'b']]}
         job:
           - apiVersion: batch/v1
             kind: Job
-            metadata: {name: first-job, namespace: default, labels: "${labels}"}
+            metadata: {name: first-job, namespace: first-kai, labels: "${labels}"}
             spec: {parallelism: 2, completions: 2, template: {metadata: {labels: "${labels}"}, spec: "${pod}"}}
       what: a ${item} in KAI's queue ${queue}
       needs: ["*/scheduler", "*/binder", "*/podgrouper"]

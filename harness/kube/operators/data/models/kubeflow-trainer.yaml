@@ -42,7 +42,7 @@ live:
       objects:
         - apiVersion: trainer.kubeflow.org/v1alpha1
           kind: TrainJob
-          metadata: {name: "${name}", namespace: "${item.metadata.namespace or 'default'}"}
+          metadata: {name: "${name}", namespace: "${item.metadata.namespace or 'first-trainer'}"}
           spec:
             runtimeRef: {name: "${item.metadata.name}", kind: "${item.kind}"}
             trainer: {numNodes: 1, resourcesPerNode: {limits: {nvidia.com/gpu: "1"}}}
