@@ -147,7 +147,8 @@ class DeployerRun {
     if (install_.action != Action::install && !versions_of({{"helm", helm}})["helm"].text().starts_with("3."))
       arguments.emplace_back("--force-conflicts");
     if (install_.action == Action::roll_back) {
-      append(arguments, {"--namespace", step.target_namespace, "--", step.helm_name, std::to_string(install_.revisions.at(step.helm_name))});
+      append(arguments, {"--namespace", step.target_namespace, "--", step.helm_name,
+                         std::to_string(install_.revisions.at(step.helm_name))});
       return {helm, arguments};
     }
     if (install_.action == Action::upgrade) arguments.emplace_back("--install");

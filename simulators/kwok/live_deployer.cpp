@@ -259,7 +259,8 @@ ObjectFindings deploy(LiveCluster& cluster, const LiveStack& live, const Strings
                               .patience = live.patience(),
                               .log = settings.log,
                               .action = action,
-                              .takes = takes, .revisions = revisions,
+                              .takes = takes,
+                              .revisions = revisions,
                               .unawaited = unawaited})
       .problems;
 }

@@ -59,7 +59,8 @@ class UpgradeRun {
     if (!step(fmt::format("upgrading from {} to {}", version_in(before_), version_in(after_)), after_, upgraded,
               Action::upgrade))
       return finish(true);
-    append(faults_, changes_between(old_state, state_of(after_), changed_.front(), nodes_of(expected_effects(before_.stack).machines)));
+    append(faults_, changes_between(old_state, state_of(after_), changed_.front(),
+                                    nodes_of(expected_effects(before_.stack).machines)));
     step(fmt::format("rolling back from {} to {}", version_in(after_), version_in(before_)), before_, changed_,
          Action::roll_back);
     return finish(true);

@@ -30,8 +30,8 @@ bool is_meant_to_last(const Object& object) {
          object.kind() == "PersistentVolumeClaim";
 }
 
-void add_recreated_and_restarted(const ById& before, const ById& after, const std::string& moved, const cluster::Nodes& nodes,
-                                 ObjectFindings& found) {
+void add_recreated_and_restarted(const ById& before, const ById& after, const std::string& moved,
+                                 const cluster::Nodes& nodes, ObjectFindings& found) {
   Strings restarted;
   for (const auto& [id, now] : after) {
     if (!before.contains(id)) continue;
@@ -94,9 +94,11 @@ Strings changes_of_operands(const ById& before, const ById& after) {
 
 }  // namespace
 
-ObjectFindings changes_between(const ClusterState& before, const ClusterState& after, const std::string& moved, const cluster::Nodes& nodes) {
+ObjectFindings changes_between(const ClusterState& before, const ClusterState& after, const std::string& moved,
+                               const cluster::Nodes& nodes) {
   ObjectFindings found;
-  add_recreated_and_restarted(by_id(before.installed, before.made), by_id(after.installed, after.made), moved, nodes, found);
+  add_recreated_and_restarted(by_id(before.installed, before.made), by_id(after.installed, after.made), moved, nodes,
+                              found);
   std::map<std::string, std::pair<ById, ById>> sides;
   for (const ReleaseObject& each : before.made) sides[each.component].first[kube::id_of(each.object)] = each;
   for (const ReleaseObject& each : after.made) sides[each.component].second[kube::id_of(each.object)] = each;

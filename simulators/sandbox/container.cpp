@@ -18,7 +18,8 @@ void require_no_link_to(const Mount& mount, const std::vector<Mount>& all) {
     const fs::path volume = fs::canonical(fs::path("/proc/self/fd") / std::to_string(outer.source.get()));
     for (fs::path part = below; !part.empty(); part = part.parent_path()) {
       if (fs::is_symlink(volume / part))
-        cannot_run("not-examined", fmt::format("a pod is not run, since a link lies on the way to its mount {}", mount.target));
+        cannot_run("not-examined",
+                   fmt::format("a pod is not run, since a link lies on the way to its mount {}", mount.target));
     }
   }
 }

@@ -83,7 +83,8 @@ std::string ImageStore::describe() const {
 
 std::string ImageStore::crane(const std::string& reference, Strings arguments, std::string input) const {
   const process::Result result = process::run({.program = tools::require("crane", log_),
-                                               .arguments = std::move(arguments), .input = std::move(input),
+                                               .arguments = std::move(arguments),
+                                               .input = std::move(input),
                                                .timeout = std::chrono::minutes(20)});
   if (result.ok()) return result.out;
   const std::size_t complaint = result.err.rfind("Error: ");

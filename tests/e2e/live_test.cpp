@@ -73,13 +73,13 @@ TEST_F(OnClusterLive, NamesEachFaultAtItsLine) {
 
   const Value report = report_of("kwok test --lane live --record eks");
   EXPECT_EQ(report["status"].text(), "1");
-  EXPECT_THAT(places_in(report),
-              UnorderedElementsAre(
-                  "request-denied registry.yaml:6 denied", "webhook-refused widget.yaml:6 refused",
-                  "controller-exits values.yaml:2 exits", "controller-unsettled registry.yaml:18 restless",
-                  "hook-failed registry.yaml:22 hook", "resource-failed widget.yaml:5 failed",
-                  "health-check-failed check.yaml:12 unhealthy", "work-not-done base.yaml:14 idle",
-                  "model-differs registry.yaml:38 differs"))
+  EXPECT_THAT(
+      places_in(report),
+      UnorderedElementsAre("request-denied registry.yaml:6 denied", "webhook-refused widget.yaml:6 refused",
+                           "controller-exits values.yaml:2 exits", "controller-unsettled registry.yaml:18 restless",
+                           "hook-failed registry.yaml:22 hook", "resource-failed widget.yaml:5 failed",
+                           "health-check-failed check.yaml:12 unhealthy", "work-not-done base.yaml:14 idle",
+                           "model-differs registry.yaml:38 differs"))
       << yaml::to_json(report["findings"]);
   EXPECT_THAT(message_of(report, "request-denied"),
               AllOf(HasSubstr("patch daemonsets.apps"), HasSubstr("ClusterRole denied")));

@@ -128,7 +128,8 @@ void LiveProject::add_operator(const std::string& name, const std::string& value
   };
   add("recipes/registry.yaml", registry_entry);
   add("recipes/overlays/base.yaml",
-      "    - {name: NAME, valuesFile: components/NAME/values.yaml, manifestFiles: [components/NAME/manifests/widget.yaml]}\n");
+      "    - {name: NAME, valuesFile: components/NAME/values.yaml, manifestFiles: "
+      "[components/NAME/manifests/widget.yaml]}\n");
   write(fmt::format("recipes/components/{}/values.yaml", name),
         fmt::format("image: {}\n{}\n", registry_.image(), values));
   write(fmt::format("recipes/components/{}/manifests/widget.yaml", name),

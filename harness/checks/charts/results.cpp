@@ -113,7 +113,8 @@ std::string summary_of(const verdict::Result& result, const InstalledTree& insta
 using SimulatedUpgrades = std::map<Strings, SimulatedUpgrade>;
 
 // Once for each move, with the first of its pairs.
-SimulatedUpgrades simulate(const std::vector<Pair>& pairs, const UpgradeSimulator& simulator, Examination& examination) {
+SimulatedUpgrades simulate(const std::vector<Pair>& pairs, const UpgradeSimulator& simulator,
+                           Examination& examination) {
   std::set<Strings> moves;
   SimulatedUpgrades runs;
   for (const Pair& pair : pairs) {
@@ -123,7 +124,8 @@ SimulatedUpgrades simulate(const std::vector<Pair>& pairs, const UpgradeSimulato
     append(examination.findings, run.findings);
     append(examination.not_covered, run.not_covered);
     append(examination.basis, run.basis);
-    if (!run.recipe.empty()) runs.insert({{pair.after->name(), pair.before->chart->version, pair.after->chart->version}, run});
+    if (!run.recipe.empty())
+      runs.insert({{pair.after->name(), pair.before->chart->version, pair.after->chart->version}, run});
   }
   if (simulator) examination.counts.push_back({"simulations", Value::count(runs.size())});
   return runs;
@@ -195,7 +197,8 @@ verdict::Result check_upgrades(const install::Workspace& before, const install::
   const SimulatedUpgrades runs = simulate(upgrade.bumps, simulator, examination);
   for (Value& move : upgrade.moves) {
     const auto run = runs.find({move["component"].text(), move["from"].text(), move["to"].text()});
-    if (run != runs.end()) move = move.with("simulation", fmt::format("in {}: {}", run->second.recipe, outcome_of({*run})));
+    if (run != runs.end())
+      move = move.with("simulation", fmt::format("in {}: {}", run->second.recipe, outcome_of({*run})));
   }
   return {.check = "upgrades",
           .summary = upgrade.changed == 0 ? "no chart's render differs in a recipe that both trees have"

@@ -13,7 +13,7 @@ namespace aicr::charts {
 // What a cluster has shown of one pair's upgrade and rollback.
 struct SimulatedUpgrade {
   Findings findings{};
-  std::string recipe{};  // In which it has run, if it has.
+  std::string recipe{};     // In which it has run, if it has.
   bool has_failed = false;  // A step has stopped.
   bool is_real = false;     // Some controller or hook ran from its image.
   Strings basis{};

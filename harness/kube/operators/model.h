@@ -57,7 +57,7 @@ struct Model {
   std::string digest{};
   ObjectSelector workload{};  // The operator's own.
   std::vector<Rule> rules{};
-  std::string rules_text{};  // What they say, without comments and layout.
+  std::string rules_text{};            // What they say, without comments and layout.
   std::vector<ObjectSelector> runs{};  // The workloads that the live lane runs.
   std::vector<Clause> work{};          // What it gives them to do.
   Value document{};                    // For the fields that are plain data.

@@ -32,7 +32,8 @@ TEST_P(OnClusterOrigin, ServesRealHelmAndGitAtTheBundlesOwnAddresses) {
 
   origin.commit({{"old.yaml", [] { return "old"; }}});
   origin.commit({{"new.yaml", [] { return "new"; }}});
-  process::Command clone = through("git", "-c http.proxyAuthMethod=basic clone --branch main https://git.invalid/a.git clone");
+  process::Command clone =
+      through("git", "-c http.proxyAuthMethod=basic clone --branch main https://git.invalid/a.git clone");
   process::Command stranger = clone;
   stranger.environment["https_proxy"] = "http://" + std::string(after_last(clone.environment["https_proxy"], '@'));
   EXPECT_FALSE(process::run(stranger).ok());

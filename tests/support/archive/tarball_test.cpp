@@ -31,9 +31,11 @@ TEST(Tarball, IsExtractedWithoutWritingOutsideItsFolder) {
   fs::create_directory(folder.path() / "outside");
   fs::create_symlink(folder.path() / "outside", folder.path() / "in/link");
   fs::create_symlink("../../../up", folder.path() / "in/climbing");
-  process::output_of({"tar", {"-cPf", "../all.tar", "--transform=s,^through,link/through,;s,^up,../up,", "climbing", "link", "through", "up", "twin"},
-       {},
-       folder.path() / "in"});
+  process::output_of({"tar",
+                      {"-cPf", "../all.tar", "--transform=s,^through,link/through,;s,^up,../up,", "climbing", "link",
+                       "through", "up", "twin"},
+                      {},
+                      folder.path() / "in"});
   EXPECT_EQ(tarball::extract(folder.path() / "all.tar", folder.path() / "out"), "");
   EXPECT_THAT(list_files(folder.path() / "out"), ElementsAre("climbing", "link/through", "twin", "up"));
   EXPECT_THAT(list_folder(folder.path() / "outside"), testing::IsEmpty());
