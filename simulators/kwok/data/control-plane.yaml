@@ -71,6 +71,8 @@ live:
       - --audit-log-maxsize=100000
     kube-controller-manager:
       - --controllers=garbagecollector,clusterrole-aggregation,namespace
+      # Deployers wait for the status of a PodDisruptionBudget.
+      - --controllers=disruption
   withoutStages: [start-pod, finish-pod]
   files:
     # The API server reaches a webhook only through the harness, also one that is named by a URL.

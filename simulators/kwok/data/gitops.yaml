@@ -51,13 +51,19 @@ argocd:
       kind: ConfigMap
       metadata: {name: argocd-cm, namespace: argocd, labels: {app.kubernetes.io/part-of: argocd}}
       data:
-        # Without this, a wave does not wait for its Applications.
+        # Without this, a wave does not wait for its Applications. One that is Degraded for a moment would fail it.
         resource.customizations.health.argoproj.io_Application: |
           local status = obj.status or {}
-          if status.history ~= nil and status.health ~= nil then return {status = status.health.status} end
-          return {status = "Progressing"}
-        # No server stands behind one.
-        resource.customizations.health.apiregistration.k8s.io_APIService: 'return {status = "Healthy"}'
+          local is_done = status.history ~= nil and status.health ~= nil and status.health.status == "Healthy"
+          return {status = is_done and "Healthy" or "Progressing"}
+        # No server, disk, load balancer or metric stands behind these.
+        resource.customizations.health.apiregistration.k8s.io_APIService: &healthy 'return {status = "Healthy"}'
+        resource.customizations.health.PersistentVolumeClaim: *healthy
+        resource.customizations.health.Service: *healthy
+        resource.customizations.health.networking.k8s.io_Ingress: *healthy
+        resource.customizations.health.autoscaling_HorizontalPodAutoscaler: *healthy
+        # Argo CD would look at a new one again only after minutes.
+        resource.customizations.health.apiextensions.k8s.io_CustomResourceDefinition: *healthy
     - apiVersion: v1
       kind: Secret
       metadata: {name: argocd-secret, namespace: argocd, labels: {app.kubernetes.io/part-of: argocd}}
@@ -104,7 +110,8 @@ argocd:
         containers:
           - name: application-controller
             image: *argocd
-            command: [argocd-application-controller, "--redis=redis:6379", "--repo-server=repo-server:8081"]
+            command: [argocd-application-controller, "--redis=redis:6379", "--repo-server=repo-server:8081",
+                      --persist-resource-health]
             env: [{name: ARGOCD_SYNC_WAVE_DELAY, value: "0"}]
   rootFile: app-of-apps.yaml
   releases: &applications {apiVersion: argoproj.io/v1alpha1, kind: Application}
@@ -123,6 +130,7 @@ argocd:
     says: >-
       ${self.status.conditions[0].message
         or (self.status.operationState.message if self.status.operationState.phase != 'Succeeded')
-        or join([one.kind + ' ' + one.name + ' stays ' + one.status for one in self.status.resources
-                 if one.status == 'OutOfSync'], ', ')
+        or join([one.kind + ' ' + one.name + ' stays ' + one.health.status
+                 + (' (' + one.health.message + ')' if one.health.message else '')
+                 for one in self.status.resources if one.health.status and one.health.status != 'Healthy'], ', ')
         or 'it stays ' + self.status.health.status}
