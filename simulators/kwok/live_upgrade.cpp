@@ -290,7 +290,7 @@ class UpgradeTrial {
     outcome_.is_real = evidence["ran"].size() > 0;
     outcome_.basis = live_basis(merged_evidence({evidence_of_plan(new_plan_), evidence.without("isInstalled")}));
     outcome_.basis.insert(outcome_.basis.begin(),
-                          fmt::format("{} was upgraded in {}", join(changed_, " with "), after_.name));
+                          fmt::format("The upgrade of {} was tried in {}", join(changed_, " with "), after_.name));
   }
 
   const Stack& before_;

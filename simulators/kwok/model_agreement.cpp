@@ -87,7 +87,7 @@ class ModelCheck {
       const bool is_same =
           field == "images" ? std::ranges::all_of(ours[field].items(), is_there) : ours[field] == theirs[field];
       if (!is_same)
-        parts.push_back(fmt::format("its {} is {}, not {}", field, shown(theirs[field]), shown(ours[field])));
+        parts.push_back(fmt::format("it has the {} {}, not {}", field, shown(theirs[field]), shown(ours[field])));
     }
     if (!parts.empty()) differ(kube::id_of(modelled), join(parts, "; "));
   }

@@ -23,7 +23,8 @@ rules:
       # One for each OS. The real name also holds a hash of the kernel's version.
       drivers: >-
         ${[{name: 'mofed-' + os[id] + os[release] + '-ds', part: spec.ofedDriver, selects: nic + os + kernel,
-            critical: true, gives: ['mofed'], realName: 'mofed-' + os[id] + os[release] + '-*-ds'}
+            critical: true, gives: ['mofed'], realName: 'mofed-' + os[id] + os[release] + '-*-ds',
+            tagEnd: '-' + os[id] + os[release] + '-' + nicNodes[0].labels['kubernetes.io/arch']}
            for os in unique([pick(node.labels, [id, release]) for node in nicNodes]) if os]}
       others:
         - name: rdma-shared-dp-ds
@@ -75,7 +76,9 @@ rules:
             affinity: "${{nodeAffinity: spec.nodeAffinity} if spec.nodeAffinity}"
             tolerations: ${spec.tolerations + [gpuToleration]}
             priorityClassName: ${'system-node-critical' if item.critical}
-            containers: [{name: main, image: "${image(item.part) or 'nvcr.io/nvidia/mellanox/' + item.name}"}]
+            containers:
+              - name: main
+                image: ${(image(item.part) or 'nvcr.io/nvidia/mellanox/' + item.name) + (item.tagEnd or '')}
         # Those with no selector serve the GPU nodes too, and a system node's taint may rightly keep them off it.
         belongs: ${'selected' if item.selects or spec.nodeAffinity else 'anywhere'}
         realName: ${item.realName}
