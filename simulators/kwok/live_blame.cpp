@@ -94,8 +94,7 @@ Location place_of(const Stack& stack, const bundle::Component& component, const 
   static const RE2 frame(R"(^.*?: (?:admission webhook "[^"]*" denied the request: )?)");
   std::string quote = problem.what;
   if (!RE2::Replace(&quote, frame, "")) quote.clear();
-  const Location named =
-      most_named_in(is_of_manifest ? object : component.values.all, quote, is_about_resource ? 1 : 2);
+  Location named = most_named_in(is_of_manifest ? object : component.values.all, quote, is_about_resource ? 1 : 2);
   if (quotes_a_cause && named.known()) return named;
   if (is_of_manifest && problem.code != "model-differs") return object["kind"].where();
   if (is_about_resource && component.ref["valuesFile"].exists()) return component.ref["valuesFile"].where();

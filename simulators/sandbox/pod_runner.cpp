@@ -154,9 +154,9 @@ void PodRunner::adopt(const cluster::Pod& pod) {
   const Value addresses =
       Value::map({{"podIP", fmt::format("127.77.{}.{}", number / 250, number % 250 + 1)}, {"hostIP", "127.0.0.1"}});
   const Value object = pod.object.with("status", addresses).with("apiVersion", "v1").with("kind", "Pod");
-  Strings containers = settings_.containers_to_run(object, pod.workload);
+  const Strings containers = settings_.containers_to_run(object, pod.workload);
   if (!containers.empty()) {
-    auto real = std::make_unique<RealPod>(surroundings_, object, pod.workload, std::move(containers),
+    auto real = std::make_unique<RealPod>(surroundings_, object, pod.workload, containers,
                                           settings_.folder / "pods" / uid_of(object));
     const std::lock_guard<std::mutex> lock(mutex_);
     real_.push_back(std::move(real));

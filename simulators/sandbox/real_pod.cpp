@@ -107,7 +107,7 @@ Value modelled_status(const Value& pod, bool has_ended) {
   return with_phase(status, pod, has_ended ? "Succeeded" : "Running", !has_ended);
 }
 
-RealPod::RealPod(const PodSurroundings& surroundings, const Value& pod, std::string workload, Strings containers,
+RealPod::RealPod(const PodSurroundings& surroundings, const Value& pod, std::string workload, const Strings& containers,
                  const fs::path& folder)
     : surroundings_(surroundings),
       pod_(pod),

@@ -45,7 +45,7 @@ Value modelled_status(const Value& pod, bool has_ended);
 class RealPod {
  public:
   // `pod` has its addresses. Of its containers, only those named in `containers` run.
-  RealPod(const PodSurroundings& surroundings, const Value& pod, std::string workload, Strings containers,
+  RealPod(const PodSurroundings& surroundings, const Value& pod, std::string workload, const Strings& containers,
           const fs::path& folder);
 
   PodReport report() const;

@@ -91,6 +91,20 @@ TEST_F(OnClusterLive, NamesEachFaultAtItsLine) {
               AllOf(HasSubstr("model: unhealthy"), Not(HasSubstr("differs")), Not(HasSubstr("denied"))));
 }
 
+// Argo CD would wait for it for ever.
+TEST_F(OnClusterLive, GivesADisruptionBudgetItsStatus) {
+  add_operator("sound");
+  replace("operators/sound.yaml", "  work:\n", R"(  work:
+    - what: a budget
+      objects:
+        - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: first, namespace: sound},
+           spec: {maxUnavailable: 1, selector: {matchLabels: {app: none}}}}
+      done: ${work[0].status.observedGeneration == 1}
+)");
+  const Value report = report_of("kwok test --lane live eks");
+  EXPECT_THAT(report["recipes"].items().front()["live"]["work"].item_texts(), Contains("a budget"));
+}
+
 TEST_F(OnClusterLive, ShowsASandboxNothingOfAUserWhoIsNotRoot) {
   const LoopbackServer server([](const httplib::Request&, httplib::Response&) {});
   const Strings look{"look-around", path("recipes/registry.yaml"), std::string(after_last(server.url(), ':'))};
