@@ -20,21 +20,27 @@ Value tool_row(const std::string& name, const std::optional<fs::path>& path, con
                      {"get", path ? Value() : Value(advice)}});
 }
 
+// Of a tool that the harness can install.
+Value pinned_tool_row(const std::string& name, const std::optional<fs::path>& path, const std::string& purpose) {
+  const std::string advice = "run `aicr-harness doctor --install`, or " + tools::install_advice(name);
+  const Value version = path ? Value(tools::version_of(name, *path)) : Value();
+  return tool_row(name, path, purpose, advice).with("version", version);
+}
+
 // Clusters do without these, so one that cannot be installed is only listed as missing.
 Values rows_of_live_lane(bool installs) {
   Values rows;
   std::optional<fs::path> bwrap;
   for (const std::string& name : tools::live_tools()) {
     std::optional<fs::path> path;
-    std::string advice = "run `aicr-harness doctor --install`, or " + tools::install_advice(name);
     try {
       path = installs ? tools::require(name, log_info) : tools::find(name);
     } catch (const Error& error) {
-      advice = error.what();
+      rows.push_back(tool_row(name, std::nullopt, "the live lane", error.what()));
+      continue;
     }
     if (name == "bwrap") bwrap = path;
-    rows.push_back(tool_row(name, path, "the live lane", advice)
-                       .with("version", path ? Value(tools::version_of(name, *path)) : Value()));
+    rows.push_back(pinned_tool_row(name, path, "the live lane"));
   }
   try {
     if (bwrap) sandbox::require_sandbox(*bwrap);
@@ -50,9 +56,7 @@ Exit run_doctor(const Invocation& invocation) {
   for (const std::string& name : tools::cluster_tools()) {
     const std::optional<fs::path> path = invocation.has("install") ? tools::require(name, log_info) : tools::find(name);
     complete = complete && path;
-    const Value row = tool_row(name, path, name == "helm" ? "charts and kwok" : "kwok",
-                               "run `aicr-harness doctor --install`, or " + tools::install_advice(name));
-    rows.push_back(row.with("version", path ? Value(tools::version_of(name, *path)) : Value()));
+    rows.push_back(pinned_tool_row(name, path, name == "helm" ? "charts and kwok" : "kwok"));
   }
   append(rows, rows_of_live_lane(invocation.has("install")));
   const std::string named = environment_variable("AICR_BIN");

@@ -43,7 +43,7 @@ void take_lines(kube::Objects& objects, const kube::Objects& own) {
 std::string Rendering::brief_complaint() const {
   std::string_view words = complaint;
   if (contains(words, "Error: ")) words = without_prefix(words.substr(words.find("Error: ")), "Error: ");
-  return shorten(join(split_words(words.substr(0, words.find("Use --debug"))), " "), 500);
+  return on_one_line(words.substr(0, words.find("Use --debug")), 500);
 }
 
 kube::Objects manifest_objects(const bundle::Release& release) {

@@ -1,6 +1,7 @@
 #include "simulators/kwok/live_cluster.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "simulators/kwok/bring_up.h"
 #include "simulators/kwok/live_deployer.h"
@@ -74,12 +75,9 @@ LiveCluster::LiveCluster(const LiveSettings& settings, std::vector<const LiveSta
       audit_(cluster_.plane().audit_log()),
       platform_(cluster_.plane(), *stacks_.front()->stack.models, stacks_.front()->stack.content.platform_definitions) {
   const ControlPlane& plane = cluster_.plane();
-  sandbox::RunnerSettings runner{plane.endpoint(),
-                                 plane.folder(),
-                                 plane.egress_socket(),
-                                 settings.bwrap,
-                                 *settings.images,
-                                 [this](const Value& pod, const std::string& workload) { return containers_of(pod, workload); }};
+  sandbox::RunnerSettings runner{plane.endpoint(),      plane.folder(),
+                                 plane.egress_socket(), settings.bwrap,
+                                 *settings.images,      std::bind_front(&LiveCluster::containers_of, this)};
   if (is_gitops(settings.deployer)) {
     std::vector<const bundle::Plan*> plans;
     for (const LiveStack* each : stacks_) plans.push_back(&*each->stack.plan);

@@ -237,9 +237,10 @@ ObjectFindings deploy(LiveCluster& cluster, const LiveStack& live, const Strings
   const LiveSettings& settings = cluster.settings();
   if (is_gitops(settings.deployer)) return GitOpsRun(cluster, live).run();
 
-  const auto revisions = superseded_revisions(cluster);
+  const bool rolls_back = action == DeployerInstall::Action::roll_back;
+  const auto revisions = rolls_back ? superseded_revisions(cluster) : std::map<std::string, std::int64_t>();
   const auto takes = [&](const bundle::Release& release, const ObjectFindings& failures) {
-    if (action == DeployerInstall::Action::roll_back && !revisions.contains(release.name)) return false;
+    if (rolls_back && !revisions.contains(release.name)) return false;
     const std::string& name = release.component->name;
     return has(components, name) &&
            std::ranges::none_of(failures, [&](const auto& each) { return needs(live, name, each.component); });

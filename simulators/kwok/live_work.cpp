@@ -72,8 +72,7 @@ Value create_missing(LiveCluster& cluster, Piece& piece) {
   for (const Value& object : piece.objects()) {
     if (!cluster.get(object).exists()) {
       if (const Value& space = object["metadata"]["namespace"]; space.exists())
-        cluster.api().create(
-            Value::map({{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", Value::map({{"name", space}})}}));
+        cluster.api().create(kube::namespace_object(space.text()));
       const cluster::Reply reply = cluster.api().create(object);
       if (!reply.ok()) piece.refusal = fmt::format("{} is refused: {}", kube::Object(object).title(), reply.message());
     }
@@ -121,9 +120,10 @@ kube::ObjectFinding not_done(LiveCluster& cluster, const LiveStack& live, const 
 
 std::map<std::string, Strings> give_work(LiveCluster& cluster, const LiveStack& live, LiveFaults& faults) {
   std::vector<Piece> pieces;
+  const Value settled_nodes = node_views(cluster, live.stack);
   for (const LiveComponent* component : live.judged) {
     if (std::ranges::none_of(faults[component->name], is_error))
-      append(pieces, pieces_of(live, *component, node_views(cluster, live.stack)));
+      append(pieces, pieces_of(live, *component, settled_nodes));
   }
   cluster.begin_work();
   std::set<std::string> earlier_pods;  // Some may be left of the same work before an upgrade.

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view registry_entry = R"(  - name: NAME
     healthCheck: {assertFile: checks/NAME/check.yaml}
-    helm: {defaultRepository: "https://charts.example.com", defaultChart: widgets, defaultVersion: 1.0.0, defaultNamespace: NAME}
+    helm: {defaultRepository: "https://charts.example.com", defaultChart: widgets, )"
+                                            R"(defaultVersion: 1.0.0, defaultNamespace: NAME}
     nodeScheduling: {system: {nodeSelectorPaths: [nodeSelector], tolerationPaths: [tolerations]}}
 )";
 

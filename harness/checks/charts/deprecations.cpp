@@ -99,7 +99,7 @@ std::string first_claim_in(const std::string& text) {
   const Strings lines = split_lines(text);
   const auto line = std::find_if(lines.begin(), lines.end(), speaks_of_deprecation);
   const auto start = std::find_if(line->begin(), line->end(), [](char c) { return is_alnum(c) || c == '`'; });
-  return shorten(join(split_words(std::string(start, line->end())), " "), 140);
+  return on_one_line(std::string(start, line->end()), 140);
 }
 
 // `above` is the path of a subchart's values.

@@ -15,7 +15,7 @@ bool was_not_run(const ValidatorTest& test) { return test.status == "skipped" ||
 std::string reason_of(const ValidatorTest& test) {
   std::string reason = test.message;
   if (trim(reason).empty() && !test.output.empty()) reason = test.output.back();
-  return trim(reason).empty() ? "no reason given" : shorten(join(split_words(reason), " "), 200);
+  return trim(reason).empty() ? "no reason given" : on_one_line(reason, 200);
 }
 
 Finding failure_of(const ValidatorTest& test) {
