@@ -47,6 +47,7 @@ Selector::Selector(const Catalog& catalog)
     : coverage_guard_(catalog.rules.follows("coverage-guard")),
       os_guard_(catalog.rules.follows("os-guard")),
       whole_query_os_guard_(catalog.rules.follows("whole-query-os-guard")),
+      joint_os_guard_(whole_query_os_guard_ && catalog.rules.follows("joint-os-guard")),
       base_profile_(catalog.base.spec()["profile"]) {
   for (const Layer& overlay : catalog.overlays) {
     if (overlay.matches_queries) ranked_.push_back(&overlay);
@@ -110,8 +111,10 @@ Selection Selector::select(const Criteria& query) const {
     return selection;
   }
   if (needs_os(query, selection.leaves, covering)) {
-    for (const Layer* overlay : layers_in(but_for_os - (whole_query_os_guard_ ? applied : os_fits)))
-      selection.os_choices.push_back(overlay->criteria[tree::os]);
+    for (const Layer* overlay : layers_in(but_for_os - (whole_query_os_guard_ ? applied : os_fits))) {
+      if (!joint_os_guard_ || uncovered_dimensions(query, {overlay}).empty())
+        selection.os_choices.push_back(overlay->criteria[tree::os]);
+    }
     sort_unique(selection.os_choices);
   }
   if (selection.os_choices.empty()) {

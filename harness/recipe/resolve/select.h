@@ -37,6 +37,7 @@ class Selector {
   bool coverage_guard_;
   bool os_guard_;
   bool whole_query_os_guard_;
+  bool joint_os_guard_;
   Value base_profile_;
   Values profiles_;  // For each of ranked_, the declaration that it has or inherits.
   Layers ranked_;    // Bit i of each set stands for ranked_[i].

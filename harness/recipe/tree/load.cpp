@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/recipe/tree/catalog.h"
+#include "harness/recipe/tree/profile_patch.h"
 #include "harness/recipe/tree/unknown_fields.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
@@ -83,6 +84,15 @@ bool is_newer_kind(const Loaded& loaded, const std::string& kind, const Checkout
   return checkout.mentions("pkg/recipe", kind).value_or(false);
 }
 
+void conform(const Value& content, const Checkout& checkout, Loaded& loaded) {
+  yaml::SchemaFindings findings;
+  const char* type = loaded.role == Role::registry ? "registry" : loaded.role == Role::mixin ? "mixin" : "overlay";
+  loaded.document = yaml::conform(content, schema(), type, findings);
+  append(loaded.refusals, findings.wrong);
+  if (!findings.unknown.empty())
+    sort_unknown_fields(loaded, findings.unknown, find_unknown_fields(content, type, checkout));
+}
+
 void load_file(const Tree& tree, const Checkout& checkout, Loaded& loaded, bool examining) {
   try {
     const Tree::Data& data = tree.read_data(loaded.file);
@@ -92,14 +102,21 @@ void load_file(const Tree& tree, const Checkout& checkout, Loaded& loaded, bool 
     }
     if (!check_kind(loaded, data.content, examining)) return;
     append(loaded.slips, data.slips);
-    yaml::SchemaFindings findings;
-    const char* type = loaded.role == Role::registry ? "registry" : loaded.role == Role::mixin ? "mixin" : "overlay";
-    loaded.document = yaml::conform(data.content, schema(), type, findings);
-    append(loaded.refusals, findings.wrong);
-    if (!findings.unknown.empty())
-      sort_unknown_fields(loaded, findings.unknown, find_unknown_fields(data.content, type, checkout));
+    conform(data.content, checkout, loaded);
   } catch (const Error& error) {
     append(loaded.faults, error.findings());
+  }
+}
+
+// The overlay stays the tree's, with more values.
+void apply_profile_patch(const Tree& tree, const Checkout& checkout, Loaded& loaded) {
+  try {
+    const Value patched = patched_overlay(tree, loaded.file);
+    if (!patched.exists()) return;
+    loaded = {.file = tree.versions_of(loaded.file.name).front(), .role = loaded.role, .slips = loaded.slips};
+    conform(patched, checkout, loaded);
+  } catch (const Error& error) {
+    loaded = {.file = loaded.file, .role = loaded.role, .faults = error.findings()};
   }
 }
 
@@ -154,7 +171,7 @@ Unknown unknown_version(const Loaded& loaded) {
           .layer = layer_name(loaded)};
 }
 
-void apply_rules(Catalog& catalog, std::vector<Loaded>& files) {
+void apply_rules(Catalog& catalog, const Checkout& checkout, std::vector<Loaded>& files) {
   Findings no_rules;
   catalog.rules =
       rules_of(files, no_rules).with(catalog.tree->paths().rule_choices).with(catalog.authority.rule_choices);
@@ -168,6 +185,8 @@ void apply_rules(Catalog& catalog, std::vector<Loaded>& files) {
     return;
   }
   for (Loaded& loaded : files) {
+    if (loaded.file.from_data && loaded.document.exists() && catalog.rules.follows("profile-patches"))
+      apply_profile_patch(*catalog.tree, checkout, loaded);
     if (loaded.role == Role::registry || !loaded.document.exists()) continue;
     if (is_newer_version(loaded.document["apiVersion"].text())) {
       loaded.unknown.push_back(unknown_version(loaded));
@@ -252,7 +271,7 @@ Catalog load(const TreePaths& paths, bool examining) {
   }
   const Checkout checkout(paths.recipes);
   parallel_for(files.size(), [&](std::size_t i) { load_file(*catalog.tree, checkout, files[i], examining); });
-  apply_rules(catalog, files);
+  apply_rules(catalog, checkout, files);
 
   std::map<std::string, Layer> overlays;
   std::map<std::string, Layer> mixins;

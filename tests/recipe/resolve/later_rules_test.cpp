@@ -261,5 +261,46 @@ TEST_F(LaterRules, RecordsWhatASnapshotSawWhereTheRecipeDependsOnIt) {
             data("{defaultStorageClassState: present, perconaOperatorState: unknown, rdmaNamespaceMode: exclusive}"));
 }
 
+TEST_F(LaterRules, AsksForAnOsOnlyIfAnOverlayStatesItWithAllOfTheQuery) {
+  turn("whole-query-os-guard", true);
+  overlay("h100", "criteria: {accelerator: h100}");
+  overlay("eks-ubuntu", "criteria: {service: eks, os: ubuntu}");
+  EXPECT_THAT(error("{service: eks, accelerator: h100}"), HasSubstr("needs --os ubuntu"));
+  turn("joint-os-guard", true);
+  EXPECT_EQ(error("{service: eks, accelerator: h100}"), "no error");
+  overlay("h100-eks-rhel", "criteria: {service: eks, accelerator: h100, os: rhel}");
+  EXPECT_THAT(error("{service: eks, accelerator: h100}"), testing::EndsWith("needs --os rhel"));
+}
+
+TEST_F(LaterRules, ALayerAddsValuesToAProfileAndChangesNothingElse) {
+  eks_has_profile("{a: {componentRefs: [{name: gpu, overrides: {size: 1}}]}}");
+  // A whole profile that the layer leaves alone marks the tree's generation.
+  write("recipes/overlays/aks.yaml", replace_all(read("recipes/overlays/eks.yaml"), "eks", "aks"));
+  write("layer/registry.yaml", "{apiVersion: aicr.run/v1alpha2, kind: ComponentRegistry, components: []}");
+  const auto patched = [&](const std::string& profile, bool is_on = true) {
+    write("layer/overlays/eks.yaml",
+          "apiVersion: aicr.run/v1alpha3\nkind: RecipeMetadata\nmetadata: {name: eks}\nspec:\n  profile: " + profile);
+    const Value choices = Value::map({{"profile-patches", Value::boolean(is_on)}});
+    return tree::load_catalog({.recipes = path("recipes"), .data = path("layer"), .rule_choices = choices});
+  };
+  const std::string sound = "{name: stack, values: {b: {componentRefs: [{name: gpu, overrides: {size: 2}}]}}}";
+  tree::Criteria query = tree::Criteria::from_value(data("{service: eks}"));
+  EXPECT_EQ(resolve::resolve_query(patched(sound), query).component("gpu")["overrides"]["size"].as_integer(), 1);
+  query.profile = "stack=b";
+  const Value size = resolve::resolve_query(patched(sound), query).component("gpu")["overrides"]["size"];
+  EXPECT_EQ(size.as_integer(), 2);
+  EXPECT_THAT(size.where().str(), testing::EndsWith("layer/overlays/eks.yaml:5"));
+  EXPECT_THAT(error_of([&] { patched(sound, false); }), HasSubstr("without a profile"));
+
+  const std::map<std::string, std::string> refusals{{replace_all(sound, "b:", "a:"), "has 'a' already"},
+                                                    {replace_all(sound, "stack", "other"), "write 'stack'"},
+                                                    {replace_all(sound, "values", "default: b, values"), "'default'"},
+                                                    {replace_all(sound, "size", "other"), "the same paths"},
+                                                    {"{name: stack}", "lists none"}};
+  for (const auto& refusal : refusals) {
+    EXPECT_THAT(error_of([&] { patched(refusal.first); }), AllOf(StartsWith("bad-profile"), HasSubstr(refusal.second)));
+  }
+}
+
 }  // namespace
 }  // namespace aicr::test

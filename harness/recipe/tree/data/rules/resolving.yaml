@@ -5,6 +5,9 @@ os-guard:
 whole-query-os-guard:
   about: In place of os-guard, the OS may be left open only where one overlay states all the rest of the query.
   since: v1alpha3
+joint-os-guard:
+  about: Under whole-query-os-guard, only an overlay that states an OS and all of the query makes the OS necessary.
+  since: v1beta1
 coverage-guard:
   about: A query is refused if no overlay that applies states one of its criteria.
   since: v1alpha3
@@ -55,6 +58,9 @@ tcpxo-interfaces-required:
   since: v1beta1
 strict-profiles:
   about: A profile may have no dotted key, empty map, inconsistent optional reference or values that differ only by case.
+  since: v1beta1
+profile-patches:
+  about: A layer's overlay that holds only a profile adds its values to the tree's overlay of the same path.
   since: v1beta1
 one-gpu-advertiser:
   about: Under a profile that decides who advertises GPUs, exactly one advertiser is on and its settings are locked.
