@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "harness/checks/lint/stages.h"
+#include "harness/recipe/bundle/derived_values.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/expression/rules.h"
 #include "harness/support/version/loose.h"
@@ -76,6 +77,7 @@ class RecipeContent {
   RecipeContent(const Inspection& inspection, const Recipe& recipe, std::string name)
       : inspection_(inspection), recipe_(recipe), name_(std::move(name)) {
     for (const Entry& role : content_facts()["roles"].entries()) roles_[role.key] = in_role(role.value.item_texts());
+    derive_values();
     for (const std::string& each : setting_names()) variables_.emplace_back(each, setting(each).value);
     variables_.emplace_back("criteria", criteria_of(inspection, name_));
     variables_.emplace_back("check", Value());
@@ -102,6 +104,27 @@ class RecipeContent {
   }
 
  private:
+  // The bundler writes some values from the recipe's other components. If it refuses to, they are unknown, and the
+  // refusal is a finding of its own.
+  void derive_values() {
+    static const bundle::Options no_flags = bundle::parse_options({});
+    const tree::Catalog& catalog = inspection_.catalog;
+    Values refs;
+    for (const auto& named : recipe_.components) refs.push_back(named.second->ref);
+    try {
+      const resolve::Recipe resolved = inspection_.matrix.recipe_for(recipe_.route->first_query);
+      const Value surroundings = bundle::surroundings_of(catalog, no_flags, resolved, refs);
+      for (const auto& [name, component] : recipe_.components) {
+        values_[component] = surroundings[name].exists()
+                                 ? bundle::with_derived_values(component->ref, catalog.component(name), {},
+                                                               surroundings[name], component->values)
+                                 : component->values;
+      }
+    } catch (const Error&) {
+      values_.clear();
+    }
+  }
+
   Setting setting(const std::string& name) const {
     if (roles_.contains(name)) {
       const Component* component = roles_.at(name);
@@ -143,8 +166,9 @@ class RecipeContent {
 
   Setting from_values(const Value& definition) const {
     const Component* component = roles_.at(definition["of"].text());
-    if (component == nullptr || !component->values.exists()) return {};
-    const Value written = yaml::get_path(component->values, yaml::parse_path(definition["value"].text())).or_absent();
+    if (!values_.contains(component)) return {};
+    const yaml::Path path = yaml::parse_path(definition["value"].text());
+    const Value written = yaml::get_path(values_.at(component), path).or_absent();
     return {written.or_else(default_of(definition, *component)), component};
   }
 
@@ -166,6 +190,7 @@ class RecipeContent {
   const Recipe& recipe_;
   std::string name_;
   std::map<std::string, const Component*> roles_;  // Null where the recipe has none.
+  std::map<const Component*, Value> values_;       // As they are bundled.
   expression::Variables variables_;
 };
 

@@ -20,10 +20,36 @@ bool is_missing(const Hazard& hazard) {
   return hazard.kind == Hazard::Kind::missing || hazard.kind == Hazard::Kind::unproved;
 }
 
+// From the name of a CRD to the components whose charts have it, as each one's crds.yaml lists them.
+using ChartDefinitions = std::multimap<std::string, std::string>;
+
+ChartDefinitions chart_definitions(Inspection& inspection) {
+  const tree::Tree& tree = *inspection.catalog.tree;
+  ChartDefinitions definitions;
+  for (const auto& entry : inspection.catalog.registry) {
+    const tree::TreeFile* file = tree.find("components/" + entry.first + "/crds.yaml");
+    if (file == nullptr) continue;
+    inspection.attempt([&] {
+      for (const Value& chart : tree.read_data(*file).content["charts"].items()) {
+        for (const Value& name : chart["crds"].items()) definitions.emplace(name.text(), entry.first);
+      }
+    });
+  }
+  return definitions;
+}
+
+// A CRD is named by the plural of its kind, which an object does not tell.
+bool defines(const std::string& definition, const kube::Object& object) {
+  const std::string kind = lower(object.kind());
+  const Strings plurals{kind, kind + "s", kind + "es", std::string(without_suffix(kind, "y")) + "ies"};
+  return has(plurals, without_suffix(definition, "." + object.group()));
+}
+
 class RecipeOrder {
  public:
-  RecipeOrder(const Inspection& inspection, const Recipe& recipe, const Guesses& guesses)
-      : inspection_(inspection), recipe_(recipe) {
+  RecipeOrder(const Inspection& inspection, const Recipe& recipe, const Guesses& guesses,
+              const ChartDefinitions& definitions)
+      : inspection_(inspection), recipe_(recipe), definitions_(definitions) {
     for (const auto& named : recipe.components) add_steps(*named.second, guesses.at(named.second));
     for (std::size_t step = 0; step < steps_.size(); ++step) add_edges(step);
   }
@@ -68,6 +94,9 @@ class RecipeOrder {
 
   Strings listed_owners(const kube::Object& object) const {
     Strings owners;
+    for (const auto& [definition, component] : definitions_) {
+      if (defines(definition, object)) owners.push_back(component);
+    }
     for (const Value* table : {&inspection_.policy.spec["crdOwners"], &facts()["crdOwners"]}) {
       append(owners, (*table)[object.group() + "/" + object.kind()].item_texts());
       append(owners, (*table)[object.group()].item_texts());
@@ -192,6 +221,7 @@ class RecipeOrder {
   // A dependency that the table of owners does not know may be newer than it, and install the CRD.
   const Component* unlisted_dependency(const Component& component) const {
     Strings listed;
+    for (const auto& definition : definitions_) listed.push_back(definition.second);
     for (const Entry& group : facts()["crdOwners"].entries()) append(listed, group.value.item_texts());
     for (const Value& edge : component.ref["dependencyRefs"].items()) {
       const Component* other = recipe_.find(edge.text());
@@ -227,6 +257,7 @@ class RecipeOrder {
 
   const Inspection& inspection_;
   const Recipe& recipe_;
+  const ChartDefinitions& definitions_;
   std::vector<order::Step> steps_;
   // These two have an entry for each step.
   std::vector<const order::Contents*> contents_;
@@ -242,8 +273,10 @@ class RecipeOrder {
 void check_prerequisites(Inspection& inspection) {
   Guesses guesses;
   for (const Component& component : inspection.components) guesses.try_emplace(&component, component);
-  const auto found = parallel_map(
-      inspection.recipes, [&](const Recipe& recipe) { return RecipeOrder(inspection, recipe, guesses).prove(); });
+  const ChartDefinitions definitions = chart_definitions(inspection);
+  const auto found = parallel_map(inspection.recipes, [&](const Recipe& recipe) {
+    return RecipeOrder(inspection, recipe, guesses, definitions).prove();
+  });
   for (std::size_t i = 0; i < found.size(); ++i) {
     for (const Finding& finding : found[i]) inspection.adopt(finding, inspection.recipes[i].route->reach());
   }

@@ -97,5 +97,17 @@ TEST(LintContent, WarnsOfAValuesFileThatIsNamedForAnotherService) {
               ElementsAre(HasSubstr("values-aks.yaml is named for the service aks")));
 }
 
+TEST(LintContent, ReadsWhatTheBundlerWritesFromTheRegistry) {
+  const ContentProject project(
+      data("{checks: ai-service-metrics, prometheus-adapter: '{}', kube-prometheus-stack: '{}',"
+           " gpu-operator: '{dcgmExporter: {serviceMonitor: {enabled: true}}}'}"),
+      "");
+  EXPECT_THAT(brief(project.content_findings()), ElementsAre(HasSubstr("only its own release's")));
+  project.replace("recipes/registry.yaml", "    displayName: kube-prometheus-stack\n",
+                  "    telemetry: {promqlServer: {namespaceSelectorPaths: [spaces], scrapeClassesPath: classes,\n"
+                  "      monitorSelectorPaths: [prometheus.prometheusSpec.serviceMonitorSelector]}}\n");
+  EXPECT_THAT(brief(project.content_findings()), IsEmpty());
+}
+
 }  // namespace
 }  // namespace aicr::test

@@ -249,5 +249,21 @@ TEST_F(Lint, LetsNoPolicyExcuseAFaultThatHidesAFile) {
   EXPECT_THAT(brief(concluded().gaps), ElementsAre(StartsWith("repeated-name")));
 }
 
+TEST(LintOrder, TakesTheOwnerOfAKindFromItsListOfCrds) {
+  const Project project;
+  project.write("recipes/components/tuning/manifests/policy.yaml",
+                "{apiVersion: example.com/v1, kind: FabricPolicy, metadata: {name: main}}\n");
+  const auto findings_with = [&](const std::string& crd, const std::string& edges) {
+    project.write("recipes/components/certs/crds.yaml", "charts: [{chart: certs, crds: [" + crd + "]}]\n");
+    project.overlay("aks", "criteria: {service: aks}\ncomponentRefs: [{name: tuning, dependencyRefs: " + edges +
+                               ", manifestFiles: [components/tuning/manifests/policy.yaml]}]");
+    return brief(lint::lint_tree(project.tree(), {}).findings);
+  };
+  const auto unordered = Contains(HasSubstr("does not wait for 'certs'"));
+  EXPECT_THAT(findings_with("fabricpolicies.example.com", "[]"), unordered);
+  EXPECT_THAT(findings_with("fabricpolicies.example.com", "[certs]"), Not(unordered));
+  EXPECT_THAT(findings_with("fabrics.example.com", "[]"), Not(unordered));
+}
+
 }  // namespace
 }  // namespace aicr::test

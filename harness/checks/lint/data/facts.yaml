@@ -44,7 +44,8 @@ removalWords: [remove, removal, removed, drop, unpin, revert, revisit, until, on
 prerequisiteKinds: [ConfigMap, Secret, ServiceAccount, PriorityClass, RuntimeClass, PersistentVolumeClaim]
 
 # For an API group, or group/Kind, the components or charts that install its CRDs. The first that a recipe has is the owner.
-# CRDs in the tree's own manifests are found without this table, and a policy's `crdOwners` adds to it.
+# CRDs in the tree's own manifests, or in a component's crds.yaml, are found without this table, and a policy's
+# `crdOwners` adds to it.
 crdOwners:
   agentgateway.dev: [agentgateway-crds]
   cert-manager.io: [cert-manager]
@@ -56,6 +57,7 @@ crdOwners:
   monitoring.coreos.com: [prometheus-operator-crds, kube-prometheus-stack]
   nfd.k8s-sigs.io: [nfd, node-feature-discovery, nfd-ocp-olm, gpu-operator]
   nfd.openshift.io: [nfd-ocp-olm]
+  nodewright.nvidia.com: [nodewright-operator, nodewright]
   nvidia.com/ClusterPolicy: [gpu-operator, gpu-operator-ocp-olm]
   nvidia.com/NVIDIADriver: [gpu-operator, gpu-operator-ocp-olm]
   nvidia.com/DynamoGraphDeployment: [dynamo-crds, dynamo-platform]
