@@ -243,6 +243,8 @@ Value BareCluster::to_value() const {
 
 bool may_be_doubled(const std::string& software) { return matches_any(node_facts()["mayBeDoubled"], software); }
 
+bool yields_to_provider(const std::string& software) { return matches_any(node_facts()["yieldsToProvider"], software); }
+
 Strings all_software() { return node_facts()["software"].item_texts(); }
 
 cluster::Node node_of(const operators::Machine& machine) {

@@ -70,6 +70,7 @@ class Profiles {
 // All that a provider can supply.
 Strings all_software();
 bool may_be_doubled(const std::string& software);
+bool yields_to_provider(const std::string& software);
 
 cluster::Node node_of(const operators::Machine& machine);
 cluster::Nodes nodes_of(const operators::Machines& machines);

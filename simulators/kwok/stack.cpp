@@ -9,6 +9,7 @@
 #include "harness/verdict/evidence/evidence.h"
 #include "simulators/kwok/chain.h"
 #include "simulators/kwok/control_plane.h"
+#include "simulators/kwok/demands.h"
 #include "simulators/kwok/suppliers.h"
 
 namespace aicr::kwok {
@@ -270,6 +271,7 @@ void StackMaker::complete(Stack& made) const {
     // Other scenarios size their workloads for the usual nodes.
     if (made.is_general || !made.criteria.sets(tree::accelerator) || made.scenario->name != "default")
       made.bare.other_shapes.clear();
+    meet_demands(made.bare, made.plan->recipe);
     install_components(made, key);
     add_provider_software(made);
     add_default_software(made, catalog_);

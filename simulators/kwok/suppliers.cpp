@@ -7,6 +7,7 @@
 
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
+#include "simulators/kwok/demands.h"
 
 namespace aicr::kwok {
 namespace {
@@ -62,7 +63,8 @@ void add_default_software(Stack& stack, const tree::Catalog& catalog) {
   const Value& defaults = stack.bare.default_software;
   if (defaults.size() == 0) return;
 
-  Strings settings;
+  // Those that switch the provider's software off.
+  Strings settings = demanded_labels(stack.plan->recipe);
   for (const operators::Supply& own : operators::assume_all_run(*stack.models, stack.content.objects).supplies) {
     const std::string& setting = defaults[own.software].text();
     if (setting.empty() || may_be_doubled(own.software) || has(settings, setting)) continue;
@@ -70,7 +72,7 @@ void add_default_software(Stack& stack, const tree::Catalog& catalog) {
     // A configuration profile is how a recipe says who owns the GPU stack.
     const bool is_said = stack.plan->recipe.metadata["selectedProfile"].exists() ||
                          names_setting(stack, catalog, own.cause.component, setting);
-    if (!is_said) {
+    if (!is_said || has(settings, "!" + split(setting, '=').front())) {
       stack.doubled_software.push_back(own.software);
       continue;
     }
@@ -171,7 +173,9 @@ void Suppliers::add_doubled(const std::string& thing, const std::vector<Supplier
     problem.advice = "switch one of them off";
   } else if (has(stack_.doubled_software, thing)) {
     problem.subject += " of " + service;
-    problem.what = fmt::format("is a second {}, beside the one that {} runs by default", thing, service);
+    problem.is_minor = yields_to_provider(thing);
+    problem.what = fmt::format("is a second {}, beside the one that {} runs by default{}", thing, service,
+                               problem.is_minor ? ", so it steps aside and its pin has no effect" : "");
     problem.advice = fmt::format("switch it off, or say in a constraint or a comment of the overlay that nodes need {}",
                                  stack_.bare.default_software[thing].text());
   } else if (is_providers(thing) && !thing.starts_with("Scheduler ")) {

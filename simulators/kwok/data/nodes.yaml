@@ -5,6 +5,8 @@ rareSoftware: [driver-installer, mofed]
 
 # A second copy of these does no harm.
 mayBeDoubled: [toolkit]
+# A recipe's copy of these steps aside where the host has one, as k8s-driver-manager does. The node works without it.
+yieldsToProvider: [driver]
 
 # Bare metal. A recipe that names no service is tried on its nodes.
 plainService: generic

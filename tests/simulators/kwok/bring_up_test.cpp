@@ -250,5 +250,36 @@ TEST_F(BringUp, AFailedHealthCheckYieldsOnlyToItsOwnCause) {
               ElementsAre(StartsWith("pod-unbound"), StartsWith("health-check-failed")));
 }
 
+TEST_F(BringUp, ADriverThatStepsAsideForTheProvidersIsAWarning) {
+  replace("recipes/overlays/aks.yaml", "--gpu-driver none", "something");
+  const verdict::RecipeResult result = trial({}, "aks");
+  EXPECT_THAT(errors(result), IsEmpty());
+  EXPECT_THAT(brief(result.findings), Contains(AllOf(HasSubstr("supplied-twice"), HasSubstr("steps aside"))));
+}
+
+TEST_F(BringUp, GpuNodesCarryWhatTheRecipeDemandsOfThem) {
+  const std::string agent = ref_with_workload(
+      "DaemonSet", "nodeSelector: {example.com/own: 'true', feature.node.kubernetes.io/system-os_release.ID: rocky}");
+  EXPECT_THAT(errors(trial({agent})), ElementsAre(StartsWith("daemonset-no-nodes")));
+  replace("recipes/overlays/trial.yaml", "  componentRefs:",
+          "  constraints: [{name: NodeTopology.gpu-nodes.label, value: example.com/own=true},\n"
+          "                {name: OS.release.ID, value: rocky}]\n  componentRefs:");
+  EXPECT_THAT(errors(run("trial")), IsEmpty());
+}
+
+TEST_F(BringUp, ADemandedLabelDecidesWhetherTheProvidersPluginRuns) {
+  const auto demanding = [&](const std::string& label, const std::string& own_plugin) {
+    trial({"name: gpu-operator, overrides: {devicePlugin: {enabled: " + own_plugin + "}}"}, "gke");
+    replace("recipes/overlays/trial.yaml", "  componentRefs:",
+            "  constraints: [{name: NodeTopology.gpu-nodes.label, value: '" + label + "'}]\n  componentRefs:");
+    return errors(run("trial"));
+  };
+  const std::string key = "gke-no-default-nvidia-gpu-device-plugin";
+  EXPECT_THAT(demanding(key + "=true", "true"), IsEmpty());
+  EXPECT_THAT(demanding(key + "=true", "false"), ElementsAre(StartsWith("gpu-chain-broken")));
+  EXPECT_THAT(demanding("!" + key, "true"), ElementsAre(StartsWith("supplied-twice")));
+  EXPECT_THAT(demanding("!" + key, "false"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace aicr::test
