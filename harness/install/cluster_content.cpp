@@ -119,6 +119,9 @@ ClusterContent content_of(const InstalledComponents& components, const std::stri
   }
   apply_scopes_of_custom_kinds(content, models);
   content.unmodelled = operators::limits_of(models, content.objects);
+  for (const kube::ObjectFinding& limit : content.unmodelled) {
+    if (limit.code == "not-examined") content.incomplete.try_emplace(limit.component, "no model knows its operator");
+  }
   return content;
 }
 

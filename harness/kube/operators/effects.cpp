@@ -42,39 +42,6 @@ Effects until_settled(const Models& models, Effects effects, const Next& next) {
   return effects;
 }
 
-bool is_covered(const Models& models, const std::string& group, const std::string& kind) {
-  for (const auto& model : models.all()) {
-    for (const Rule& rule : model->rules) {
-      if (rule.subject.group == group && rule.subject.kind == kind) return true;
-    }
-    for (const Value& pattern : model->document["passive"][group].items()) {
-      if (glob_matches(pattern.text(), kind)) return true;
-    }
-  }
-  return false;
-}
-
-bool is_modelled_group(const Models& models, const std::string& group) {
-  return std::any_of(models.all().begin(), models.all().end(), [&](const auto& model) {
-    return model->document["passive"][group].exists() ||
-           std::any_of(model->rules.begin(), model->rules.end(),
-                       [&](const Rule& rule) { return rule.subject.group == group; });
-  });
-}
-
-// Operators share groups, as all of NVIDIA's do, so a component is modelled only if a model knows its workload.
-Strings modelled_components(const Models& models, const Inventory& inventory) {
-  Strings components;
-  for (const auto& model : models.all()) {
-    const auto found = inventory.find(model->workload.kind);
-    if (found == inventory.end()) continue;
-    for (const Known& known : found->second) {
-      if (is_selected(known, model->workload)) add_once(components, known.origin.component);
-    }
-  }
-  return components;
-}
-
 }  // namespace
 
 bool Effects::same_as(const Effects& other) const {
@@ -126,33 +93,6 @@ Effects assume_all_run(const Models& models, const std::vector<ReleaseObject>& i
   // The others may be about the imagined node.
   std::erase_if(effects.findings, [](const kube::ObjectFinding& one) { return one.code != "operator-missing"; });
   return effects;
-}
-
-kube::ObjectFindings limits_of(const Models& models, const std::vector<ReleaseObject>& installed) {
-  Strings operators;
-  for (const ReleaseObject& one : installed) {
-    if (one.object["kind"].text() == "Deployment") add_once(operators, one.component);
-  }
-  Strings spoken_for = modelled_components(models, inventory_of(installed));
-  kube::ObjectFindings limits;
-  for (const ReleaseObject& one : installed) {
-    const kube::Object object(one.object);
-    if (!object.is_built_in() && !is_covered(models, object.group(), object.kind())) {
-      limits.push_back({.code = "not-simulated",
-                        .component = one.component,
-                        .object = kube::id_of(one.object),
-                        .what = "has no model, so what its operator makes of it is not simulated"});
-    }
-    if (!object.is_crd() || has(spoken_for, one.component)) continue;
-    const std::string group = object.name().substr(object.name().find('.') + 1);
-    if (!has(operators, one.component) && is_modelled_group(models, group)) continue;
-    spoken_for.push_back(one.component);
-    limits.push_back({.code = "not-simulated",
-                      .component = one.component,
-                      .object = group,
-                      .what = "is served by an operator with no model, so the pods that it makes are not simulated"});
-  }
-  return limits;
 }
 
 }  // namespace aicr::operators

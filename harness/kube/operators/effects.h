@@ -95,7 +95,8 @@ Effects settle(const Models& models, const std::vector<ReleaseObject>& installed
 // With no cluster: settles on one imagined GPU node that has all software, and on which every pod runs.
 Effects assume_all_run(const Models& models, const std::vector<ReleaseObject>& installed);
 
-// The custom resources and operators that no model covers. An operator is known by the API group of its CRDs.
+// The custom resources and operators that no model covers, and the models that no longer fit their operators. A kind
+// belongs to the component that installs its CRD.
 kube::ObjectFindings limits_of(const Models& models, const std::vector<ReleaseObject>& installed);
 
 }  // namespace aicr::operators

@@ -340,5 +340,62 @@ TEST_F(OperatorChain, WithNoClusterEveryOperandIsMadeEvenWithoutNfd) {
   EXPECT_EQ(effects.statuses["ClusterPolicy ns/policy"]["state"].text(), "ready");
 }
 
+TEST_F(OperatorChain, ANodeSaysThatItsDriverIsUpToDateOnlyWhereTheOperatorUpgradesIt) {
+  const std::map<std::string, std::string> states{{"{driver: {upgradePolicy: {autoUpgrade: true}}}", "upgrade-done"},
+                                                  {"{driver: {upgradePolicy: {autoUpgrade: false}}}", ""},
+                                                  {"{driver: {enabled: false}}", ""},
+                                                  {"{driver: {useNvidiaDriverCRD: true}}", "upgrade-done"}};
+  for (const auto& [policy, state] : states) {
+    installed.clear();
+    add_gpu_stack(policy);
+    add_resource("nvidia.com/v1alpha1", "NVIDIADriver", "default", "{}");
+    settle();
+    EXPECT_EQ(label("nvidia.com/gpu-driver-upgrade-state"), state) << policy;
+  }
+}
+
+TEST_F(OperatorChain, NfdFollowsTheCustomRulesOfItsWorker) {
+  const auto label_by = [&](const std::string& vendor, const std::string& core) {
+    installed.clear();
+    add_workload("Deployment", "nfd-master");
+    add_workload("DaemonSet", "nfd-worker", "{tolerations: [{operator: Exists}], volumes: [{configMap: {name: c}}]}");
+    add("{kind: ConfigMap, metadata: {name: c, namespace: ns}, data: {c: '{core: " + core +
+        ", sources: {custom: [{labels: {nic: here}, matchAny: [{matchFeatures: [{feature: pci.device,"
+        " matchExpressions: {vendor: {op: In, value: [" +
+        vendor + "]}}}]}]}]}}'}}");
+    settle();
+    return label("feature.node.kubernetes.io/nic");
+  };
+  EXPECT_EQ(label_by("15b3", "{}"), "here");
+  EXPECT_EQ(label_by("1d0f", "{}"), "");
+  EXPECT_EQ(label_by("15b3", "{labelSources: [all, -custom]}"), "");
+}
+
+TEST_F(OperatorChain, ANodeWrightIsJudgedAsASkyhookIs) {
+  add_workload("Deployment", "nodewright-controller-manager");
+  add_resource("nodewright.nvidia.com/v1alpha1", "NodeWright", "tuning", "{}");
+  add_resource("nodewright.nvidia.com/v1alpha1", "NodeWright", "lost", "{nodeSelectors: {matchLabels: {no: such}}}");
+  settle();
+  EXPECT_THAT(made_names("DaemonSet"), ElementsAre("tuning-packages"));
+  EXPECT_THAT(complaints(), ElementsAre(StartsWith("operator-failed NodeWright ns/lost")));
+}
+
+TEST_F(OperatorChain, ACollectorGetsTheWorkloadOfItsMode) {
+  add_workload("Deployment", "opentelemetry-operator");
+  const auto add_collector = [&](const char* name, const char* spec) {
+    add_resource("opentelemetry.io/v1beta1", "OpenTelemetryCollector", name, spec);
+  };
+  add_collector("plain", "{}");
+  add_collector("beside", "{mode: sidecar}");
+  add_collector("gateway", "{mode: statefulset, replicas: 2, targetAllocator: {enabled: true, nodeSelector: {a: b}}}");
+  add_collector("agent", "{mode: daemonset, tolerations: [{operator: Exists}]}");
+  settle();
+  EXPECT_THAT(made_names("Deployment"), ElementsAre("gateway-targetallocator", "plain-collector"));
+  EXPECT_THAT(made_names("Deployment", "system"), ElementsAre("plain-collector"));
+  EXPECT_THAT(made_names("DaemonSet", "gpu"), ElementsAre("agent-collector"));
+  EXPECT_EQ(made("gateway-collector").object["kind"].text(), "StatefulSet");
+  EXPECT_EQ(made("gateway-collector").object["spec"]["replicas"].as_integer(), 2);
+}
+
 }  // namespace
 }  // namespace aicr::test

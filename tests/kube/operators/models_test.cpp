@@ -103,5 +103,29 @@ TEST(OperatorModels, StateWhatTheyDoNotCover) {
   EXPECT_THAT(subjects, ElementsAre("serving: nvidia.com", "serving: Graph chat"));
 }
 
+TEST(OperatorModels, SayWhenTheyNoLongerFitTheirOperator) {
+  const Models models =
+      only_model("operator: {kind: Deployment, names: [widgets]}\nrules: [{for: {group: a.example, kind: Widget}}]");
+  const auto limits = [&](const char* workload, const char* group, const char* kind, bool is_used = true) {
+    std::vector<operators::ReleaseObject> installed{
+        {data(fmt::format("{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: {}}}}}", workload)), "operator"},
+        {data(fmt::format("{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,"
+                          " metadata: {{name: all.{0}}}, spec: {{group: {0}, names: {{kind: {1}}}}}}}",
+                          group, kind)),
+         "operator"}};
+    if (is_used)
+      installed.push_back({data(fmt::format("{{apiVersion: {}/v1, kind: {}, metadata: {{name: x}}}}", group, kind))});
+    Strings found;
+    for (const kube::ObjectFinding& limit : operators::limits_of(models, installed))
+      found.push_back(limit.code.str() + " " + limit.object);
+    return found;
+  };
+  EXPECT_THAT(limits("widgets", "a.example", "Widget"), IsEmpty());
+  EXPECT_THAT(limits("widgets", "a.example", "Widget", false), IsEmpty());
+  EXPECT_THAT(limits("widgets", "b.example", "Gadget"), Contains("model-unmatched Gadget x"));
+  EXPECT_THAT(limits("widgets", "b.example", "Gadget", false), ElementsAre("model-unmatched Deployment widgets"));
+  EXPECT_THAT(limits("renamed", "a.example", "Widget"), ElementsAre("not-examined Deployment renamed"));
+}
+
 }  // namespace
 }  // namespace aicr::test

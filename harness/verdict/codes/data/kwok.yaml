@@ -114,6 +114,15 @@ model-unchecked:
   fix: >-
     Run `aicr-harness kwok test --lane live --record` on a recipe with that pin, and commit operators/agreements.yaml.
     Where the operator differs, a corrected copy in operators/ beside the tree replaces the built-in model.
+model-unmatched:
+  narrowsPass: true
+  severity: warning
+  summary: An operator's model does not know the kinds that its chart defines
+  why: >-
+    The operator has renamed or added a kind since its model was written, so faults in such resources go unseen.
+  fix: >-
+    Put a copy of the model in operators/ beside the tree. Add a rule for the kind, or list it under `passive` if it makes
+    no pods.
 gpu-stack-assumed:
   narrowsPass: true
   kind: limit

@@ -232,6 +232,10 @@ rules:
                   and '15b3' in node.hardware.pci}
             needs: ${['driver', 'toolkit'] if item.usesGpus else ['mofed'] if waitsForMofed else item.needs}
             gives: ${item.gives}
+            labels:
+              nvidia.com/gpu-driver-upgrade-state: >-
+                ${'upgrade-done' if item.label == 'driver' and not sandbox
+                  and spec.driver.upgradePolicy.autoUpgrade != false}
           - when: item.label == 'gpu-feature-discovery' and node.hardware.gpu
             needs: [driver, toolkit]
             labels:
@@ -326,6 +330,10 @@ rules:
         tolerationsPath: spec.tolerations
         nodes:
           - gives: ${[] if forVms else ['driver']}
+            labels:
+              nvidia.com/gpu-driver-upgrade-state: >-
+                ${'upgrade-done' if not forVms and not objects.ClusterPolicy[0].spec.sandboxWorkloads.enabled
+                  and (spec.upgradePolicy or objects.ClusterPolicy[0].spec.driver.upgradePolicy).autoUpgrade != false}
     nodes:
       - when: ownerLabel and node.name in [one.name for one in owned]
         labels:

@@ -10,7 +10,7 @@ passive:
 advice:
   feature.node.kubernetes.io/*: >-
     NFD sets this label only where its worker runs, for the PCI classes and fields in the worker's configuration or
-    by a NodeFeatureRule
+    by a rule of its `sources.custom` or of a NodeFeatureRule
 rules:
   - for: {kind: DaemonSet, names: [nfd-worker, "*node-feature-discovery-worker"]}
     let:
@@ -20,7 +20,7 @@ rules:
            and map.metadata.namespace == self.metadata.namespace for key in keys(map.data)][0]}
       listed: ${config.core.labelSources or config.core.sources or ['all']}
       sources: >-
-        ${[source for source in ['pci', 'system', 'kernel']
+        ${[source for source in ['pci', 'system', 'kernel', 'custom']
            if ('all' in listed or source in listed) and not ('-' + source) in listed]}
       classes: ${[lower(class) + '*' for class in config.sources.pci.deviceClassWhitelist or ['03', '0b40', '12']]}
       fields: >-
@@ -30,11 +30,14 @@ rules:
       devices:
         10de: {vendor: 10de, class: "0302", device: "2330"}
         15b3: {vendor: 15b3, class: "0207", device: "1021"}
-      # Of NodeFeatureRules, those that ask only for a PCI vendor and class are followed. Any device number matches.
+      rules: >-
+        ${[rule for resource in objects.NodeFeatureRule for rule in resource.spec.rules]
+          + (config.sources.custom if 'custom' in sources)}
+      # Those that ask only for a PCI vendor and class are followed. Any device number matches.
       pciRules: >-
-        ${[{labels: rule.labels, wants: rule.matchFeatures[0].matchExpressions}
-           for resource in objects.NodeFeatureRule for rule in resource.spec.rules
-           if [term.feature for term in rule.matchFeatures] == ['pci.device']]}
+        ${[{labels: rule.labels, wants: match.matchFeatures[0].matchExpressions}
+           for rule in rules for match in ([rule] if not rule.matchAny else rule.matchAny if not rule.matchFeatures)
+           if [term.feature for term in match.matchFeatures] == ['pci.device']]}
     nodes:
       - each: "[devices[vendor] for vendor in node.hardware.pci]"
         when: ('pci' in sources) and matches(item.class, classes)

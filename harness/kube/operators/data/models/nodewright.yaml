@@ -10,13 +10,15 @@ operator:
           "*/skyhook/operator", "*/nodewright/operator"]
 passive:
   skyhook.nvidia.com: [DeploymentPolicy]
+  nodewright.nvidia.com: [DeploymentPolicy]
 rules:
-  - for: {group: skyhook.nvidia.com, kind: Skyhook}
+  - &packages
+    for: {group: skyhook.nvidia.com, kind: Skyhook}
     let:
       selector: ${spec.nodeSelectors}
       taint: >-
         ${[variable.value for container in operator.spec.template.spec.containers for variable in container.env
-           if variable.name == 'RUNTIME_REQUIRED_TAINT'][0] or 'skyhook.nvidia.com'}
+           if variable.name == 'RUNTIME_REQUIRED_TAINT'][0] or split(self.apiVersion, '/')[0]}
       selected: ${[node.name for node in nodes if hasLabels(node.labels, selector.matchLabels)]}
     complain:
       - when: not selected
@@ -45,5 +47,7 @@ rules:
         tolerationsPath: spec.additionalTolerations
     status:
       status: complete
+  - <<: *packages
+    for: {group: nodewright.nvidia.com, kind: NodeWright}
 live:
   without: [kube-rbac-proxy]
