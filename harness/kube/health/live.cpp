@@ -52,6 +52,8 @@ Value workload_status(const std::string& kind, PodCounts pods, std::size_t wante
                        {"replicas", Value::count(all)},
                        {"availableReplicas", Value::count(pods.running)},
                        {"collisionCount", Value::count(0)},
+                       {"currentRevision", "first"},
+                       {"updateRevision", "first"},
                        {"currentReplicas", unless_zero(all)},
                        {"updatedReplicas", unless_zero(all)},
                        {"readyReplicas", unless_zero(pods.running)}});

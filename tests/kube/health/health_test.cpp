@@ -166,6 +166,16 @@ TEST_F(HealthCheck, CountsWhatOperatorsMakeAndStatesALimitWithNoModel) {
   EXPECT_THAT(beside_server(operand), IsEmpty());
 }
 
+TEST_F(HealthCheck, KnowsThatANewStatefulSetHasOneRevision) {
+  add(workload("StatefulSet", "store"));
+  const auto revisions = [&](const std::string& comparison) {
+    const std::string expression = "(status.currentRevision " + comparison + " status.updateRevision): true";
+    return beside_server(step("assert", "StatefulSet", "name: store, namespace: demo", expression));
+  };
+  EXPECT_THAT(revisions("=="), IsEmpty());
+  EXPECT_THAT(revisions("!="), Not(IsEmpty()));
+}
+
 TEST_F(HealthCheck, JudgesNothingOfAComponentWhoseChartIsMissing) {
   cluster_ = {};
   cluster_.mark_incomplete("app", "its chart is not at hand");

@@ -20,8 +20,8 @@ rewritten:
 
 # Fields that a real object may have and a simulated one lacks.
 unsimulatedStatus:
-  [containerID, currentRevision, hostIP, imageID, lastProbeTime, lastTransitionTime, lastUpdateTime, message, podIP,
-   podIPs, qosClass, reason, startTime, startedAt, storedVersions, updateRevision, acceptedNames, completionTime]
+  [containerID, hostIP, imageID, lastProbeTime, lastTransitionTime, lastUpdateTime, message, podIP, podIPs, qosClass,
+   reason, startTime, startedAt, storedVersions, acceptedNames, completionTime]
 unsimulatedLabels:
   [app.kubernetes.io/managed-by, apps.kubernetes.io/pod-index, controller-revision-hash, job-name,
    batch.kubernetes.io/job-name, kubernetes.io/metadata.name, pod-template-generation, pod-template-hash,

@@ -22,6 +22,8 @@ spec:
     driverMajor: "580"
     driverMinor: "126"
   pci: [15b3]
+  labels:
+    nvidia.com/gpu: "true" # from the node's bootstrap
   provides: [driver, toolkit]
   byDefault:
     # A node label. Removing the NvidiaGpuPlugin add-on does the same for the whole cluster.
