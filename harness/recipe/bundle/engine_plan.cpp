@@ -6,6 +6,7 @@
 
 #include "harness/recipe/bundle/engine_files.h"
 #include "harness/recipe/bundle/read.h"
+#include "harness/recipe/bundle/validations.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/relocate.h"
@@ -140,12 +141,16 @@ Plan Planner::plan(const resolve::Recipe& recipe) const {
   const tree::Authority& authority = catalog_.authority;
   const Values& compared = authority.compared_flags;
   const bool is_vouched_for = authority.agrees && options_.aicr_only.empty() &&
-                              std::find(compared.begin(), compared.end(), options_.flags) != compared.end();
+                              std::find(compared.begin(), compared.end(), options_.flags) != compared.end() &&
+                              !needs_lacking_validation(catalog_, recipe);
   if (authority.aicr && !is_vouched_for)
     return engine_plans_.get(recipe.to_document(), [&] { return plan_by_engine(recipe); });
   require_implemented(options_);
   require_known(catalog_, recipe);
-  return plan_alone(recipe);
+  Plan plan = plan_alone(recipe);
+  // In a comparison, aicr's own answer tells what such a function does.
+  if (!authority.compared) require_blocking_validations_run(plan);
+  return plan;
 }
 
 Plan Planner::plan_by_engine(const resolve::Recipe& recipe) const {
@@ -162,6 +167,8 @@ Plan Planner::plan_by_engine(const resolve::Recipe& recipe) const {
     own_faults = error.findings();
   }
   if (!helm->refusal.empty()) {
+    // One entry of a baseline then serves whichever of the two bundles.
+    if (!own_faults.empty() && own_faults.front().code == "validation-failed") fail_on_errors(own_faults);
     fail_on_errors({tree::refusal_finding(
         "bundle", helm->refusal, own_faults.empty() ? Location() : own_faults.front().where,
         fmt::format("aicr refuses to bundle this recipe: {}; mend the tree or the flags", helm->refusal))});

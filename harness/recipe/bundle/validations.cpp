@@ -3,10 +3,11 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <map>
+#include <cmath>
 
 #include "harness/recipe/bundle/plan.h"
 #include "harness/recipe/bundle/special_cases.h"
+#include "harness/recipe/bundle/syntax.h"
 #include "harness/support/base/regex.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/expression/rules.h"
@@ -54,50 +55,74 @@ Value shown(const Values& given, const Location& /*where*/) {
   return given[0].exists() ? shorten(yaml::to_inline(given[0]), 80) : "nothing";
 }
 
+Value coalesced(const Values& given, const Location& /*where*/) {
+  const Value& value = given[0];
+  if (!value.exists()) return given[1];
+  if (value.is_map() && given[1].is_map()) return yaml::merge(given[1], value, yaml::Nulls::delete_everywhere);
+  return value.is_nothing() ? Value() : value;
+}
+
+Value is_whole_within(const Values& given, const Location& /*where*/) {
+  const double number = given[0].as_real();
+  const Values& bounds = given[1].items();
+  return Value::boolean(given[0].is_number() && number == std::trunc(number) && number >= bounds.at(0).as_real() &&
+                        number <= bounds.at(1).as_real());
+}
+
+// "1.21" for v1.21.2@sha256:...; absent for what has no such numbers.
+Value minor_of(const Values& given, const Location& /*where*/) {
+  const Strings parts = split(without_prefix(split(given[0].text() + "@", '@').front(), "v"), '.');
+  return given[0].is_string() && parts.size() >= 2 ? Value(parts[0] + "." + parts[1]) : Value();
+}
+
 expression::Functions own_functions() {
   using Given = const Values&;
   using Where = const Location&;
   static const std::vector<expression::Function> functions{
       {"breaks", 2, some_text_breaks},
+      {"coalesced", 2, coalesced},
       {"fits", 2, some_item_fits},
       {"isBlank", 1, [](Given given, Where) { return Value::boolean(is_blank(given[0])); }},
+      {"isDuration", 1, [](Given given, Where) { return Value::boolean(is_positive_duration(given[0].text())); }},
       {"isDynamic", 2, is_dynamic},
+      {"isObjectName", 1, [](Given given, Where) { return Value::boolean(is_kubernetes_name(given[0].text())); }},
       {"isPatternList", 1, is_pattern_list},
+      {"isText", 1, [](Given given, Where) { return Value::boolean(given[0].is_string() && !is_blank(given[0])); }},
+      {"isWhole", 2, is_whole_within},
+      {"minorOf", 1, minor_of},
       {"rendersSubchart", 2,
        [](Given given, Where) { return Value::boolean(renders_subchart(given[0], given[1].text())); }},
       {"show", 1, shown},
+      {"squeezed", 1, [](Given given, Where) { return Value(join(split_words(given[0].text()), " ")); }},
       {"valueAt", 2,
        [](Given given, Where) -> Value { return yaml::get_path(given[0], yaml::parse_path(given[1].text())); }}};
   return functions;
 }
 
-struct Validation {
-  expression::Expression unless;
-  std::vector<expression::Rule> rules{};
-};
-using Validations = std::map<std::string, Validation, std::less<>>;
+const Value& definitions() {
+  static const Value content = yaml::read_builtin("harness/recipe/bundle/data/validations.yaml");
+  return content;
+}
 
-struct Definitions {
-  Validations by_component;
-  Validations by_function;
+struct Row {
+  expression::Expression unless;  // A row with one has nothing else.
+  expression::Expression each{};
+  expression::Rule rule{};
 };
 
-const Definitions& definitions() {
-  static const Definitions parsed = [] {
-    const Value content = yaml::read_builtin("harness/recipe/bundle/data/validations.yaml");
-    const expression::Language language({"self", "shipped", "declared", "recipe", "flags"}, content["terms"],
+// Parsed on first use, since a tree names few of them.
+const std::vector<Row>& rows_of(const Value& definition) {
+  static Memo<const Value*, std::vector<Row>> parsed;
+  return parsed.get(&definition, [&] {
+    const expression::Language language({"self", "shipped", "declared", "recipe", "flags", "data", "item"},
+                                        yaml::merge(definitions()["terms"], definition["terms"], yaml::Nulls::kept),
                                         own_functions());
-    const auto read = [&](const Value& written) {
-      Validations validations;
-      for (const Entry& entry : written.entries()) {
-        Validation& validation = validations[entry.key] = {language.expression(entry.value["unless"])};
-        for (const Value& row : entry.value["rules"].items()) validation.rules.push_back(language.rule(row));
-      }
-      return validations;
-    };
-    return Definitions{read(content["always"]), read(content["functions"])};
-  }();
-  return parsed;
+    std::vector<Row> rows;
+    if (definition["unless"].exists()) rows.push_back({language.expression(definition["unless"])});
+    for (const Value& row : definition["rules"].items())
+      rows.push_back({language.expression(row["unless"]), language.expression(row["each"]), language.rule(row)});
+    return rows;
+  });
 }
 
 Value as_variable(const Component& component) {
@@ -118,15 +143,35 @@ bool meets_conditions(const Value& conditions, const Value& criteria) {
 
 bool blocks(const Value& listed) { return lower(listed["severity"].text()) == "error"; }
 
+bool is_lacking(const Value& listed) { return !definitions()["functions"][listed["function"].text()].exists(); }
+
+// For the first item that the row's `when` holds for.
+std::optional<expression::Breach> first_breach(const Row& row, expression::Variables& variables) {
+  if (row.each.is_absent()) return row.rule.apply(variables);
+  const Value items = expression::evaluate(row.each, variables);
+  for (const Value& item : items.items()) {
+    variables.emplace_back("item", item);
+    std::optional<expression::Breach> breach = row.rule.apply(variables);
+    variables.pop_back();
+    if (breach) return breach;
+  }
+  return std::nullopt;
+}
+
 // From the first rule that holds. `listed` is the registry's item.
-std::optional<Finding> first_finding(const Validation& validation, const Value& listed, const Component& component,
-                                     expression::Variables& variables) {
-  if (expression::holds(validation.unless, variables)) return std::nullopt;
-  for (const expression::Rule& rule : validation.rules) {
-    const std::optional<expression::Breach> breach = rule.apply(variables);
+std::optional<Finding> first_finding(const Value& definition, const Value& listed, const Component& component,
+                                     expression::Variables variables) {
+  variables.emplace_back("data", definition["data"]);
+  for (const Row& row : rows_of(definition)) {
+    if (!row.unless.is_absent()) {
+      if (expression::holds(row.unless, variables)) break;
+      continue;
+    }
+    const std::optional<expression::Breach> breach = first_breach(row, variables);
     if (!breach) continue;
-    Finding finding{.code = Code::named(rule.row["code"].text()).value_or(Code("validation-failed")),
-                    .severity = rule.row["blocks"].is_true() || blocks(listed) ? Severity::error : Severity::warning,
+    const bool is_error = row.rule.row["blocks"].or_else(definition["blocks"]).is_true() || blocks(listed);
+    Finding finding{.code = Code::named(row.rule.row["code"].text()).value_or(Code("validation-failed")),
+                    .severity = is_error ? Severity::error : Severity::warning,
                     .where = breach->where.known() ? breach->where : listed.or_else(component.ref["name"]).where(),
                     .message = component.name + " " + breach->message};
     if (finding.code == "validation-failed") {
@@ -150,17 +195,34 @@ Finding not_checked(const Component& component, const Value& listed) {
 
 }  // namespace
 
-Strings validation_function_names() {
-  Strings names;
-  for (const auto& named : definitions().by_function) names.push_back(named.first);
-  return names;
+Strings validation_function_names() { return definitions()["functions"].keys(); }
+
+bool needs_lacking_validation(const tree::Catalog& catalog, const resolve::Recipe& recipe) {
+  const auto is_needed = [&](const Value& listed) {
+    return is_lacking(listed) && meets_conditions(listed["conditions"], recipe.criteria);
+  };
+  return std::ranges::any_of(recipe.components(), [&](const Value& ref) {
+    return std::ranges::any_of(catalog.component(ref["name"].text())["validations"].items(), is_needed) &&
+           resolve::is_enabled(ref);
+  });
+}
+
+void require_blocking_validations_run(const Plan& plan) {
+  for (const Component* component : plan.components) {
+    for (const Value& listed : component->registry_entry["validations"].items()) {
+      if (!is_lacking(listed) || !blocks(listed) || !meets_conditions(listed["conditions"], plan.recipe.criteria))
+        continue;
+      const Finding unchecked = not_checked(*component, listed);
+      cannot_run("unknown-rule", unchecked.message, unchecked.where);
+    }
+  }
 }
 
 Strings unmet_validations(const tree::Catalog& catalog, const resolve::Recipe& recipe) {
   Strings places;
   for (const Value& ref : recipe.components()) {
     for (const Value& listed : catalog.component(ref["name"].text())["validations"].items()) {
-      if (blocks(listed) && !meets_conditions(listed["conditions"], recipe.criteria))
+      if ((blocks(listed) || is_lacking(listed)) && !meets_conditions(listed["conditions"], recipe.criteria))
         places.push_back(listed.where().str());
     }
   }
@@ -184,21 +246,17 @@ void run_validations(const resolve::Recipe& recipe, const Options& options, Plan
       {"recipe", recipe.body.with("criteria", recipe.criteria).with("metadata", recipe.metadata)},
       {"flags", options.flags},
       {"self", {}}};
-  const auto& [by_component, by_function] = definitions();
   for (const Component* component : plan.components) {
     variables.back().second = shipped[component->name];
-    if (const auto always = by_component.find(component->name); always != by_component.end())
-      report(first_finding(always->second, {}, *component, variables));
+    const Value& always = definitions()["always"][component->name];
+    if (always.exists() && (!always["switch"].exists() || plan.rules->follows(always["switch"].text())))
+      report(first_finding(always, {}, *component, variables));
     for (const Value& listed : component->registry_entry["validations"].items()) {
-      const auto function = by_function.find(listed["function"].text());
-      const bool applies = meets_conditions(listed["conditions"], recipe.criteria);
-      if (function != by_function.end()) {
-        if (applies) report(first_finding(function->second, listed, *component, variables));
-        continue;
+      if (is_lacking(listed)) {
+        report(not_checked(*component, listed));
+      } else if (meets_conditions(listed["conditions"], recipe.criteria)) {
+        report(first_finding(definitions()["functions"][listed["function"].text()], listed, *component, variables));
       }
-      const Finding unchecked = not_checked(*component, listed);
-      if (applies && blocks(listed)) cannot_run("unknown-rule", unchecked.message, unchecked.where);
-      report(unchecked);
     }
   }
 }

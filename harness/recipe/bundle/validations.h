@@ -13,8 +13,14 @@ Strings validation_function_names();
 // Where the validations stand that could refuse the recipe, but for its criteria. Equal recipes may differ in it.
 Strings unmet_validations(const tree::Catalog& catalog, const resolve::Recipe& recipe);
 
-// For each component of a finished plan of `recipe`. Throws Error for one that blocks, and (could not run) for one that
-// could, and that the harness lacks. The others add to the plan's warnings.
+// One of its components names a function that the harness lacks, for criteria that the recipe meets. Whatever its
+// severity, such a function may refuse the bundle.
+bool needs_lacking_validation(const tree::Catalog& catalog, const resolve::Recipe& recipe);
+
+// For each component of a finished plan of `recipe`. Throws Error for one that blocks. The others, and those that the
+// harness lacks, add to the plan's warnings.
 void run_validations(const resolve::Recipe& recipe, const Options& options, Plan& plan);
+// Throws Error (could not run) if one that the harness lacks has the severity error.
+void require_blocking_validations_run(const Plan& plan);
 
 }  // namespace aicr::bundle

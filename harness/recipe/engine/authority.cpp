@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/recipe/bundle/special_cases.h"
+#include "harness/recipe/bundle/validations.h"
 #include "harness/recipe/engine/aicr.h"
 #include "harness/recipe/engine/fit.h"
 #include "harness/recipe/engine/staging.h"
@@ -20,17 +20,20 @@ namespace {
 
 // What no comparison could vouch for; empty if there is nothing.
 std::string first_unknown(const tree::Catalog& catalog) {
-  for (const tree::Unknown& unknown : catalog.unknown)
-    return fmt::format("{} ({})", unknown.subject, unknown.where.str());
+  if (catalog.unknown.empty()) return "";
+  return fmt::format("{} ({})", catalog.unknown.front().subject, catalog.unknown.front().where.str());
+}
+
+void note_lacking_validations(tree::Authority& authority, const tree::Catalog& catalog) {
   const Strings known = bundle::validation_function_names();
+  Strings lacking;
   for (const auto& named : catalog.registry) {
     for (const Value& validation : named.second["validations"].items()) {
-      const Value& function = validation["function"];
-      if (!has(known, function.text()))
-        return fmt::format("the function {} ({})", function.text(), function.where().str());
+      if (!has(known, validation["function"].text())) add_once(lacking, validation["function"].text());
     }
   }
-  return "";
+  if (authority.agrees && !lacking.empty())
+    authority.reason += fmt::format(", and itself renders the bundles that {} concerns", some_of(lacking));
 }
 
 bool aicr_loads(const tree::Catalog& catalog, const tree::Authority& authority) {
@@ -189,6 +192,7 @@ tree::Authority find_authority(const tree::TreePaths& paths, const AuthoritySett
     authority.compared_flags = outcome["comparedFlags"].items();
     authority.reason = outcome["reason"].text();
   }
+  note_lacking_validations(authority, catalog);
   note_unshared_flags(authority, settings.scenarios);
   return authority;
 }

@@ -71,7 +71,9 @@ class Search {
 tree::Catalog load_with(tree::TreePaths paths, const Value& choices) {
   paths.rule_choices = yaml::merge(paths.rule_choices, choices, yaml::Nulls::kept);
   tree::Catalog catalog = tree::load_catalog(paths);
-  catalog.unknown.clear();  // What it changes shows as a difference.
+  // What the harness does not know shows as a difference.
+  catalog.unknown.clear();
+  catalog.authority.compared = true;
   return catalog;
 }
 

@@ -6,6 +6,7 @@
 
 #include "harness/recipe/bundle/engine_files.h"
 #include "harness/recipe/bundle/read.h"
+#include "harness/recipe/bundle/validations.h"
 #include "harness/recipe/resolve/engine_routes.h"
 #include "harness/recipe/scenario/bundler.h"
 #include "harness/recipe/scenario/clauses.h"
@@ -30,6 +31,7 @@ struct Job {
   const Case* of;
   const scenario::Bundler* bundler;
   bundle::Deployer deployer;
+  bool is_left_to_aicr = false;  // So its refusal says nothing of the harness's rules.
   Disparities found{};
   std::size_t files = 0;
   Value flags{};
@@ -94,7 +96,9 @@ std::vector<Job> sampled_jobs(const Sample& sample, const std::vector<Case>& cas
   for (const SampledBundle& bundle : sample.bundles) {
     const Case& one =
         cases.at(static_cast<std::size_t>(std::ranges::find(sample.queries, bundle.query) - sample.queries.begin()));
-    if (one.theirs.exists()) jobs.push_back({&one, bundle.bundler, bundle.deployer});
+    if (!one.theirs.exists()) continue;
+    const bool is_left_to_aicr = bundle::needs_lacking_validation(bundle.bundler->catalog(), one.ours.value());
+    jobs.push_back({&one, bundle.bundler, bundle.deployer, is_left_to_aicr});
   }
   return jobs;
 }
@@ -170,6 +174,7 @@ class ParityChecker::Comparison {
     const bundle::Options options = bundle::parse_options(treatment["flags"], scenario.options.folder);
     const tree::Engine::Bundle theirs =
         authority_.aicr->bundle(recipe.document, job.deployer.name, bundle::to_arguments(options));
+    if (job.is_left_to_aicr && !theirs.refusal.empty()) return;
     bundle::Plan plan;
     bundle::Files ours;
     const std::string refusal = !unresolved.empty() ? unresolved : refusal_in([&] {

@@ -4,6 +4,7 @@
 #include <queue>
 #include <set>
 
+#include "harness/recipe/bundle/validations.h"
 #include "harness/recipe/engine/staging.h"
 #include "harness/recipe/resolve/engine_routes.h"
 #include "harness/recipe/scenario/clauses.h"
@@ -169,11 +170,28 @@ class Sampler {
     return lists;
   }
 
+  // aicr makes these bundles anyway and may refuse them, so they vouch for nothing. One of each size and deployer shows
+  // the rule switches, in case there are no others.
+  std::vector<std::pair<SampledBundle, FactList>> bundles_for_switches(std::size_t query,
+                                                                       const resolve::Recipe& recipe) const {
+    std::vector<std::pair<SampledBundle, FactList>> bundles;
+    for (const scenario::Bundler* bundler : bundlers_) {
+      if (!is_comparable(*bundler, recipe, true)) continue;
+      for (const bundle::Deployer& deployer : bundler->deployers()) {
+        FactList facts = unagreed({fact({"left to aicr", deployer.name, Value::count(recipe.components().size())})});
+        if (!facts.empty()) bundles.emplace_back(SampledBundle{query, bundler, deployer}, std::move(facts));
+      }
+    }
+    return bundles;
+  }
+
   std::vector<std::pair<SampledBundle, FactList>> bundles_of(std::size_t query) const {
     const resolve::Route& route = route_of(query);
     std::vector<std::pair<SampledBundle, FactList>> bundles;
     if (!route.body.exists()) return bundles;
     const resolve::Recipe recipe = matrix_.recipe_for(query);
+    if (bundle::needs_lacking_validation(bundlers_.front()->catalog(), recipe))
+      return bundles_for_switches(query, recipe);
     FactList under_each_deployer = contents_of(route);
     for (const Entry& criterion : recipe.criteria.entries())
       under_each_deployer.push_back(fact({criterion.key, criterion.value}));

@@ -1,3 +1,5 @@
+#include "harness/support/yaml/json.h"
+#include "harness/support/yaml/reader.h"
 #include "tests/recipe/bundle/later_fixture.h"
 
 namespace aicr::test {
@@ -185,6 +187,87 @@ TEST_F(Validations, WantPodGroupsForPreflight) {
           {"web:preflight.gangDiscovery.podGroupGVR.version=v1", failed_},
           {"web:global.preflight.enabled", guarded_}});
 }
+
+TEST_F(Validations, PutARefusalBeforeWhatTheHarnessCannotTell) {
+  add("web",
+      "validations: [{function: CheckNew, severity: error}, {function: CheckNetworkOperatorEnabled, severity: error}]");
+  EXPECT_EQ(refusal_code(), failed_);
+}
+
+TEST_F(Validations, LookAtNicLabelsOnlyUnderTheirSwitch) {
+  add("network-operator");
+  add("nfd", "", "overrides: {worker: {config: {core: {noPublishFeatures: [pci.device]}}}}");
+  EXPECT_EQ(refusal_code(), "none");
+  follow("nfd-nic-label");
+  EXPECT_EQ(refusal_code(), failed_);
+}
+
+const Value& validation_cases() {
+  static const Value cases = data(read_file(source_root() / "tests/recipe/bundle/validation_cases.yaml"));
+  return cases;
+}
+
+// The parameter names a function, or a component that has rules of its own.
+class ValidationRules : public LaterBundling, public testing::WithParamInterface<std::string> {
+ protected:
+  // "passed", or "refused" or "warned" and then the finding.
+  std::string outcome_with(const Value& edits) {
+    Value world = validation_cases()[GetParam()]["sound"];
+    for (const Entry& edit : edits.entries())
+      world = yaml::set_path(world, yaml::parse_path(edit.key), edit.value == "absent" ? Value() : edit.value);
+    const Value components = world.without("recipe").without("namespaces").without("dynamic");
+    for (const auto& component : components.entries()) {
+      const Value ref = Value::map({{"namespace", world["namespaces"][component.key]}, {"overrides", component.value}});
+      const std::string fields = std::string(trim(yaml::to_json(ref)));
+      add(component.key, component.key == "web" ? "validations: [{function: " + GetParam() + "}]" : "",
+          fields.substr(1, fields.size() - 2));
+    }
+    edit_recipe(yaml::to_json(world["recipe"].or_else(Value::map({}))));
+    try {
+      return with_plan(yaml::to_json(Value::map({{"dynamic", world["dynamic"]}})),
+                       [](const auto&, const auto&, const bundle::Plan& plan) {
+                         return plan.warnings.empty() ? "passed" : told("warned", plan.warnings.front());
+                       });
+    } catch (const Error& error) {
+      return told("refused", error.finding());
+    }
+  }
+
+  static std::string told(std::string_view outcome, const Finding& finding) {
+    return fmt::format("{} {}: {}", outcome, finding.code.str(), finding.message);
+  }
+
+  static bool is_said_by(const Value& rule, const std::string& outcome) {
+    const Strings pieces = split(replace_all(rule["says"].text(), "${", "}"), '}');
+    for (std::size_t literal = 0; literal < pieces.size(); literal += 2) {
+      if (!contains(outcome, pieces[literal])) return false;
+    }
+    return true;
+  }
+};
+
+TEST_P(ValidationRules, EachFiresAndLetsANearMissPass) {
+  follow("nfd-nic-label");
+  EXPECT_EQ(outcome_with({}), "passed");
+  Strings outcomes;
+  for (const Value& each : validation_cases()[GetParam()]["cases"].items()) {
+    const Value& expected = each.items().at(0);
+    const std::string verdict = split_words(expected.text()).front();
+    outcomes.push_back(outcome_with(each.items().at(1)));
+    EXPECT_THAT(outcomes.back(),
+                AllOf(StartsWith(verdict), HasSubstr(std::string(trim(expected.text().substr(verdict.size()))))))
+        << "line " << expected.where().line;
+  }
+  const Value all = yaml::read_builtin("harness/recipe/bundle/data/validations.yaml");
+  const Value definition = all["functions"][GetParam()].or_else(all["always"][GetParam()]);
+  for (const Value& rule : definition["rules"].items()) {
+    const auto fires = [&](const std::string& outcome) { return is_said_by(rule, outcome); };
+    EXPECT_TRUE(std::ranges::any_of(outcomes, fires)) << "no case for " << rule.where().str();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Later, ValidationRules, testing::ValuesIn(validation_cases().keys()),
+                         [](const testing::TestParamInfo<std::string>& named) { return named.param; });
 
 }  // namespace
 }  // namespace aicr::test

@@ -38,6 +38,9 @@ dra-labeler-on-request:
 drain-scope:
   about: NVSentinel's drainer is told to spare the namespaces of the recipe's components.
   since: v1beta1
+nfd-nic-label:
+  about: A bundle with the network operator is refused if NFD would label no NIC node.
+  since: v1beta1
 refuse-unused-settings:
   about: A flag for a component that is not in the bundle is an error.
   since: v1beta1
