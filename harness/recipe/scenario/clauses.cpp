@@ -55,7 +55,7 @@ class Treatment {
     }
     bool fits = !concerns_component;
     for (const Value& ref : recipe_.components()) {
-      if (!concerns_component || !fits_component(when, ref)) continue;
+      if (!concerns_component || !fits_component(when, ref, !may_replace)) continue;
       const std::string& name = ref["name"].text();
       for (const std::string& path :
            when["unset"].exists() ? take_unset_paths(ref, when["unset"].text()) : Strings{""}) {
@@ -89,7 +89,7 @@ class Treatment {
     });
   }
 
-  bool runs_validation(const Value& entry, const Value& function) const {
+  bool runs_validation(const Value& entry, const Value& function, bool must_block) const {
     const auto is_met = [&](const Entry& condition) {
       const std::string actual = served_.to_value()[condition.key].text();
       return actual == tree::any || has(condition.value.item_texts(), actual);
@@ -97,16 +97,17 @@ class Treatment {
     const Values& validations = entry["validations"].items();
     return std::any_of(validations.begin(), validations.end(), [&](const Value& validation) {
       const Entries& conditions = validation["conditions"].entries();
+      if (must_block && lower(validation["severity"].text()) != "error") return false;
       return validation["function"] == function && std::all_of(conditions.begin(), conditions.end(), is_met);
     });
   }
 
-  bool fits_component(const Value& when, const Value& ref) const {
+  bool fits_component(const Value& when, const Value& ref, bool must_block) const {
     const Value& entry = catalog_.component(ref["name"].text());
     if (when["component"].exists() && !glob_matches(when["component"].text(), ref["name"].text())) return false;
     if (when["registryField"].exists() && !has_field(entry, when["registryField"].text())) return false;
     if (when["unset"].exists() && !entry[when["unset"].text()].exists()) return false;
-    if (when["validation"].exists() && !runs_validation(entry, when["validation"])) return false;
+    if (when["validation"].exists() && !runs_validation(entry, when["validation"], must_block)) return false;
     return resolve::is_enabled(ref);
   }
 

@@ -62,6 +62,13 @@ TEST_F(Clauses, FillOnlyTheRequiredFlagsThatNothingGives) {
   EXPECT_EQ(flags_for(training, "flags: {}"), data("{}"));
 }
 
+TEST_F(Clauses, FillAFlagOnlyForAValidationThatWouldRefuse) {
+  add_to_tuning("validations: [{function: CheckAcceleratedSelectorMissing, severity: info}]");
+  EXPECT_EQ(flags_for(training, "fillRequired: true"), data("{}"));
+  replace("recipes/registry.yaml", "severity: info", "severity: error");
+  EXPECT_THAT(flags_for(training, "fillRequired: true").keys(), ElementsAre("accelerated-node-selector"));
+}
+
 TEST_F(Clauses, RecordARefusalOnlyWhileItIsExpectedAndHappens) {
   const std::string clause = "recipes: [{when: {component: tuning}, refused: No selector.}]";
   EXPECT_THAT(brief(capture(clause).faults),
