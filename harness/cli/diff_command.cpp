@@ -9,11 +9,13 @@
 #include "harness/report/change_summary.h"
 #include "harness/report/diff_report.h"
 #include "harness/report/findings.h"
+#include "harness/report/golden_report.h"
 #include "harness/report/pins_report.h"
 #include "harness/report/pull_request.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
+#include "harness/verdict/codes/codes.h"
 #include "harness/verdict/conclude/added_excuses.h"
 #include "harness/versions/pins/reasons.h"
 
@@ -61,8 +63,22 @@ std::vector<Side> open_sides(const Invocation& invocation, const std::string& ol
   return sides;
 }
 
+// Those of the tree's refusals that its policy or baseline excuses.
+Findings excused_refusals(const Invocation& invocation, const tree::TreePaths& project, const Side& side) {
+  if (std::ranges::none_of(side.capture.faults, codes::is_refusal)) return {};
+  verdict::Terms terms = terms_as_they_were(invocation, project, side.revision.paths);
+  terms.space = [&]() -> const reach::QuerySpace& { return side.workspace->queries(); };
+  const Findings standing = verdict::conclude(report::render_result(side.capture), terms).gaps;
+  Findings excused = side.capture.faults;
+  std::erase_if(excused, [&](const Finding& fault) {
+    const auto is_it = [&](const Finding& each) { return each.code == fault.code && each.subject == fault.subject; };
+    return !codes::is_refusal(fault) || std::ranges::any_of(standing, is_it);
+  });
+  return excused;
+}
+
 // A fault that the change brings is an error. One that was there already only limits the comparison.
-Findings judge_faults(const diff::Capture& before, const diff::Capture& after) {
+Findings judge_faults(const diff::Capture& before, const diff::Capture& after, const Findings& excused) {
   Findings findings = after.faults;
   for (Finding& fault : findings) {
     const auto is_it = [&](const Finding& old) {
@@ -72,7 +88,10 @@ Findings judge_faults(const diff::Capture& before, const diff::Capture& after) {
     if (fault.code == bundle::unknown_rule) {
       fault.severity = Severity::warning;
       fault.message = "only the recipes were compared, since " + fault.message;
-    } else if (std::any_of(before.faults.begin(), before.faults.end(), is_it)) {
+    } else if (std::ranges::any_of(excused, is_it)) {
+      fault.severity = Severity::note;
+      fault.message = "as recorded, there is no bundle where " + fault.message;
+    } else if (std::ranges::any_of(before.faults, is_it)) {
       fault.severity = Severity::warning;
       fault.message = "manifests were not compared where, on both sides, " + fault.message;
     }
@@ -97,7 +116,8 @@ verdict::Result diff_result(const Side& after, const diff::Diff& changes, const 
     if (fault.severity == Severity::error) fault.gap = Gap::left;
     result.findings.push_back(std::move(fault));
   }
-  if (must_be_same && !faults.empty()) {
+  const auto limits_comparison = [](const Finding& fault) { return fault.severity != Severity::note; };
+  if (must_be_same && std::ranges::any_of(faults, limits_comparison)) {
     result.findings.push_back({.code = "not-examined",
                                .message = "some bundles could not be compared, so the two cannot be called the same",
                                .advice = "mend what keeps them from rendering"});
@@ -114,7 +134,7 @@ Exit run_diff(const Invocation& invocation) {
       diff::compare(sides[0].capture, after.capture, sides[0].workspace->catalog(), after.workspace->catalog());
   const tree::TreePaths project = after.revision.storage ? invocation.tree() : after.revision.paths;
   for (diff::ComponentMove& move : changes.components) charts::add_images(*after.workspace, move);
-  const Findings faults = judge_faults(sides[0].capture, after.capture);
+  const Findings faults = judge_faults(sides[0].capture, after.capture, excused_refusals(invocation, project, after));
   const diff::Runs runs = diff::fewest_runs(after.workspace->catalog(), after.workspace->matrix(),
                                             diff::changed_components(changes), gpu_runs_of(invocation, project));
   verdict::Result result = diff_result(after, changes, faults, invocation.has("exit-code"));

@@ -15,6 +15,7 @@
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/layout.h"
+#include "harness/verdict/codes/codes.h"
 
 namespace aicr::cli {
 namespace {
@@ -150,6 +151,14 @@ Exit run_qualify(const Invocation& invocation) {
   return exit_for(verdict::overall_status(qualification.checks));
 }
 
+// Some bundles are refused only under the flags or a deployer of a golden scenario, which no other check uses.
+verdict::Result refusals_of_scenarios(const Invocation& invocation, const install::Workspace& workspace) {
+  verdict::Result result =
+      report::render_result(capture_with_scenarios(invocation, workspace.catalog(), workspace.matrix()));
+  std::erase_if(result.findings, std::not_fn(codes::is_refusal));
+  return result;
+}
+
 Exit run_baseline_update(const Invocation& invocation) {
   Checker checker(invocation);
   const fs::path file = baseline_file(checker.workspace().paths());
@@ -157,7 +166,9 @@ Exit run_baseline_update(const Invocation& invocation) {
   checker.workspace().catalog();  // A tree that does not load has nothing to record.
   baseline::Baseline after = before;
   std::vector<verdict::Verdict> verdicts;
-  for (const ListedCheck& check : listed_checks()) {
+  std::vector<ListedCheck> checks{{.name = "render", .to_qualify = nullptr, .to_record = refusals_of_scenarios}};
+  append(checks, listed_checks());
+  for (const ListedCheck& check : checks) {
     if (!check.to_record) continue;
     verdicts.push_back(attempt_check(check.name, [&] {
       const verdict::Result result = check.to_record(invocation, checker.workspace());
@@ -170,6 +181,8 @@ Exit run_baseline_update(const Invocation& invocation) {
       return verdict::conclude(result, terms);
     }));
   }
+  // Whatever else keeps a scenario from rendering is for the goldens to tell.
+  if (verdicts.front().known.empty()) verdicts.erase(verdicts.begin());
   baseline::remove_repeats(after);
   write_output(file, baseline::to_text(after, is_file(file) ? yaml::stored_preamble(file)
                                                             : tree::licence_header(checker.terms().paths)));
