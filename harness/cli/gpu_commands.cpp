@@ -79,7 +79,8 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, cons
   if (catalog.authority.aicr) {
     const std::shared_ptr<const engine::Program> aicr = named_aicr(invocation);
     plan.aicr = aicr->name();
-    if (engine::stage_tree(*catalog.tree, *aicr, scratch / "data")) plan.aicr_data = scratch / "data";
+    plan.aicr_tree_flags =
+        engine::stage_tree(*catalog.tree, *aicr, catalog.authority.aicr->bundle_help(), scratch / "data");
     record.versions["aicr"] = "sha256:" + aicr->digest();
   }
   if (invocation.has("dry-run")) return;

@@ -46,7 +46,7 @@ Command Commands::validate() const {
   for (const std::string& phase : gpu_host::phases_of(plan_.validation())) append(arguments, {"--phase", phase});
   append(arguments, {"--namespace", plan_.name, "--require-gpu", "--timeout", "10m", "--toleration", "*"});
   append(arguments, {"--output", plan_.validator_report()});
-  if (!plan_.aicr_data.empty()) append(arguments, {"--data", plan_.aicr_data});
+  append(arguments, plan_.aicr_tree_flags);
   return make(plan_.aicr, arguments);
 }
 

@@ -54,9 +54,9 @@ struct Plan {
   std::vector<Release> releases{};  // In order of installation.
   bool stand_in_charts = false;
   operators::Models models{};
-  // The user's, which wrote the bundle; empty if none is named. With `aicr_data` as --data, its tree is the run's.
+  // The user's, which wrote the bundle; empty if none is named. With `aicr_tree_flags`, its tree is the run's.
   fs::path aicr{};
-  fs::path aicr_data{};
+  Strings aicr_tree_flags{};
 
   const Value& validation() const { return recipe.body["validation"]; }
   fs::path bundle() const { return evidence / "bundle"; }

@@ -258,6 +258,115 @@ TEST_F(Authority, NeverTakesADeletedFileFromItsBuiltInCopy) {
   }
 }
 
+TEST_F(Authority, NeverTakesADeletedMixinOrBaseValuesFromItsBuiltInCopy) {
+  mixin("tuned", "constraints: [{name: OS.release.ID, value: cos}]");
+  write("recipes/components/gpu/values-aks.yaml", "zone: a\n");
+  overlay("aks", "criteria: {service: aks}\ncomponentRefs: [{name: gpu, valuesFile: components/gpu/values-aks.yaml}]");
+  overlay("gke", "criteria: {service: gke}\nmixins: [tuned]");
+  fs::copy(path("recipes"), path("built-in"), fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+  ASSERT_EQ(with_aicr("recipe --service gke").status, 0);
+  ASSERT_THAT(with_aicr("query --service aks --selector components.gpu.values").out, HasSubstr("logLevel"));
+  fs::remove(path("recipes/components/gpu/values.yaml"));
+  EXPECT_EQ(with_aicr("query --service aks --selector components.gpu.values").out, "zone: a\n");
+  fs::remove(path("recipes/mixins/tuned.yaml"));
+  EXPECT_THAT(with_aicr("recipe --service gke").err, HasSubstr("tuned"));
+}
+
+TEST_F(Authority, HandsTheWholeTreeToAnAicrThatCanLeaveItsOwnAside) {
+  // Like the real one, it takes the flag only beside --data, and falls back on nothing.
+  build(R"([[ $2 != --help ]] || { echo '--deployer helm, flux  --data  --external-only'; exit; }
+if [[ ${!#} == --external-only ]]; then
+  [[ ${*: -3:1} == --data ]] || { echo 'failed: error=--external-only needs --data exitCode=2' >&2; exit 2; }
+  tree=${*: -2:1}
+  (cd "$tree" && find . -type f) >handed.log
+  set -- "${@:1:$#-3}"
+fi)");
+  record_goldens();
+  EXPECT_THAT(with_aicr_bin("golden check").out, AllOf(HasSubstr("passed"), HasSubstr("gave the same")));
+  EXPECT_THAT(take_calls(), Not(Contains(StartsWith("recipe list"))));
+  fs::remove(path("recipes/overlays/eks-training.yaml"));
+  write("layer/registry.yaml",
+        "components: [{name: certs, helm: {defaultRepository: 'oci://a', defaultVersion: 7.0.0}}]");
+  const Value recipe = data(with_aicr("recipe --service eks --intent training --data layer").out);
+  EXPECT_EQ(recipe["metadata"]["appliedOverlays"], data("[base, eks]"));
+  EXPECT_EQ(yaml::find_named(recipe["componentRefs"], "certs")["version"], "7.0.0");
+  EXPECT_THAT(read("handed.log"), AllOf(HasSubstr("overlays/base.yaml"), Not(HasSubstr("eks-training"))));
+}
+
+// This aicr has the function CheckNew. `refuses` is a shell condition for its bundles.
+class LackingValidation : public Authority {
+ protected:
+  void declare(const std::string& component, std::string_view severity, std::string_view refuses = "false") const {
+    replace(
+        "recipes/registry.yaml", "  - name: " + component + "\n",
+        fmt::format("  - name: {}\n    validations: [{{function: CheckNew, severity: {}}}]\n", component, severity));
+    build(fmt::format(R"(for word; do [[ ! -f $word/registry.yaml ]] || sed -i /CheckNew/d "$word/registry.yaml"; done
+if [[ $1 == bundle && $2 != --help ]] && {}; then echo 'failed: error=not tuned exitCode=2' >&2; exit 2; fi)",
+                      refuses));
+  }
+};
+
+TEST_F(LackingValidation, CostsOnlyTheBundlesThatItConcerns) {
+  record_goldens();
+  declare("tuning", "error");
+  EXPECT_EQ(harness({"golden", "check"}).status, 3);
+  const process::Result result = with_aicr_bin("golden check");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("the harness's for"), HasSubstr("the bundles that CheckNew concerns")));
+}
+
+TEST_F(LackingValidation, LeavesResolvingToTheHarnessEvenIfItConcernsEveryBundle) {
+  write("built-in/aicr-harness.yaml",
+        "{apiVersion: aicr-harness/v1, kind: Policy, spec: {rules: {parallel-flux-releases: true}}}");
+  declare("gpu", "error");
+  EXPECT_THAT(with_aicr_bin("golden update").out, HasSubstr("the harness's for v1alpha2 with parallel-flux-releases"));
+}
+
+TEST_F(LackingValidation, MayRefuseABundleWhateverItsSeverity) {
+  declare("tuning", "warning", R"(grep -q 'name: tuning' "$3")");
+  const Value report = data(with_aicr_bin("golden update --format json").out);
+  EXPECT_THAT(codes_in(report), ElementsAre("engine-refused"));
+  EXPECT_THAT(report["findings"].items().at(0)["recipes"].item_texts(), ElementsAre("eks-training"));
+  EXPECT_EQ(report["rulesUsed"]["engine"], "harness");
+}
+
+class RefusedRecipes : public LackingValidation {
+ protected:
+  void record_refusals() const {
+    // Without charts the other checks stop at once.
+    with_aicr_bin("baseline update --charts no-charts");
+    for (const char* command : {"golden update", "golden check", "diff HEAD"}) {
+      const process::Result result = with_aicr_bin(command);
+      EXPECT_EQ(result.status, 0) << command << "\n" << result.out << result.err;
+    }
+  }
+};
+
+TEST_F(RefusedRecipes, CanBeRecordedIfOnlyOneDeployerOfAicrRefusesThem) {
+  commit("first");
+  declare("tuning", "error", R"([[ $* == *flux* ]] && grep -q 'name: tuning' "$3")");
+  EXPECT_THAT(with_aicr_bin("golden update").err, AllOf(HasSubstr("not tuned"), HasSubstr("baseline update")));
+  record_refusals();
+  overlay("aks",
+          "criteria: {service: aks}\ncomponentRefs: [{name: tuning, manifestFiles: "
+          "[components/tuning/manifests/tuning.yaml], overrides: {profile: fast}}]");
+  EXPECT_EQ(with_aicr_bin("golden update").status, 2) << "the refusal has come to another recipe";
+  EXPECT_EQ(with_aicr_bin("diff HEAD").status, 2);
+}
+
+TEST_F(RefusedRecipes, NeedOneEntryWhicheverOfTheTwoBundles) {
+  commit("first");
+  replace("recipes/registry.yaml", "  - name: tuning\n",
+          "  - name: tuning\n    validations: [{function: CheckNetworkOperatorEnabled, severity: error}]\n");
+  EXPECT_EQ(harness({"diff", "HEAD"}).status, 2);
+  record_refusals();
+  commit("second");
+  for (const char* command : {"golden check", "diff HEAD --exit-code"}) {
+    EXPECT_EQ(harness(split_words(command)).status, 0) << command;
+    EXPECT_EQ(with_aicr(command).status, 0) << command;
+  }
+}
+
 TEST_F(Authority, NeverTakesADeletedRegistryEntryFromItsBuiltInCopy) {
   replace("recipes/registry.yaml", "name: certs", "name: certificates");
   EXPECT_THAT(with_aicr("recipe --service eks").out, Not(HasSubstr("v1.2.0")));

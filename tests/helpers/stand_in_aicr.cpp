@@ -16,9 +16,10 @@ exec 3>&1
 cd {root}
 echo "$*" >>calls.log
 if [[ $2 == list ]]; then echo '[{{"name": "eks"}}, {{"name": "eks-training"}}]'; exit; fi
+tree=built-in
 {before}
 # aicr's last line is its error.
-said=$({harness} "$@" --recipes built-in 2>&1 >&3) || {{
+said=$({harness} "$@" --recipes "$tree" 2>&1 >&3) || {{
   status=$?
   echo "[cli] command failed: error=${{said//$'\n'/ }} exitCode=$status" >&2
   exit $status

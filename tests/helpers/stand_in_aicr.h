@@ -12,7 +12,8 @@ class StandInAicr : public testing::Test, protected Project {
  protected:
   void SetUp() override;
 
-  // `before` and `after` are shell commands. In `after`, $out is the bundle's folder, if there is one.
+  // `before` and `after` are shell commands. In `before`, $tree is the tree that it reads. In `after`, $out is the
+  // bundle's folder, if there is one.
   void build(std::string_view before, std::string_view after = "") const;
   process::Result with_aicr(const std::string& line) const;
   process::Result with_aicr_bin(const std::string& line) const;

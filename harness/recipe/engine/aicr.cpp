@@ -120,11 +120,10 @@ class Aicr final : public tree::Engine {
   }
 
   Program::Reply run(Strings arguments) const {
-    const fs::path& data = data_.get(0, [&]() -> fs::path {
-      if (source_ == TreeSource::built_in) return tree_->paths().data;
-      return stage_tree(*tree_, *program_, folder() / "data") ? folder() / "data" : "";
-    });
-    if (!data.empty()) append(arguments, {"--data", data});
+    append(arguments, tree_flags_.get(0, [&] {
+      if (source_ == TreeSource::passed) return stage_tree(*tree_, *program_, bundle_help(), folder() / "data");
+      return tree_->paths().data.empty() ? Strings() : Strings{"--data", tree_->paths().data};
+    }));
     return program_->run(arguments);
   }
 
@@ -180,7 +179,7 @@ class Aicr final : public tree::Engine {
   AnswerStore answers_;
   mutable std::atomic<bool> has_loaded_tree_ = false;
   mutable Memo<int, std::unique_ptr<process::RunFolder>> folder_;
-  mutable Memo<int, fs::path> data_;
+  mutable Memo<int, Strings> tree_flags_;
   mutable Memo<int, std::string> basis_;
   mutable Memo<int, std::string> help_;
   mutable Memo<std::string, Answer> recipes_;

@@ -34,10 +34,28 @@ std::string staged_text(const tree::Tree& tree, const tree::TreeFile& file) {
   return read_file(file.path);
 }
 
-// For a program whose files cannot be read. None if it cannot list them; one that then applies is reported.
-Strings listed_overlay_files(const Program& program) {
-  const std::string listed = program.try_out({"recipe", "list", "--format", "json"});
+// What the tree's layers would take from a built-in file without naming it: mixins, and a component's base values.
+Strings implied_files(const tree::Tree& tree) {
   Strings files;
+  for (const tree::TreeFile& file : tree.files()) {
+    if (!file.visible || !file.is_among_layers()) continue;
+    try {
+      const Value& spec = tree.read_data(file).content["spec"];
+      for (const Value& mixin : spec["mixins"].items()) add_once(files, "mixins/" + mixin.text() + ".yaml");
+      for (const Value& ref : spec["componentRefs"].items()) {
+        if (ref["valuesFile"].exists()) add_once(files, "components/" + ref["name"].text() + "/values.yaml");
+      }
+    } catch (const Error&) {
+      continue;  // aicr refuses a file that does not parse.
+    }
+  }
+  return files;
+}
+
+// For a program whose files cannot be read. No overlays if it cannot list them; one that then applies is reported.
+Strings likely_built_in_files(const tree::Tree& tree, const Program& program) {
+  const std::string listed = program.try_out({"recipe", "list", "--format", "json"});
+  Strings files = implied_files(tree);
   if (!trim(listed).starts_with('[')) return files;
   try {
     const Value overlays = yaml::read_json(listed);
@@ -85,6 +103,17 @@ void mask_unregistered(const tree::Tree& tree, StagedFiles& files) {
   }
 }
 
+// aicr reads, and copies into each bundle, all of --data. So only what differs goes there.
+void reduce_to_layer(const tree::Tree& tree, const Program& program, StagedFiles& files) {
+  const Value built_in = program.built_in_tree();
+  std::erase_if(files, [&](const auto& file) { return built_in[file.first].text() == sha256_hex(file.second); });
+  mask_removed(tree, built_in.size() > 0 ? built_in.keys() : likely_built_in_files(tree, program), files);
+  mask_unregistered(tree, files);
+  if (files.empty() || files.contains("registry.yaml")) return;
+  const Value& registry = tree.read_data(*tree.find("registry.yaml")).content;
+  files["registry.yaml"] = yaml::to_yaml(registry.with("components", Value::list({})));
+}
+
 }  // namespace
 
 std::string tree_digest(const tree::Tree& tree) {
@@ -96,26 +125,22 @@ std::string tree_digest(const tree::Tree& tree) {
   return sha256_hex(listing);
 }
 
-// aicr reads, and copies into each bundle, all of --data. So only what differs goes there.
-bool stage_tree(const tree::Tree& tree, const Program& program, const fs::path& folder) {
-  const Value built_in = program.built_in_tree();
+Strings stage_tree(const tree::Tree& tree, const Program& program, std::string_view help, const fs::path& folder) {
   StagedFiles files;
   for (const tree::TreeFile& file : tree.files()) {
-    if (!file.visible) continue;
-    std::string text = staged_text(tree, file);
-    if (built_in[file.name].text() != sha256_hex(text)) files[file.name] = std::move(text);
+    if (file.visible) files[file.name] = staged_text(tree, file);
   }
-  mask_removed(tree, built_in.size() > 0 ? built_in.keys() : listed_overlay_files(program), files);
-  mask_unregistered(tree, files);
-  if (files.empty()) return false;
-  if (!files.contains("registry.yaml")) {
-    const Value& registry = tree.read_data(*tree.find("registry.yaml")).content;
-    files["registry.yaml"] = yaml::to_yaml(registry.with("components", Value::list({})));
+  Strings flags{"--data", folder};
+  if (contains(help, "--external-only")) {
+    flags.emplace_back("--external-only");
+  } else {
+    reduce_to_layer(tree, program, files);
   }
+  if (files.empty()) return {};
   FileTransaction transaction;
   for (const auto& [name, text] : files) transaction.write(folder / name, text);
   transaction.commit();
-  return true;
+  return flags;
 }
 
 }  // namespace aicr::engine

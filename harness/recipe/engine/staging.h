@@ -9,8 +9,9 @@ namespace aicr::engine {
 // Of the name and bytes of each file that aicr could read.
 std::string tree_digest(const tree::Tree& tree);
 
-// Fills `folder` so that, as --data, it makes the program's own tree equal to this one with its layer.
-// Returns false, and writes nothing, if the two are equal already.
-bool stage_tree(const tree::Tree& tree, const Program& program, const fs::path& folder);
+// Fills `folder`, and returns the flags with which the program reads this tree and its layer in place of its own.
+// `help` is what it prints for `bundle --help`. For an aicr that lacks --external-only, the folder is a layer that
+// makes the two trees equal, and there are no flags if they are equal already.
+Strings stage_tree(const tree::Tree& tree, const Program& program, std::string_view help, const fs::path& folder);
 
 }  // namespace aicr::engine

@@ -52,12 +52,12 @@ TEST(Staging, HandsOverOnlyWhatDiffersAndMasksWhatIsGone) {
   for (const std::string& name : list_files(project.path("recipes"))) built_in[name] = project.read("recipes/" + name);
   write_file(project.path("aicr"), program_with(built_in), Access::executable);
   const engine::Program program(project.path("aicr"));
-  EXPECT_FALSE(engine::stage_tree(tree::Tree(project.tree()), program, project.path("data")));
+  EXPECT_TRUE(engine::stage_tree(tree::Tree(project.tree()), program, "--data", project.path("data")).empty());
 
   project.replace("recipes/components/gpu/values.yaml", "info", "debug");
   fs::remove(project.path("recipes/overlays/eks-training.yaml"));
   fs::remove(project.path("recipes/components/certs/values.yaml"));
-  ASSERT_TRUE(engine::stage_tree(tree::Tree(project.tree()), program, project.path("data")));
+  ASSERT_FALSE(engine::stage_tree(tree::Tree(project.tree()), program, "--data", project.path("data")).empty());
   EXPECT_EQ(list_files(project.path("data")), (Strings{"components/certs/values.yaml", "components/gpu/values.yaml",
                                                        "overlays/eks-training.yaml", "registry.yaml"}));
   EXPECT_EQ(data(project.read("data/overlays/eks-training.yaml"))["spec"], data("{}"));
