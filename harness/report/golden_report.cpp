@@ -40,9 +40,8 @@ void mention_gaps(verdict::Result& result, std::string_view fate) {
 verdict::Result render_result(const diff::Capture& capture) {
   Findings faults = as_gaps(capture.faults);
   for (Finding& fault : faults) {
-    if (!codes::is_refusal(fault) || !fault.advice.empty()) continue;
-    fault.message = std::string(without_suffix(fault.message, "."));
-    fault.advice = "if this refusal is meant, record it with `aicr-harness baseline update`";
+    if (codes::is_refusal(fault) && fault.advice.empty())
+      fault.advice = "if this refusal is meant, record it with `aicr-harness baseline update`";
   }
   return {.check = "render",
           .summary = fmt::format("{} under the scenarios {}", count_of(capture.bundle_count, "bundle"),

@@ -178,7 +178,9 @@ std::optional<Finding> first_finding(const Value& definition, const Value& liste
       finding.component = component.name;
       finding.subject = listed["function"].or_else("its own rules").text();
     }
-    if (listed["message"].exists()) finding.message += ". " + listed["message"].text();
+    // Advice may follow it.
+    if (listed["message"].exists())
+      finding.message += fmt::format(". {}", without_suffix(listed["message"].text(), "."));
     return finding;
   }
   return std::nullopt;

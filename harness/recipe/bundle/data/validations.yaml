@@ -237,7 +237,8 @@ functions:
       - when: breaks(recipe.metadata.gpuDriverState, '|preinstalled|absent')
         at: [recipe.metadata.gpuDriverState]
         says: cannot judge the gpuDriverState ${show(recipe.metadata.gpuDriverState)}; write preinstalled or absent
-      - when: not (kindOf(values.driver) in ['absent', 'map'] and kindOf(values.driver.enabled) in ['absent', 'boolean'])
+      - when: >-
+          not (kindOf(values.driver) in ['absent', 'map'] and kindOf(values.driver.enabled) in ['absent', 'boolean'])
         at: [values.driver]
         says: has the driver ${show(values.driver)}; make it a map whose `enabled` is true or false
       - when: >-
@@ -260,7 +261,8 @@ functions:
           path
       - when: dra and values.driver.enabled != false and draRoot != installDir
         at: [installDir, draRoot]
-        says: installs the driver into ${show(installDir)}, but DRA's nvidiaDriverRoot is ${show(draRoot)}; make them agree
+        says: >-
+          installs the driver into ${show(installDir)}, but DRA's nvidiaDriverRoot is ${show(draRoot)}; make them agree
       - when: values.driver.enabled == false and draRoot == '/run/nvidia/driver'
         at: [draRoot]
         says: >-
@@ -290,7 +292,8 @@ functions:
       and recipe.metadata.selectedProfile.name == 'gpuStack'
       and recipe.metadata.selectedProfile.value in ['bundle-installer', 'dra'])
     rules:
-      - when: labelUnread and isDynamic(self, ['global.metadataCollector.enabled', 'global.syslogHealthMonitor.enabled'])
+      - when: >-
+          labelUnread and isDynamic(self, ['global.metadataCollector.enabled', 'global.syslogHealthMonitor.enabled'])
         says: could be made to wait for a driver label that never comes; --set labeler.assumeDriverInstalled to true
         code: guarded-path
       - when: not labelUnread and isDynamic(self, 'labeler.assumeDriverInstalled')
@@ -816,7 +819,8 @@ functions:
       - each: requests
         when: strayFields
         at: ["action[strayFields[0]]", action]
-        says: cannot hand a node over by the action ${item}; set its ${strayFields[0]} to ${data.contract[strayFields[0]]}
+        says: >-
+          cannot hand a node over by the action ${item}; set its ${strayFields[0]} to ${data.contract[strayFields[0]]}
       - each: requests
         when: action.namespace or action.impactedEntityScope
         at: [action.namespace, action.impactedEntityScope]
@@ -1084,7 +1088,8 @@ functions:
           if criterion.name == 'not-under-quarantine' and squeezed(criterion.expression) == data.notQuarantined]
         at: [readiness]
         says: could release a node that is quarantined again; keep the chart's readiness criterion not-under-quarantine
-      - when: not isText(cordon.labelPrefix) or cordon.labelPrefix != coalesced(quarantine.labelPrefix, data.labelPrefix)
+      - when: >-
+          not isText(cordon.labelPrefix) or cordon.labelPrefix != coalesced(quarantine.labelPrefix, data.labelPrefix)
         at: [quarantine.labelPrefix, cordon.labelPrefix]
         says: would leave its labels on a released node; give fault-quarantine and schedulingGate.cordon one labelPrefix
       - each: quarantineTaints
@@ -1101,7 +1106,8 @@ functions:
           not kindOf(item.enabled) in ['absent', 'boolean']
           or count([rules for rules in ruleSets if rules.name == item.name]) != 1
         at: [item]
-        says: cannot tell when the rule set ${show(item.name)} applies; give it a name of its own, and a boolean `enabled`
+        says: >-
+          cannot tell when the rule set ${show(item.name)} applies; give it a name of its own, and a boolean `enabled`
       - each: enabledSets
         when: >-
           not matchRules or [rule for rule in matchRules if rule.kind != 'HealthEvent' or not isText(rule.expression)]
@@ -1168,7 +1174,8 @@ functions:
           kindOf(quarantine.ruleSets) != 'absent' and not [match for match in cordoningMatches
           if match in [[data.eventRule], [data.eventRule, data.nodeRule], [data.nodeRule, data.eventRule]]]
         at: [quarantine.ruleSets]
-        says: would cordon no node for a MaintenanceRequest; keep the chart's rule set for it in fault-quarantine.ruleSets
+        says: >-
+          would cordon no node for a MaintenanceRequest; keep the chart's rule set for it in fault-quarantine.ruleSets
 
   CheckNVSentinelCSPHealthMonitorCoherent:
     unless: not rendersSubchart(values, 'cspHealthMonitor') and not isDynamic(self, 'global.cspHealthMonitor.enabled')
