@@ -89,9 +89,11 @@ class Excuser {
   void find_mended(const Side& earlier) {
     const Comparison undone(earlier, now_);
     const std::vector<Queries> staying = undone.old_faults();
+    // A recipe that has lost its bundle shows no faults, and has mended none.
+    const Queries refused = earlier.space->of(now_.refused) - earlier.space->tree_itself();
     for (std::size_t i = 0; i < staying.size(); ++i) {
       const Finding& fault = earlier.faults[i];
-      Queries gone = earlier.space->of(fault.recipes) - staying[i];
+      Queries gone = earlier.space->of(fault.recipes) - staying[i] - refused;
       if (gone.any()) gone -= undone.blindness_to(fault, gone).queries;
       if (gone.any() && fault.severity != Severity::note && !codes::is_only_when_new(fault.code))
         excused_.mended.push_back(within(fault, gone, *earlier.space));

@@ -136,6 +136,13 @@ TEST_F(WhatIsNew, AnOldGapBlocksOnlyWhereTheChangeReachesAndANewOneFails) {
   EXPECT_THAT(elsewhere.old_gaps, ElementsAre(HasSubstr("gpu does not render")));
 }
 
+TEST_F(WhatIsNew, ARecipeThatComesToBeRefusedHasMendedNothing) {
+  const Finding refusal{.code = "engine-refused", .message = "not tuned", .recipes = {"aks"}, .subject = "bundle"};
+  const verdict::Verdict verdict = judge(charts_result({fault_in({"aks", "eks"})}), charts_result({refusal}));
+  EXPECT_EQ(verdict.status, Status::failed);
+  EXPECT_THAT(verdict.mended.at(0).recipes, ElementsAre("eks"));
+}
+
 TEST_F(WhatIsNew, TellsWhatIsMendedAndWhatAWaiverComesToCover) {
   EXPECT_THAT(judge(charts_result({fault_in({"aks", "eks"})}), charts_result({fault_in({"aks"})})).mended.at(0).recipes,
               ElementsAre("eks"));
