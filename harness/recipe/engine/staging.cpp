@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/recipe/tree/profile_patch.h"
+#include "harness/recipe/tree/rules.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/reader.h"
@@ -26,10 +28,24 @@ std::string merged_text(const tree::Tree& tree, const std::vector<tree::TreeFile
   return yaml::to_yaml(first.with(key, Value::list(std::move(entries))));
 }
 
+// aicr would add a layer's profile values to the overlay that it was built with, and not to the tree's.
+Value staged_patch(const tree::Tree& tree, const tree::TreeFile& file) {
+  try {
+    Findings unknown;
+    const Value& version = tree.read_data(tree.versions_of("registry.yaml").front()).content["apiVersion"];
+    return tree::select_rules(version, {}, unknown).follows("profile-patches") ? tree::patched_overlay(tree, file)
+                                                                               : Value();
+  } catch (const Error&) {
+    return {};  // Loading the tree reports it.
+  }
+}
+
 std::string staged_text(const tree::Tree& tree, const tree::TreeFile& file) {
   const std::vector<tree::TreeFile> versions = tree.versions_of(file.name);
   if (versions.size() > 1 && has({"registry.yaml", "validators/catalog.yaml"}, file.name))
     return merged_text(tree, versions);
+  if (const Value patched = versions.size() > 1 ? staged_patch(tree, file) : Value(); patched.exists())
+    return yaml::to_yaml(patched);
   if (fs::is_symlink(file.path)) tree.read(file);  // Refuses a link that leads out of the tree.
   return read_file(file.path);
 }

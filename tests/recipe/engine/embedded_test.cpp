@@ -64,5 +64,21 @@ TEST(Staging, HandsOverOnlyWhatDiffersAndMasksWhatIsGone) {
   EXPECT_EQ(data(project.read("data/registry.yaml"))["components"], data("[]"));
 }
 
+TEST(Staging, AddsALayersProfileValuesToTheTreesOverlayWhereAicrWould) {
+  const Project project;
+  project.overlay("eks", "criteria: {service: eks}\nprofile: {name: stack, default: a, values: {a: {}}}");
+  project.write("layer/registry.yaml", "components: []");
+  project.write("layer/overlays/eks.yaml", "{metadata: {name: eks}, spec: {profile: {name: stack, values: {b: {}}}}}");
+  write_file(project.path("aicr"), program_with({}), Access::executable);
+  const auto staged_values = [&] {
+    const tree::Tree tree({.recipes = project.path("recipes"), .data = project.path("layer")});
+    engine::stage_tree(tree, engine::Program(project.path("aicr")), "--external-only", project.path("data"));
+    return data(project.read("data/overlays/eks.yaml"))["spec"]["profile"]["values"].keys();
+  };
+  EXPECT_THAT(staged_values(), ElementsAre("b"));
+  project.replace("recipes/registry.yaml", "v1alpha2", "v1beta1");
+  EXPECT_THAT(staged_values(), ElementsAre("a", "b"));
+}
+
 }  // namespace
 }  // namespace aicr::test
