@@ -55,11 +55,11 @@ gpu-replay: configure ## Replay each GPU scenario on three made-up machines (REC
 test: configure ## Run the tests
 	@ci/install-packages.sh test
 	@ci/install-packages.sh browser || echo "So the InBrowser tests are left out." >&2
-	@command -v docker-registry >/dev/null || echo "docker-registry is missing, so the OnClusterLive tests are left out." >&2
+	@command -v docker-registry >/dev/null || echo "docker-registry is missing, so the OnClusterLive and WithRegistry tests are left out." >&2
 	@cmake --build $(BUILD) --parallel $(JOBS)
 	-@$(BUILD)/aicr-unit-tests --gtest_filter='OnClusterTools.*' >/dev/null
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress \
-		-E "^-$$(command -v chromium >/dev/null || echo '|InBrowser')$$(command -v docker-registry >/dev/null || echo '|OnClusterLive')" $(ARGS)
+		-E "^-$$(command -v chromium >/dev/null || echo '|InBrowser')$$(command -v docker-registry >/dev/null || echo '|OnClusterLive|WithRegistry')" $(ARGS)
 
 test-systems: ## Build and test on Debian 13 (needs root) and from conda-forge, or on SYSTEMS='name ...'
 	@for system in $(or $(SYSTEMS),trixie conda-forge); do ci/try-systems.sh "$$system" || exit; done

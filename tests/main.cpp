@@ -53,6 +53,9 @@ int main(int argc, char** argv) {
   aicr::test::use_own_cache(scratch.path() / "cache");
   aicr::test::hide_programs(scratch.path() / "path");
   for (const char* name : {"AICR_BIN", "KUBECONFIG"}) ::unsetenv(name);
+  // The user's logins are not for the tests' servers.
+  for (const char* name : {"HELM_REPOSITORY_CONFIG", "HELM_REGISTRY_CONFIG"}) ::unsetenv(name);
+  for (const char* name : {"HELM_CONFIG_HOME", "DOCKER_CONFIG"}) ::setenv(name, (scratch.path() / name).c_str(), 1);
   // No address, so that only a test with a server of its own downloads a release.
   ::setenv("AICR_HARNESS_MIRROR", "none", 1);
   ::setenv("AICR_HARNESS_IMAGES", "none", 1);

@@ -70,7 +70,7 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, cons
   const tree::Catalog& catalog = workspace.catalog();
   const nvkind::ScenarioBundle bundle(catalog, scenario);
   const helm::Library library(invocation.text("charts", "upstream"),
-                              invocation.tree().root_holding(helm::stand_ins_folder), "helm");
+                              invocation.tree().root_holding(helm::stand_ins_folder), {});
   plan.recipe = bundle.plan().recipe;
   plan.stand_in_charts = library.kind() == helm::Library::Kind::stand_ins;
   for (const bundle::Release* release : bundle.plan().releases)

@@ -198,6 +198,7 @@ Exit run_kwok_test(const Invocation& invocation) {
     fail("usage", place_named("--keep"), "this keeps the full lane's cluster, so name one recipe");
   verdict::Result result = kwok::run_stacks(suite, stacks, options);
 
+  if (!stacks.empty()) append(result.not_covered, workspace.renderer().library().uncompared());
   if (invocation.has("record")) record_agreements(result, terms.paths);
   if (runs_everything(invocation, options)) result.codes_run = kwok::codes_of_a_whole_run();
   result.is_optional = result.recipes.empty();

@@ -123,6 +123,12 @@ void InstalledTree::plan(const Scope& scope) {
 }
 
 void InstalledTree::install(const Scope& scope) {
+  std::vector<helm::Chart> charts;
+  for (const InstalledComponent& planned : installed_) {
+    if (resolve::has_upstream_chart(planned.component->ref)) charts.push_back(helm::Chart::of(planned.component->ref));
+  }
+  renderer_.library().ask_sources(charts);
+
   parallel_for(installed_.size(), [&](std::size_t i) {
     InstalledComponent& planned = installed_[i];
     std::optional<helm::Chart> substitute;
@@ -139,7 +145,7 @@ void InstalledTree::count_charts() {
   std::map<std::string, Findings> gaps_of_charts;
   for (const InstalledComponent* installed : components_) {
     if (!installed->chart || !is_asked_for(*installed)) continue;
-    const std::string chart = installed->chart->source + " " + installed->chart->str();
+    const std::string chart = installed->chart->key();
     for (Finding& gap : gaps_of_charts.try_emplace(chart, installed->chart_gaps).first->second)
       append(gap.recipes, installed->recipes);
   }

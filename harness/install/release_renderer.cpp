@@ -56,17 +56,12 @@ kube::Objects manifest_objects(const bundle::Release& release) {
 ReleaseRenderer::ReleaseRenderer(const ChartSettings& settings, const tree::TreePaths& paths)
     : downloads_(settings.downloads),
       helm_(helm_program(settings), settings.kubernetes_version),
-      library_(settings.charts, settings.stand_in_root, helm_.program()) {
+      library_(settings.charts, settings.stand_in_root, {may_pull() ? helm_.program() : fs::path(), settings.log}) {
   library_.prefer_charts_of(paths);
 }
 
 const LocatedChart& ReleaseRenderer::locate(const helm::Chart& chart) const {
-  return located_.get(chart.source + " " + chart.str(), [&]() -> LocatedChart {
-    if (!may_pull() && library_.kind() == helm::Library::Kind::upstream && library_.find(chart).empty())
-      return {.gaps = {{.code = "chart-unavailable",
-                        .where = chart.where,
-                        .message = chart.str() + " has not been pulled",
-                        .advice = "run `aicr-harness charts pull`"}}};
+  return located_.get(chart.key(), [&]() -> LocatedChart {
     try {
       const fs::path& path = library_.require(chart);
       helm::read_metadata(path);  // A damaged archive is as good as none.

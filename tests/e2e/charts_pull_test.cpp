@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "harness/support/base/hash.h"
+#include "harness/support/cache/disk_cache.h"
 #include "harness/support/yaml/json.h"
 #include "simulators/kwok/credentials.h"
 #include "tests/helpers/charts.h"
@@ -108,12 +109,49 @@ TEST_F(ChartsPull, FetchesEachChartOnceAndThenAllRunsOffline) {
   const process::Result first = online("charts pull");
   ASSERT_EQ(first.status, 0) << first.out << first.err;
   EXPECT_THAT(first.out, AllOf(HasSubstr("2 of 2 upstream charts"), HasSubstr("pulled 2 now")));
-  const int asked = repository.requests + registry.requests;
   EXPECT_THAT(online("charts pull --charts copies").out, HasSubstr("pulled 0 now"));
   EXPECT_EQ(read("copies/gpu-v2.0.0.tgz"), read("charts/gpu-v2.0.0.tgz"));
   EXPECT_EQ(read("copies/certs-v1.2.0.tgz"), read("charts/certs-v1.2.0.tgz"));
-  EXPECT_THAT(online("charts check").out, AllOf(HasSubstr("passed"), HasSubstr("upstream charts")));
+
+  repository.outages = registry.outages = 1000;
+  EXPECT_THAT(online("charts check").out, AllOf(HasSubstr("passed"), HasSubstr("upstream charts"),
+                                                HasSubstr("2 cached charts"), HasSubstr("less than a day old")));
+}
+
+TEST_F(ChartsPull, QualifyAsksNobodyAndGivesTheAgeOfTheOldestCopy) {
+  ASSERT_EQ(online("charts pull").status, 0);
+  const auto long_ago = std::chrono::system_clock::now() - std::chrono::days(40);
+  DiskCache::of_raw_output("compared")
+      .put(fmt::format("oci://{}/charts gpu v2.0.0", registry.host()),
+           std::to_string(std::chrono::system_clock::to_time_t(long_ago)));
+  fs::copy(cache_folder() / "compared", path("cache/compared"),
+           fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+  const int asked = repository.requests + registry.requests;
+  EXPECT_THAT(online("qualify --format json").out, HasSubstr("of gpu v2.0.0, is 40 days old"));
   EXPECT_EQ(repository.requests + registry.requests, asked);
+}
+
+TEST_F(ChartsPull, PullsAgainWhereTheIndexGivesNoDigest) {
+  ASSERT_EQ(online("charts pull").status, 0);
+  write("charts/certs-v1.2.0/Chart.yaml", "apiVersion: v2\nname: certs\nversion: v1.2.0\n");
+  pack("charts/certs-v1.2.0");
+  repository.files["/certs-v1.2.0.tgz"] = {read("charts/certs-v1.2.0.tgz")};
+  EXPECT_THAT(online("charts pull --charts copies").out, HasSubstr("pulled 1 now"));
+  EXPECT_EQ(read("copies/certs-v1.2.0.tgz"), read("charts/certs-v1.2.0.tgz"));
+}
+
+TEST_F(ChartsPull, TrustsTheAuthorityOfAnAddedRepository) {
+  write("helm/repositories.yaml", fmt::format("repositories:\n- {{name: mine, url: 'https://{}', caFile: {}}}\n",
+                                              repository.host(), path("certificate.pem").string()));
+  EXPECT_EQ(online("charts pull", false).status, 0);
+  EXPECT_THAT(online("charts pull", false).out, AllOf(HasSubstr("passed"), Not(HasSubstr("oldest copy"))));
+}
+
+TEST_F(ChartsPull, NamesADamagedListOfRepositoriesAndShowsNoneOfIt) {
+  write("helm/repositories.yaml", "repositories:\n- password: hunter2: x\n");
+  const process::Result result = online("charts pull");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.out + result.err, AllOf(HasSubstr("repositories.yaml:2"), Not(HasSubstr("hunter2"))));
 }
 
 TEST_F(ChartsPull, FetchesADamagedArchiveAgain) {

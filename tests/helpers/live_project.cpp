@@ -1,7 +1,5 @@
 #include "tests/helpers/live_project.h"
 
-#include <re2/re2.h>
-
 #include "harness/kube/cluster/api.h"
 #include "harness/support/tools/tools.h"
 #include "harness/support/yaml/json.h"
@@ -81,19 +79,8 @@ void write_layer(const fs::path& root, const fs::path& layer) {
 
 fs::path controller_binary() { return harness_binary().parent_path() / "aicr-test-controller"; }
 
-ControllerRegistry::ControllerRegistry() {
+ControllerRegistry::ControllerRegistry() : repository_(server_.host() + "/widgets") {
   const fs::path& folder = folder_.path();
-  write_file(
-      folder / "config.yaml",
-      fmt::format("version: 0.1\nhttp: {{addr: '127.0.0.1:0'}}\nstorage: {{filesystem: {{rootdirectory: '{}'}}}}\n",
-                  storage().string()));
-  server_ = std::make_unique<process::Daemon>(process::Command{"docker-registry", {"serve", folder / "config.yaml"}},
-                                              folder / "log");
-  cluster::wait_until("the registry", std::chrono::seconds(30), [&] {
-    return RE2::PartialMatch(read_file(folder / "log"), R"(listening on (127\.0\.0\.1:\d+))", &repository_);
-  });
-  repository_ += "/widgets";
-
   write_layer(folder / "root", folder / "layer.tgz");
   crane({"append", "--oci-empty-base", "--new_layer", folder / "layer.tgz", "--new_tag", image()});
   const std::string architecture = trim(process::output_of({"uname", {"-m"}})) == "aarch64" ? "arm64" : "amd64";

@@ -1,6 +1,7 @@
 // A project whose components each install the operator of tests/controller, and a registry that has its image.
 #pragma once
 
+#include "tests/helpers/docker_registry.h"
 #include "tests/helpers/matchers.h"
 #include "tests/helpers/project.h"
 
@@ -9,7 +10,7 @@ namespace aicr::test {
 // The operator's program, outside any image.
 fs::path controller_binary();
 
-// Debian's docker-registry, on loopback.
+// A registry with the operator's image.
 class ControllerRegistry {
  public:
   ControllerRegistry();
@@ -17,13 +18,13 @@ class ControllerRegistry {
   // "127.0.0.1:PORT/widgets".
   const std::string& repository() const { return repository_; }
   std::string image() const { return repository_ + ":1"; }
-  fs::path storage() const { return folder_.path() / "storage"; }
+  fs::path storage() const { return server_.storage(); }
   // An OCI layout that has the image under each of these names.
   void write_layout(const fs::path& folder, const Strings& references) const;
 
  private:
   TemporaryFolder folder_;
-  std::unique_ptr<process::Daemon> server_;
+  DockerRegistry server_;
   std::string repository_;
 };
 

@@ -1,4 +1,4 @@
-// Fetches every pinned chart into the cache.
+// Fetches every pinned chart into the cache, or compares the cached one with its source.
 #pragma once
 
 #include "harness/install/workspace.h"

@@ -52,6 +52,7 @@ verdict::Result result_of(const InstalledTree& installed, Examination examinatio
 
   if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins)
     result.not_covered.emplace_back("the real charts");
+  append(result.not_covered, installed.renderer().library().uncompared());
   result.install_orders = examination.install_orders;
   return result;
 }

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_archive aicr_bundle aicr_cache aicr_object aicr_tools)
+aicr_module(USES aicr_archive aicr_bundle aicr_cache aicr_http aicr_object aicr_tools)

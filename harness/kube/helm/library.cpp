@@ -1,33 +1,34 @@
 #include "harness/kube/helm/library.h"
 
+#include <fmt/chrono.h>
+
+#include <future>
+
+#include "harness/kube/helm/chart_cache.h"
 #include "harness/recipe/bundle/bundle.h"
 #include "harness/support/base/hash.h"
-#include "harness/support/cache/disk_cache.h"
-#include "harness/support/process/run_folder.h"
+#include "harness/support/base/wording.h"
 
 namespace aicr::helm {
 namespace {
 
-constexpr int pull_attempts = 3;
-
-bool is_loopback(std::string_view url) {
-  return url.starts_with("oci://127.0.0.1:") || url.starts_with("oci://localhost:");
+void require_plain_name(const Chart& chart) {
+  if (contains(chart.name + chart.version, "/") || !is_plain_file_name(chart.name))
+    fail("bad-name", chart.where, fmt::format("'{}' cannot be a chart's name and version; correct them", chart.str()));
 }
 
-Strings pull_arguments(const Chart& chart, const fs::path& destination) {
-  Strings arguments{"pull", "--version", chart.version, "--destination", destination};
-  if (is_loopback(chart.source)) arguments.emplace_back("--plain-http");
-  if (chart.source.starts_with("oci://")) {
-    append(arguments, {"--", fmt::format("{}/{}", without_suffix(chart.source, "/"), chart.name)});
-  } else {
-    append(arguments, {"--repo", chart.source, "--", chart.name});
-  }
-  return arguments;
+std::string age_of(std::optional<std::time_t> compared) {
+  if (!compared) return "of unknown age";
+  const auto age = std::chrono::system_clock::now() - std::chrono::system_clock::from_time_t(*compared);
+  const auto days = std::chrono::floor<std::chrono::days>(age).count();
+  return fmt::format("{} old ({:%Y-%m-%d})",
+                     days < 1 ? "less than a day" : count_of(static_cast<std::size_t>(days), "day"),
+                     fmt::gmtime(*compared));
 }
-
-std::string archive_digest(const fs::path& archive) { return sha256_hex(read_file(archive, fs::file_size(archive))); }
 
 }  // namespace
+
+std::string archive_digest(const fs::path& archive) { return sha256_hex(read_file(archive, fs::file_size(archive))); }
 
 Chart Chart::of(const Value& ref) {
   return {ref["source"].text(), resolve::chart_of(ref).text(), ref["version"].text(), ref["version"].where()};
@@ -62,7 +63,7 @@ void require_registry_digest(const tree::Catalog& catalog, const Chart& chart, c
   }
 }
 
-Library::Library(const std::string& choice, const fs::path& project, fs::path helm) : helm_(std::move(helm)) {
+Library::Library(const std::string& choice, const fs::path& project, Puller puller) : puller_(std::move(puller)) {
   const fs::path stand_ins = (project / stand_ins_folder).lexically_normal();
   if (choice == "upstream" || (choice.empty() && !is_folder(stand_ins))) return;
   folder_ = choice.empty() || choice == "stand-ins" ? stand_ins : fs::path(choice);
@@ -79,18 +80,11 @@ std::string Library::describe() const {
                                    : "charts from " + folder_.string();
 }
 
-// Two repositories may hold different charts of one name.
-fs::path Library::folder_of(const Chart& chart) const {
-  return kind_ == Kind::upstream ? cache_folder() / "charts" / sha256_hex(chart.source).substr(0, 12)
-                                 : fs::absolute(folder_);
-}
-
 fs::path Library::find(const Chart& chart) const {
-  if (contains(chart.name + chart.version, "/") || !is_plain_file_name(chart.name)) {
-    fail("bad-name", chart.where, fmt::format("'{}' cannot be a chart's name and version; correct them", chart.str()));
-  }
+  require_plain_name(chart);
+  if (kind_ == Kind::upstream) return cached_archive(chart);
   const fs::path earlier = earlier_folder_.empty() ? fs::path() : find_in(fs::absolute(earlier_folder_), chart);
-  return earlier.empty() ? find_in(folder_of(chart), chart) : earlier;
+  return earlier.empty() ? find_in(fs::absolute(folder_), chart) : earlier;
 }
 
 fs::path Library::find_in(const fs::path& folder, const Chart& chart) const {
@@ -101,42 +95,53 @@ fs::path Library::find_in(const fs::path& folder, const Chart& chart) const {
     fs::path stem = folder / (chart.name + suffix);
     if (is_file(stem / "Chart.yaml")) return stem;
     stem += ".tgz";
-    if (is_file(stem) && (kind_ != Kind::upstream || (is_as_downloaded(stem) && mark_used(stem)))) return stem;
+    if (is_file(stem)) return stem;
   }
   return {};
 }
 
-void Library::pull(const Chart& chart) const {
-  const process::RunFolder scratch;
-  const fs::path downloads = scratch.path() / "downloads";
-  fs::create_directories(downloads);
-  const process::Command command = scratch.mark(
-      {helm_, pull_arguments(chart, downloads), {{"KUBECONFIG", "/dev/null"}, {"HELM_CACHE_HOME", scratch.path()}}});
-  process::Result result = process::run(command);
-  for (int attempt = 1; !result.ok() && attempt < pull_attempts; ++attempt) {
-    process::pause_for(std::chrono::milliseconds(500) * attempt * attempt);
-    result = process::run(command);
+fs::path Library::require_upstream(const Chart& chart) const {
+  require_plain_name(chart);
+  const bool is_compared = !puller_.helm.empty() && refresh_archive(chart, puller_);
+  fs::path archive = cached_archive(chart);
+  if (archive.empty()) {
+    throw Error(Error::Kind::could_not_run, {{.code = "chart-unavailable",
+                                              .where = chart.where,
+                                              .message = chart.str() + " has not been pulled",
+                                              .advice = "run `aicr-harness charts pull`"}});
   }
-  const Strings archives = list_folder(downloads);
-  if (!result.ok() || archives.size() != 1) {
-    cannot_run("chart-unavailable",
-               fmt::format("cannot pull {} from {}: helm {}; check the pin and the network, or give --charts DIR",
-                           chart.str(), chart.source, result.failure()),
-               chart.where);
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (!is_compared) uncompared_.emplace(chart.key(), chart);
+  return archive;
+}
+
+void Library::ask_sources(const std::vector<Chart>& charts) const {
+  if (kind_ != Kind::upstream || puller_.helm.empty()) return;
+  // They only wait, so there are more of them than cores. The answers are remembered.
+  std::map<std::string, std::future<void>> asking;
+  for (const Chart& chart : charts) {
+    if (asking.contains(chart.key())) continue;
+    asking[chart.key()] = std::async(std::launch::async, [&] {
+      if (const fs::path archive = find(chart); !archive.empty()) compare_with_source(chart, archive);
+    });
   }
-  fs::create_directories(folder_of(chart));
-  const fs::path archive = folder_of(chart) / fmt::format("{}-{}.tgz", chart.name, chart.version);
-  record_download(archive, downloads / archives.front());
-  fs::rename(downloads / archives.front(), archive);
+}
+
+Strings Library::uncompared() const {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (uncompared_.empty()) return {};
+  const auto when_compared = [](const auto& keyed) { return last_compared(keyed.second); };
+  const Chart& oldest = std::ranges::min_element(uncompared_, {}, when_compared)->second;
+  return {fmt::format("whether {} changed at the source, which {}: the oldest copy, of {}, is {}",
+                      count_of(uncompared_.size(), "cached chart"),
+                      puller_.helm.empty() ? "`charts pull` asks" : "did not answer or refused", oldest.str(),
+                      age_of(last_compared(oldest)))};
 }
 
 const fs::path& Library::require(const Chart& chart) const {
-  return located_.get(chart.source + " " + chart.str(), [&] {
+  return located_.get(chart.key(), [&] {
+    if (kind_ == Kind::upstream) return require_upstream(chart);
     fs::path found = find(chart);
-    if (found.empty() && kind_ == Kind::upstream) {
-      pull(chart);
-      found = find(chart);
-    }
     if (found.empty()) {
       const std::string wanted =
           kind_ == Kind::stand_ins ? chart.name + "/" : fmt::format("{}-{}/ or .tgz", chart.name, chart.version);

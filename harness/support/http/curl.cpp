@@ -26,6 +26,8 @@ Curl load_curl() {
   look_up(library, "curl_easy_strerror", loaded.describe);
   look_up(library, "curl_easy_cleanup", loaded.easy_cleanup);
   look_up(library, "curl_easy_escape", loaded.escape);
+  look_up(library, "curl_slist_append", loaded.list_append);
+  look_up(library, "curl_slist_free_all", loaded.list_free);
   look_up(library, "curl_url", loaded.url);
   look_up(library, "curl_url_set", loaded.url_set);
   look_up(library, "curl_url_get", loaded.url_get);

@@ -13,6 +13,8 @@ struct Curl {
   decltype(&::curl_easy_strerror) describe;
   decltype(&::curl_easy_cleanup) easy_cleanup;
   decltype(&::curl_easy_escape) escape;
+  decltype(&::curl_slist_append) list_append;
+  decltype(&::curl_slist_free_all) list_free;
   decltype(&::curl_url) url;
   decltype(&::curl_url_set) url_set;
   decltype(&::curl_url_get) url_get;

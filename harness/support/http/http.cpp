@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "harness/support/base/files.h"
-#include "harness/support/base/finding.h"
+#include "harness/support/base/wording.h"
 #include "harness/support/http/curl.h"
 #include "harness/support/process/interrupt.h"
 
@@ -12,7 +12,8 @@ namespace aicr::http {
 namespace {
 
 constexpr long most_redirects = 10;
-constexpr std::int64_t longest_pause_seconds = 20;
+constexpr std::chrono::milliseconds longest_pause = std::chrono::seconds(15);
+constexpr std::int64_t seconds_a_day = 86400;
 constexpr long timeouts_per_reply = 10;  // A server that drips bytes must not hold a run for ever.
 
 struct Body {
@@ -68,7 +69,7 @@ std::string lasting_fault(CURLcode code, std::size_t most_bytes) {
 }
 
 // With status 0 and the reason as its body if there is no whole answer.
-Reply get_once(const Url& url, const std::string& token, const Patience& patience) {
+Reply get_once(const Url& url, const Strings& headers, const Patience& patience) {
   const std::unique_ptr<CURL, void (*)(CURL*)> request(curl().easy_init(), curl().easy_cleanup);
   const auto set = [&](CURLoption option, auto value) { curl().set_option(request.get(), option, value); };
   const long timeout = patience.timeout.count();
@@ -91,10 +92,10 @@ Reply get_once(const Url& url, const std::string& token, const Patience& patienc
   set(CURLOPT_HEADERDATA, &reply);
   set(CURLOPT_XFERINFOFUNCTION, on_progress);
   set(CURLOPT_NOPROGRESS, 0L);
-  if (!token.empty()) {
-    set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-    set(CURLOPT_XOAUTH2_BEARER, token.substr(0, token.find_first_of("\r\n")).c_str());
-  }
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> lines(nullptr, curl().list_free);
+  for (const std::string& header : headers)
+    lines.reset(curl().list_append(lines.release(), header.substr(0, header.find_first_of("\r\n")).c_str()));
+  set(CURLOPT_HTTPHEADER, lines.get());
   apply_environment(request.get(), url);
 
   const CURLcode code = curl().perform(request.get());
@@ -128,19 +129,43 @@ std::string Reply::header(const std::string& name) const {
   return join(values, ", ");
 }
 
-Reply get(const Url& url, const std::string& token, const Patience& patience) {
-  std::chrono::milliseconds pause = patience.first_pause;
-  for (int tried = 1;; ++tried, pause *= 4) {
-    Reply reply = get_once(url, token, patience);
+bool Backoff::pause_after_failure() {
+  if (++failures_ >= patience_.tries) return false;
+  process::pause_for(patience_.first_pause * failures_ * failures_);
+  return true;
+}
+
+bool Backoff::pause_for_rate_limit(std::string_view server, std::chrono::seconds asked) {
+  const std::chrono::milliseconds left = patience_.rate_limit - waited_;
+  if (left.count() <= 0 || asked > left) return false;
+  const std::chrono::milliseconds doubling = std::max(4 * patience_.first_pause, waited_);
+  const std::chrono::milliseconds pause =
+      std::max<std::chrono::milliseconds>(std::min({doubling, longest_pause, left}), asked);
+  if (patience_.on_wait) {
+    patience_.on_wait(fmt::format("{} limits its requests; waiting {} s", server,
+                                  std::chrono::ceil<std::chrono::seconds>(pause).count()));
+  }
+  process::pause_for(pause);
+  waited_ += pause;
+  return true;
+}
+
+Reply get(const Url& url, const Strings& headers, const Patience& patience) {
+  Backoff backoff(patience);
+  for (std::size_t tried = 1;; ++tried) {
+    Reply reply = get_once(url, headers, patience);
     if (reply.status != 0 && reply.status != 429 && reply.status < 500) return reply;
-    if (tried >= patience.tries) {
-      cannot_run("lookup-failed",
-                 fmt::format("{} gave {} in {} tries; check the network and any proxy, or use saved files with --index",
-                             url.str(), reply.status == 0 ? reply.body : fmt::format("HTTP {}", reply.status), tried));
-    }
     const std::chrono::seconds asked(
-        std::clamp<std::int64_t>(parse_integer(reply.header("retry-after")).value_or(0), 0, longest_pause_seconds));
-    process::pause_for(std::max<std::chrono::milliseconds>(pause, asked));
+        std::clamp<std::int64_t>(parse_integer(reply.header("retry-after")).value_or(0), 0, seconds_a_day));
+    const bool is_limited = reply.status == 429 || asked.count() > 0;
+    if (is_limited ? backoff.pause_for_rate_limit(url.origin(), asked) : backoff.pause_after_failure()) continue;
+
+    const std::string answer = reply.status == 0 ? reply.body : fmt::format("HTTP {}", reply.status);
+    const char* advice = is_limited ? "try again later" : "check the network and any proxy";
+    throw NoAnswer(Error::Kind::could_not_run,
+                   {{.code = "lookup-failed",
+                     .message = fmt::format("{} gave {} in {}", url.str(), answer, count_of(tried, "try")),
+                     .advice = fmt::format("{}, or use saved files with --index", advice)}});
   }
 }
 

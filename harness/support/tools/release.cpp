@@ -23,7 +23,7 @@ std::string fetch(const std::string& address) {
 
   http::Reply reply;
   try {
-    reply = http::get(*url, "", {.most_bytes = largest_program});
+    reply = http::get(*url, {}, {.most_bytes = largest_program});
   } catch (const Error& error) {
     cannot_run("tool-missing", split(error.what(), ';').front());
   }

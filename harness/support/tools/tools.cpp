@@ -20,12 +20,19 @@ const Value& pins() {
   return content;
 }
 
+Value accepting_only(const Value& pin, const std::string& version) {
+  return pin.with("accepts", Value::strings({">= " + version, "<= " + version}));
+}
+
+Value moved_to(const Value& pin, const std::string& version) {
+  const std::string package = split(pin["conda"].text(), '=').front();
+  return accepting_only(pin, version).with("conda", fmt::format("{}={}", package, version));
+}
+
 Value pin_of(const std::string& name, const std::string& kubernetes) {
   const Value& pin = pins()[name];
   if (!pin["isControlPlane"].is_true() || kubernetes.empty()) return pin;
-  Value own = pin.with("accepts", Value::strings({">= " + kubernetes, "<= " + kubernetes}));
-  if (is_pinned_kubernetes(kubernetes)) return own;
-  return own.with("conda", fmt::format("{}={}", split(pin["conda"].text(), '=').front(), kubernetes));
+  return is_pinned_kubernetes(kubernetes) ? accepting_only(pin, kubernetes) : moved_to(pin, kubernetes);
 }
 
 std::string pinned_version(const Value& pin) {
@@ -121,6 +128,32 @@ std::string install_release(const std::string& name, const Value& pin, const Log
   }
 }
 
+std::string advice_for(const std::string& name, const Value& pin) {
+  const std::string source =
+      pin["go"].exists() ? "go install " + pin["go"].text() : "conda-forge's " + pin["conda"].text();
+  return fmt::format("put {} {} on PATH ({})", name, join(pin["accepts"].item_texts(), " and "), source);
+}
+
+std::optional<fs::path> find_pinned(const std::string& name, const Value& pin) {
+  const bool must_be_pinned = !environment_variable("AICR_HARNESS_PINNED_TOOLS").empty() && has(cluster_tools(), name);
+  std::optional<fs::path> on_path = must_be_pinned ? std::nullopt : process::find_program(name);
+  if (on_path && fits(name, pin, *on_path)) return on_path;
+  return process::find_program(is_file(stamp_of(pin)) ? prefix_of(pin) / "bin" / name : released_program(name, pin));
+}
+
+fs::path require_pinned(const std::string& name, const Value& pin, const Log& log) {
+  if (const std::optional<fs::path> found = find_pinned(name, pin)) return *found;
+  // Several programs share a package, which is asked for once.
+  static Memo<std::string, std::string> packages;
+  const std::string& no_package = packages.get(prefix_of(pin), [&] { return install_package(name, pin, log); });
+  if (no_package.empty()) return prefix_of(pin) / "bin" / name;
+
+  const std::string no_release = install_release(name, pin, log);
+  if (no_release.empty()) return released_program(name, pin);
+  cannot_run("tool-missing", fmt::format("cannot install {} {}: {}, and {}; try again, or {}", name,
+                                         pinned_version(pin), no_package, no_release, advice_for(name, pin)));
+}
+
 }  // namespace
 
 std::string version_of(const std::string& name, const fs::path& program) {
@@ -139,26 +172,15 @@ std::string version_of(const std::string& name, const fs::path& program) {
 }
 
 std::optional<fs::path> find(const std::string& name, const std::string& kubernetes) {
-  const Value pin = pin_of(name, kubernetes);
-  const bool must_be_pinned = !environment_variable("AICR_HARNESS_PINNED_TOOLS").empty() && has(cluster_tools(), name);
-  std::optional<fs::path> on_path = must_be_pinned ? std::nullopt : process::find_program(name);
-  if (on_path && fits(name, pin, *on_path)) return on_path;
-  return process::find_program(is_file(stamp_of(pin)) ? prefix_of(pin) / "bin" / name : released_program(name, pin));
+  return find_pinned(name, pin_of(name, kubernetes));
 }
 
 fs::path require(const std::string& name, const Log& log, const std::string& kubernetes) {
-  if (const std::optional<fs::path> found = find(name, kubernetes)) return *found;
-  const Value pin = pin_of(name, kubernetes);
-  // Several programs share a package, which is asked for once.
-  static Memo<std::string, std::string> packages;
-  const std::string& no_package = packages.get(prefix_of(pin), [&] { return install_package(name, pin, log); });
-  if (no_package.empty()) return prefix_of(pin) / "bin" / name;
+  return require_pinned(name, pin_of(name, kubernetes), log);
+}
 
-  const std::string no_release = install_release(name, pin, log);
-  if (no_release.empty()) return released_program(name, pin);
-  cannot_run("tool-missing",
-             fmt::format("cannot install {} {}: {}, and {}; try again, or {}", name, pinned_version(pin), no_package,
-                         no_release, install_advice(name, kubernetes)));
+fs::path require_version(const std::string& name, const std::string& version) {
+  return require_pinned(name, moved_to(pins()[name], version), {});
 }
 
 std::string newest_kubernetes(bool may_ask) {
@@ -196,10 +218,7 @@ bool is_pinned_kubernetes(const std::string& version) {
 }
 
 std::string install_advice(const std::string& name, const std::string& kubernetes) {
-  const Value pin = pin_of(name, kubernetes);
-  const std::string source =
-      pin["go"].exists() ? "go install " + pin["go"].text() : "conda-forge's " + pin["conda"].text();
-  return fmt::format("put {} {} on PATH ({})", name, join(pin["accepts"].item_texts(), " and "), source);
+  return advice_for(name, pin_of(name, kubernetes));
 }
 
 }  // namespace aicr::tools

@@ -19,6 +19,9 @@ std::optional<fs::path> find(const std::string& name, const std::string& kuberne
 // Throws Error (could not run), saying what to install, if it can be neither found nor installed.
 fs::path require(const std::string& name, const Log& log = {}, const std::string& kubernetes = {});
 
+// The same for another version than the pinned one, of a program that conda-forge has.
+fs::path require_version(const std::string& name, const std::string& version);
+
 // That of Kubernetes' latest release; unless it `may_ask`, the last that was seen. Throws Error (could not run).
 std::string newest_kubernetes(bool may_ask);
 

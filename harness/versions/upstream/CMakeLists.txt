@@ -1,1 +1,1 @@
-aicr_module(USES aicr_http aicr_images aicr_version)
+aicr_module(USES aicr_helm aicr_http aicr_images aicr_version)

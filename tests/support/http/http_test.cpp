@@ -29,8 +29,9 @@ TEST(Http, KeepsATokenFromAnotherOrigin) {
   });
   const LoopbackServer first(
       [&](const httplib::Request&, httplib::Response& response) { response.set_redirect(other.url()); });
-  EXPECT_EQ(http::get(*http::parse_url(first.url()), "secret", one_try).body, "[]");
-  EXPECT_EQ(http::get(*http::parse_url(other.url()), "secret", one_try).body, "[Bearer secret]");
+  EXPECT_EQ(http::get(*http::parse_url(first.url()), {"Authorization: Bearer secret"}, one_try).body, "[]");
+  EXPECT_EQ(http::get(*http::parse_url(other.url()), {"Authorization: Bearer secret"}, one_try).body,
+            "[Bearer secret]");
 }
 
 TEST(Http, KeepsTheEscapesOfARedirectAndSendsCredentials) {
@@ -38,10 +39,27 @@ TEST(Http, KeepsTheEscapesOfARedirectAndSendsCredentials) {
     if (request.path == "/") return response.set_redirect("/signed?key=a%2Bb%3D");
     response.body = request.target + " " + request.get_header_value("Authorization");
   });
-  const http::Reply reply = http::get(*http::parse_url(replace_all(server.url(), "//", "//me:a%40b@")), "", one_try);
+  const http::Reply reply = http::get(*http::parse_url(replace_all(server.url(), "//", "//me:a%40b@")), {}, one_try);
   EXPECT_EQ(reply.body, "/signed?key=a%2Bb%3D Basic bWU6YUBi");
   EXPECT_EQ(reply.url.str(), server.url() + "/signed?key=a%2Bb%3D");
   EXPECT_EQ(reply.header("location"), "");
+}
+
+TEST(Http, WaitsOutARateLimitUnlessItOutlastsThePatience) {
+  std::atomic<int> asked = 0;
+  const LoopbackServer server([&](const httplib::Request& request, httplib::Response& response) {
+    response.status = request.path == "/brief" && ++asked > 5 ? 200 : 429;
+    if (request.path == "/hours") response.set_header("Retry-After", "21600");
+  });
+  Strings told;
+  const http::Patience patience{.first_pause = std::chrono::milliseconds(1),
+                                .rate_limit = std::chrono::milliseconds(200),
+                                .on_wait = [&](const std::string& line) { told.push_back(line); }};
+  const auto get = [&](const char* path) { return http::get(*http::parse_url(server.url() + path), {}, patience); };
+  EXPECT_THAT(error_of([&] { get("/hours"); }), HasSubstr("HTTP 429 in 1 try"));
+  EXPECT_EQ(get("/brief").status, 200);
+  EXPECT_EQ(told.size(), 5);
+  EXPECT_THROW(get("/endless"), http::NoAnswer);
 }
 
 TEST(Proxy, ServesAllButLoopback) {

@@ -22,7 +22,9 @@ chart-unavailable:
   severity: error
   summary: A chart is not at hand
   why: >-
-    Nothing is known of a chart that cannot be pulled, found or unpacked. It is never replaced by a stand-in.
+    Nothing is known of a chart that cannot be pulled, found or unpacked. It is never replaced by a stand-in,
+    nor by a cached copy that its source has withdrawn. `charts pull --charts DIR` warns of an archive in DIR that is
+    not the published one.
   fix: >-
     Run `aicr-harness charts pull`, or give --charts a folder that holds it.
 value-dropped:
@@ -211,9 +213,10 @@ override-holds-back:
   severity: warning
   summary: An override holds the chart back
   why: >-
-    Our version or tag is older than the chart's default. `charts upgrade` gives a note if it was behind already.
+    Our version or tag is older than the chart's default. It is a note if a hold or a rule keeps it, and in
+    `charts upgrade` if it was behind already.
   fix: >-
-    Raise or remove it, unless it is held on purpose.
+    Raise or remove it, or give the reason under `pins.holds` in the policy.
 override-redundant:
   severity: note
   onlyWith: upgrade
