@@ -22,7 +22,8 @@ Findings look_up(const Invocation& invocation, const pins::Survey& survey, pins:
          "with --index nothing is fetched, so there is nothing to save; drop one of the two");
   if (invocation.has("index") && invocation.text("index").empty())
     fail("usage", place_named("--index"), "this is empty; name an index file or a folder of saved ones");
-  return pins::look_up(survey, pins, upstream::Finder({invocation.text("index"), invocation.text("save")}));
+  return pins::look_up(survey, pins,
+                       upstream::Finder({invocation.text("index"), invocation.text("save"), {.on_wait = log_info}}));
 }
 
 // The values of a repeated flag; without it, all `names`.
@@ -39,10 +40,10 @@ Strings chosen_names(const Invocation& invocation, const char* flag, const Strin
 Value chart_defaults(const Invocation& invocation, const helm::Chart& chart) {
   const std::string choice = invocation.text("charts", "upstream");
   const fs::path home = invocation.tree().root_holding(helm::stand_ins_folder);
-  fs::path found = helm::Library(choice, home, "").find(chart);
+  fs::path found = helm::Library(choice, home, {}).find(chart);
   if (found.empty() && invocation.has("charts")) {
     const fs::path helm = choice == "upstream" ? tools::require("helm", log_info) : fs::path();
-    found = helm::Library(choice, home, helm).require(chart);
+    found = helm::Library(choice, home, {helm, log_info}).require(chart);
   }
   return found.empty() ? Value() : helm::read_content(found).defaults;
 }
@@ -72,6 +73,7 @@ std::string remarks_on(const pins::Pins& pins) {
       remarks += fmt::format("; {} {}", count, what);
   };
   remark("held back", [](const pins::Version& version) { return version.hold.has_value(); });
+  remark("kept from the newest by a rule", [](const pins::Version& version) { return !version.ruled_out.empty(); });
   remark("not looked up", [](const pins::Version& version) { return version.lookup_failed; });
   remark("left out of look-ups by the policy",
          [](const pins::Version& version) { return version.lookup_skip.exists(); });
@@ -91,7 +93,10 @@ verdict::Result audit(const Invocation& invocation, const install::Workspace& wo
 
   const std::size_t behind = pins::count_behind(pins);
   if (latest) result.summary += fmt::format("; {} with a newer release", behind);
-  if (behind > 0) result.summary += " (`pins plan` orders the charts)";
+  const auto is_chart_behind = [](const pins::Pin& pin) {
+    return pin.kind == pins::Kind::chart && pins::count_behind({pin}) > 0;
+  };
+  if (std::ranges::any_of(pins, is_chart_behind)) result.summary += " (`pins plan` orders the charts)";
   result.summary += remarks_on(pins);
   const std::size_t redundant = are_all_pins && survey.gaps.empty() ? pins::redundant_pins(survey).size() : 0;
   if (redundant > 0) result.summary += fmt::format("; `pins dedupe` would remove {}", count_of(redundant, "repeat"));
@@ -106,6 +111,23 @@ std::string describe_audit(const Invocation& invocation, const verdict::Verdict&
          report::findings_to_text(verdict.findings, report::most_unless(invocation.has("all"), 10));
 }
 
+// Adds them to the summary and the JSON, and returns them for people.
+std::string tell_mentions(const pins::Bump& bump, bool whole, verdict::Result& result) {
+  if (!bump.mentions) {
+    result.summary += "; git could not search the other files for the old version";
+    return "";
+  }
+  Values places;
+  for (const std::vector<Location>& of_file : *bump.mentions) {
+    for (const Location& place : of_file) places.push_back(report::place_to_value(place));
+  }
+  result.extra.push_back({"mentions", Value::list(places)});
+  if (places.empty()) return "";
+  result.summary += fmt::format("; an old version is still named in {}", count_of(bump.mentions->size(), "file"));
+  return "Other lines that still name an old version:\n" +
+         indent(join(report::mention_lines(bump, whole), "\n"), "    ") + "\n";
+}
+
 Exit run_bump(const Invocation& invocation) {
   const std::string& version = invocation.operands()[1];
   const pins::BumpOptions options{.source = {invocation.value("chart"), invocation.value("repository")},
@@ -117,11 +139,12 @@ Exit run_bump(const Invocation& invocation) {
     print_text(report::bump_to_markdown(bump, version, options.reason.text()));
     return exit_for(verdict::conclude(result).status);
   }
-  result.summary += fmt::format("; {} {} in {}, with none left behind", bump.pin.name(), version,
-                                count_of(bump.reached.size(), "named recipe"));
-  if (!bump.held.empty()) result.summary += fmt::format(" but {} held back", bump.held.size());
+  result.summary +=
+      fmt::format("; {} {} in {}", bump.pin.name(), version, count_of(bump.reached.size(), "named recipe"));
+  if (!bump.held.empty()) result.summary += fmt::format(", and {} held back", bump.held.size());
 
-  Strings blocks{result.details, "", "", report::findings_to_text(bump.warnings)};
+  Strings blocks{result.details, "", "", tell_mentions(bump, invocation.has("all"), result),
+                 report::findings_to_text(bump.warnings)};
   for (const pins::Version& old : bump.pin.versions) {
     if (old.hold)
       blocks[1] +=

@@ -16,6 +16,7 @@ using pins::Version;
 using upstream::Jump;
 
 constexpr std::size_t most_edits = 20;
+constexpr std::size_t most_mentions = 15;
 
 std::string release_to_text(const upstream::Release& release) {
   const bool says_more =
@@ -27,9 +28,18 @@ Strings standing_cells(const Version& version) {
   if (version.lookup_skip.exists()) return {"left out", ""};
   if (version.lookup_failed) return {"not read", ""};
   if (!version.standing) return {"?", ""};
-  if (!version.standing->newest) return {"none stable", ""};
-  if (version.standing->jump == Jump::none) return {"up to date", ""};
+  if (version.standing->jump == Jump::none && !version.ruled_out.empty()) return {"kept by a rule", ""};
+  if (!version.standing->newest) return {version.systems.empty() ? "none stable" : "none for its OS", ""};
+  if (version.standing->jump == Jump::none)
+    return {version.standing->pinned ? "up to date" : release_to_text(*version.standing->newest), ""};
   return {release_to_text(*version.standing->newest), std::string(name_of(version.standing->jump))};
+}
+
+std::string branch_cell(const Version& version) {
+  if (!version.standing || !version.standing->newest_of_branch) return "";
+  const std::string& newest = version.standing->newest_of_branch->version;
+  if (newest != version.text) return newest;
+  return version.ruled_out.empty() ? "up to date" : "none allowed";
 }
 
 void add_rows(const Pin& pin, const Version& version, bool looked_up, bool whole, Rows& rows) {
@@ -37,6 +47,7 @@ void add_rows(const Pin& pin, const Version& version, bool looked_up, bool whole
   const std::string name = pin.kind == pins::Kind::image && !version.source.empty() ? pin.subject : pin.name();
   Strings row{&version == &pin.versions.front() ? name : "",
               shorten(version.text, 32) + (version.hold ? " (held)" : "")};
+  if (looked_up && pin.kind == pins::Kind::driver) row.push_back(branch_cell(version));
   if (looked_up) append(row, standing_cells(version));
   const auto describe = [&](const pins::Place& place) {
     if (!version.default_of.empty()) return "no pin: the default of " + version.default_of;
@@ -59,6 +70,10 @@ Strings held_back(const pins::Pins& pins) {
   Strings lines;
   for (const Pin& pin : pins) {
     for (const Version& version : pin.versions) {
+      if (!version.ruled_out.empty()) {
+        lines.push_back(fmt::format("{} may not move from {} to the newest, {}: {}.", pin.name(), version.text,
+                                    version.ruled_out, version.objection));
+      }
       if (!version.hold) continue;
       const auto& standing = version.standing;
       const bool is_behind = standing && standing->newest && standing->jump != Jump::none;
@@ -67,6 +82,18 @@ Strings held_back(const pins::Pins& pins) {
                                   without_suffix(version.hold->reason, "."),
                                   without_suffix(version.hold->remove_when, "."),
                                   is_behind ? fmt::format(" The newest is {}.", standing->newest->version) : ""));
+    }
+  }
+  return lines;
+}
+
+Strings systems_looked_up(const pins::Pins& pins) {
+  Strings lines;
+  for (const Pin& pin : pins) {
+    for (const Version& version : pin.versions) {
+      if (version.systems.empty()) continue;
+      add_once(lines,
+               fmt::format("{} {} was looked up for {}.", pin.name(), version.text, join(version.systems, ", ")));
     }
   }
   return lines;
@@ -120,7 +147,11 @@ Value version_to_value(const Version& version) {
   if (const auto& standing = version.standing)
     append(fields, {{"published", release_to_value(standing->pinned)},
                     {"newest", release_to_value(standing->newest)},
-                    {"jump", name_of(standing->jump)}});
+                    {"jump", name_of(standing->jump)},
+                    {"newestOfBranch", release_to_value(standing->newest_of_branch).or_absent()},
+                    {"systems", Value::strings(version.systems).or_absent()}});
+  if (!version.ruled_out.empty())
+    fields.push_back({"ruledOut", Value::map({{"version", version.ruled_out}, {"reason", version.objection}})});
   return Value::map(std::move(fields));
 }
 
@@ -163,11 +194,13 @@ std::string pins_to_text(const pins::Pins& pins, bool whole) {
     if (rows.empty()) {
       rows.push_back({name_of(pin.kind), "version", "recipes", "set at"});
       if (looked_up) rows[0].insert(rows[0].begin() + 2, {"newest", "jump"});
+      if (looked_up && pin.kind == pins::Kind::driver) rows[0].insert(rows[0].begin() + 2, "newest of branch");
     }
     for (const Version& version : pin.versions) add_rows(pin, version, looked_up, whole, rows);
   }
   Strings blocks;
   for (const auto& table : tables) blocks.push_back(rows_to_text(table.second));
+  for (const std::string& line : systems_looked_up(pins)) blocks.push_back(wrap(line, ""));
   for (const std::string& line : held_back(pins)) blocks.push_back(wrap(line, ""));
   for (const std::string& line : left_out_of_lookup(pins)) blocks.push_back(wrap(line, ""));
   return join(blocks, "\n");
@@ -243,8 +276,19 @@ std::string bump_to_markdown(const pins::Bump& bump, const std::string& version,
       .section("Why", Document().paragraph(reason))
       .section("Edits", Document().list(edits))
       .section("Held back", Document().list(held_back({bump.pin})))
+      .section("Still naming an old version", Document().list(mention_lines(bump, false)))
       .section("To check", Document().list(finding_lines(bump.warnings)))
       .to_markdown();
+}
+
+Strings mention_lines(const pins::Bump& bump, bool whole) {
+  if (!bump.mentions) return {};
+  Strings lines;
+  for (const std::vector<Location>& places : *bump.mentions) {
+    lines.push_back(fmt::format("{}: {}", places.front().str(), on_one_line(places.front().line_text(), 80)));
+    if (places.size() > 1) lines.back() += fmt::format(" (and {})", count_of(places.size() - 1, "more line"));
+  }
+  return cut_short(lines, most_unless(whole, most_mentions));
 }
 
 std::string edits_to_text(const edit::FileEdits& edits, bool whole) {

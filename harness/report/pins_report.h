@@ -21,6 +21,9 @@ Value plan_to_value(const std::vector<pins::Phase>& phases);
 // A short description for a pull request or a commit. That of `diff` also says what the recipes then ship.
 std::string bump_to_markdown(const pins::Bump& bump, const std::string& version, const std::string& reason);
 
+// For each file that still names an old version: its first such line, and how many more it has.
+Strings mention_lines(const pins::Bump& bump, bool whole);
+
 // A row for each line; unless `whole`, only the first ones.
 std::string edits_to_text(const edit::FileEdits& edits, bool whole);
 Value edits_to_value(const edit::FileEdits& edits);

@@ -69,6 +69,30 @@ TEST_F(ChartsOverrides, FindsAVersionBehindTheDefaultOrTheAppVersion) {
                                    HasSubstr("defaults to image.tag: v0.5.20, and our v0.5.3 is older")));
 }
 
+TEST_F(ChartsOverrides, AdvisesNoRaiseOfWhatAHoldOrARuleKeeps) {
+  offer("driver: {version: 595.1.1}\n");
+  set("driver: {version: 580.1.1}\n");
+  const auto rule_from = [&](const std::string& version) {
+    write("rules/team.yaml",
+          "apiVersion: aicr-harness/v1\nkind: Rules\nrules:\n- name: mine\n  says: too new\n  advice: wait\n"
+          "  when: atLeast(values.gpu.driver.version, '" +
+              version + "')\n");
+  };
+  rule_from("600");
+  EXPECT_THAT(check(), ElementsAre(StartsWith("override-holds-back")));
+  rule_from("590");
+  EXPECT_THAT(check(), IsEmpty());
+  EXPECT_THAT(with_charts("charts check --all").out, AllOf(HasSubstr("a rule keeps it"), Not(HasSubstr("raise"))));
+
+  fs::remove_all(path("rules"));
+  write("aicr-harness.yaml",
+        "apiVersion: aicr-harness/v1\nkind: Policy\nspec:\n  pins:\n    holds:\n"
+        "    - {component: gpu, path: driver.version, version: 580.1.1, reason: It hangs, removeWhen: mended}\n");
+  const process::Result held = with_charts("charts check --all --strict");
+  EXPECT_EQ(held.status, 0);
+  EXPECT_THAT(held.out, AllOf(HasSubstr("It hangs"), Not(HasSubstr("raise"))));
+}
+
 TEST_F(ChartsOverrides, FindsAnImagesOldNameUnderTheChartsTagButNotAMirror) {
   offer("image: {repository: example.com/new/agent, tag: v2.0.0}\n");
   set("image: {repository: mirror.example.org/team/agent}\n");

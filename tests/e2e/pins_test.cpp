@@ -95,9 +95,78 @@ TEST_F(Pins, AuditLooksUpDriversAndImagesInSavedTagLists) {
   write("recipes/components/gpu/values.yaml", "driver: {version: 580.1.1}\nimage: busybox:1.36\n");
   write("saved/nvcr.io/nvidia/driver/tags.json", R"({"tags": ["580.1.1-rhel9", "580.2.0-rhel9"]})");
   write("saved/docker.io/library/busybox/tags.json", R"({"tags": ["1.36", "1.38", "1.39-musl"]})");
-  EXPECT_THAT(
-      words({"pins", "audit", "--index", "saved", "--kind", "driver", "--kind", "image"}),
-      AllOf(HasSubstr("580.1.1 580.2.0 minor"), HasSubstr("busybox 1.36 1.38 minor"), HasSubstr("pins passed")));
+  EXPECT_THAT(words({"pins", "audit", "--index", "saved", "--kind", "driver", "--kind", "image"}),
+              AllOf(HasSubstr("580.1.1 580.2.0 580.2.0 minor"), HasSubstr("busybox 1.36 1.38 minor"),
+                    HasSubstr("pins passed")));
+}
+
+TEST_F(Pins, AuditLooksUpADriverForTheOsOfEachRecipeThatInstallsIt) {
+  const Strings audit{"pins", "audit", "--index", "saved", "--kind", "driver"};
+  const auto driver = [&] { return harness_json(audit)["pins"].items().at(0)["versions"].items().at(0); };
+  write("recipes/components/gpu/values.yaml", "driver: {version: 580.1.1}\n");
+  write("saved/nvcr.io/nvidia/driver/tags.json",
+        R"({"tags": ["580.1.1-ubuntu24.04", "580.1.1-rhel10", "580.2.0-ubuntu24.04", "580.2.0-amzn2023",
+            "580.3.0-ubuntu22.04", "595.1.1-ubuntu24.04", "610.1.1-rhel10", "620-6.8.0-1-generic-ubuntu24.04"]})");
+  EXPECT_EQ(driver()["newest"]["version"].text(), "610.1.1") << "no recipe states an OS";
+
+  overlay("ubuntu", "criteria: {os: ubuntu}\nconstraints: [{name: OS.release.VERSION_ID, value: '24.04'}]");
+  overlay("cos", "criteria: {os: cos}\ncomponentRefs: [{name: gpu, overrides: {driver: {enabled: false}}}]");
+  EXPECT_THAT(words(audit), AllOf(HasSubstr("580.1.1 580.2.0 595.1.1 major"), HasSubstr("for ubuntu 24.04.")));
+  EXPECT_THAT(findings(audit), IsEmpty());
+
+  overlay("rhel", "criteria: {os: rhel}\nconstraints: [{name: OS.release.VERSION_ID, value: '10.1'}]");
+  EXPECT_EQ(driver()["jump"].text(), "none") << "nothing newer serves both";
+  EXPECT_THAT(findings(audit), IsEmpty());
+
+  overlay("amazon", "criteria: {os: amazonlinux}");
+  const Value lacking = harness_json(audit)["findings"].items().at(0);
+  EXPECT_EQ(lacking["code"].text(), "pin-unpublished");
+  EXPECT_EQ(lacking["recipes"], data("[amazon]"));
+  EXPECT_THAT(lacking["message"].text(), HasSubstr("not for amzn"));
+}
+
+TEST_F(Pins, AuditAndPlanOfferOnlyWhatTheRulesAllow) {
+  const auto rule = [&](const std::string& when) {
+    write("rules/team.yaml",
+          "apiVersion: aicr-harness/v1\nkind: Rules\nrules:\n- {name: mine, says: too new, advice: wait, when: \"" +
+              when + "\"}\n");
+  };
+  const Strings audit{"pins", "audit", "--index", "index.yaml"};
+  write("index.yaml",
+        "entries:\n  certs: [{version: v1.2.0}, {version: v3.0.0}]\n"
+        "  gpu: [{version: v2.0.0}, {version: v2.1.0}, {version: v3.0.0}]\n");
+  rule("criteria.intent == 'training' and atLeast(pins.gpu.version, '3')");
+  EXPECT_THAT(words(audit), AllOf(HasSubstr("gpu v2.0.0 v2.1.0 minor"), HasSubstr("v3.0.0: too new (rule mine)")));
+
+  rule("atLeast(pins.gpu.version, '2.1')");
+  EXPECT_THAT(words(audit), AllOf(HasSubstr("gpu v2.0.0 kept by a rule"), HasSubstr("1 with a newer release")));
+  EXPECT_THAT(phases(), ElementsAre("certs"));
+  policy("pins: {together: [[gpu, certs]]}");
+  EXPECT_THAT(phases(), IsEmpty());
+
+  rule("atLeast(pins.gpu.version, '3') != atLeast(pins.certs.version, '3')");
+  EXPECT_THAT(phases(), ElementsAre("certs gpu")) << "they only have to move together";
+}
+
+TEST_F(Pins, BumpListsTheOtherFilesThatNameTheOldVersion) {
+  const auto mentions = [&] {
+    const Value result = harness_json({"pins", "bump", "gpu", "v2.1.0", "--dry-run"});
+    Strings places;
+    for (const Value& place : result["mentions"].items())
+      places.push_back(place["file"].text() + ":" + place["line"].text());
+    return places;
+  };
+  write(".github/pins.env", "OTHER=2.0.0\n");
+  write("docs/stack.md", "# The GPU stack\r\n\r\nCaf\xE9 runs v2.0.0.\r\nNot 12.0.0 or 2.0.0.1.\r\n");
+  write("vendor/modules.txt", "gpu v2.0.0\n");
+  EXPECT_THAT(mentions(), ElementsAre("docs/stack.md:3", ".github/pins.env:1"));
+
+  write(".gitignore", "/.github\n");
+  commit("Start");
+  write("notes.txt", "Still 2.0.0\n");
+  EXPECT_THAT(mentions(), ElementsAre("docs/stack.md:3", "notes.txt:1"));
+  EXPECT_THAT(words({"pins", "bump", "gpu", "v2.1.0"}),
+              AllOf(HasSubstr("notes.txt:1: Still 2.0.0"), HasSubstr("still named in 2 files")));
 }
 
 TEST_F(Pins, BumpEditsEveryPlaceAndNoOtherByte) {
@@ -244,11 +313,25 @@ TEST_F(Pins, CatalogFailsItsCheckUntilItIsWrittenAgain) {
                     HasSubstr("catalog  failed")));
 }
 
+TEST_F(Pins, CatalogAdvisesAWriteOnlyWhereThatWorks) {
+  write("docs/components.md", "# Ours\n");
+  EXPECT_THAT(findings({"catalog", "--check"}), ElementsAre("catalog-stale components.md:1"));
+  EXPECT_THAT(harness({"catalog", "--check"}).out, AllOf(HasSubstr("BEGIN AICR-CATALOG"), Not(HasSubstr("--write"))));
+  EXPECT_EQ(harness({"catalog", "--check", "docs"}).status, 2);
+
+  write("docs/components.md", "# Ours\n<!-- BEGIN AICR-CATALOG -->\n<!-- END AICR-CATALOG -->\n");
+  EXPECT_THAT(harness({"catalog", "--check"}).out, HasSubstr("catalog --write"));
+  EXPECT_EQ(harness({"catalog", "--write"}).status, 0);
+}
+
 TEST_F(Pins, CatalogReplacesNoPageThatItDidNotWrite) {
   for (const char* page : {"# Notes\n", "<!-- Generated by `aicr-harness catalog --write`, format 2. -->\n"}) {
     write("page.md", page);
     EXPECT_EQ(harness({"catalog", "--write", "page.md"}).status, 2);
     EXPECT_EQ(read("page.md"), page);
+    const process::Result check = harness({"catalog", "--check", "page.md"});
+    EXPECT_NE(check.status, 0);
+    EXPECT_THAT(check.out + check.err, Not(HasSubstr("run `")));
   }
 }
 

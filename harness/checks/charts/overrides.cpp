@@ -44,8 +44,9 @@ bool is_same_image(const std::string& ours, const std::string& theirs) {
 
 class Overrides {
  public:
-  Overrides(const InstalledComponent& install, const ChartKeys& chart, Value values, Findings& findings)
-      : install_(install), chart_(chart), values_(std::move(values)), findings_(findings) {}
+  Overrides(const InstalledComponent& install, const ChartKeys& chart, const pins::Keepers& keepers, Value values,
+            Findings& findings)
+      : install_(install), chart_(chart), keepers_(keepers), values_(std::move(values)), findings_(findings) {}
 
   void check() {
     for (const Path& path : leaves_of(values_)) {
@@ -77,6 +78,7 @@ class Overrides {
                                         theirs.spelling(), ours.spelling()),
                  .subject = fmt::format("{}: {}", subject, ours.spelling()),
                  .advice = "raise or remove it, unless it is held on purpose"});
+      respect_keepers(keepers_, path, ours, theirs, findings_.back());
       return;
     }
     const images::Mention written = image_around(values_, path);
@@ -103,6 +105,7 @@ class Overrides {
 
   const InstalledComponent& install_;
   const ChartKeys& chart_;
+  const pins::Keepers& keepers_;
   Value values_;
   Findings& findings_;
 };
@@ -131,6 +134,14 @@ Value default_at(const ChartKeys& chart, const Path& path) {
   return written.exists() || is_top ? owner.metadata["appVersion"].or_else(written) : written;
 }
 
+void respect_keepers(const pins::Keepers& keepers, const Path& path, const Value& ours, const Value& theirs,
+                     Finding& finding) {
+  std::string keeper = keepers.keeper_of(finding.component, path, ours, theirs.spelling());
+  if (keeper.empty()) return;
+  finding.severity = Severity::note;
+  finding.advice = std::move(keeper);
+}
+
 Findings check_overrides(const InstalledTree& installed) {
   // A stand-in serves every version, so its defaults say nothing of the pinned one.
   if (installed.renderer().library().kind() == helm::Library::Kind::stand_ins) return {};
@@ -141,11 +152,13 @@ Findings check_overrides(const InstalledTree& installed) {
   }
   const std::vector<std::pair<fs::path, std::vector<const InstalledComponent*>>> charts(by_chart.begin(),
                                                                                         by_chart.end());
+  const pins::Keepers keepers(installed.workspace());
   const std::vector<Findings> found = parallel_map(charts, [&](const auto& uses) {
     const ChartKeys chart(helm::read_content(uses.first));
     Findings findings;
     for (const InstalledComponent* install : uses.second)
-      Overrides(*install, chart, resolve::tree_values(installed.catalog(), install->component->ref), findings).check();
+      Overrides(*install, chart, keepers, resolve::tree_values(installed.catalog(), install->component->ref), findings)
+          .check();
     return findings;
   });
   Findings all;

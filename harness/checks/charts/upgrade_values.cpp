@@ -21,7 +21,7 @@ using yaml::Path;
 
 class ValuesComparison {
  public:
-  ValuesComparison(helm::Content before, helm::Content after);
+  ValuesComparison(helm::Content before, helm::Content after, const pins::Keepers& keepers);
 
   const ChartKeys& before() const { return before_; }
   const ChartKeys& after() const { return after_; }
@@ -37,11 +37,12 @@ class ValuesComparison {
 
   ChartKeys before_;
   ChartKeys after_;
+  const pins::Keepers& keepers_;
   Paths new_keys_;
 };
 
-ValuesComparison::ValuesComparison(helm::Content before, helm::Content after)
-    : before_(std::move(before)), after_(std::move(after)) {
+ValuesComparison::ValuesComparison(helm::Content before, helm::Content after, const pins::Keepers& keepers)
+    : before_(std::move(before)), after_(std::move(after)), keepers_(keepers) {
   for (const Path& leaf : leaves_of(after_.defaults())) {
     if (!before_.declares(leaf)) new_keys_.push_back(leaf);
   }
@@ -117,6 +118,7 @@ void ValuesComparison::judge_override(const InstalledComponent& install, const P
              .subject = fmt::format("{}: {}", key, ours.spelling()),
              .advice = "raise or remove it, unless it is held on purpose"});
     if (already) finding.severity = Severity::note;
+    respect_keepers(keepers_, path, ours, now, finding);
   } else if (ours == was) {
     Finding& finding = add({.code = "override-outlived",
                             .message = fmt::format("{} defaults to {}: {}, and our {} holds the old default",
@@ -124,6 +126,7 @@ void ValuesComparison::judge_override(const InstalledComponent& install, const P
                             .subject = key,
                             .advice = "remove it, unless it is held on purpose"});
     if (!names_image_or_version(path)) finding.severity = Severity::note;
+    if (names_image_or_version(path)) respect_keepers(keepers_, path, ours, now, finding);
   }
 }
 
@@ -228,13 +231,14 @@ Findings compare_values(const std::vector<Pair>& pairs, const InstalledTree& aft
     of_component[pair.after->name()].push_back(tree_values[&pair]);
   }
   Findings findings;
+  const pins::Keepers keepers(after.workspace());
   Memo<std::string, ValuesComparison> comparisons;
   OverruledKeys overruled(after.renderer().helm());
   for (const Pair& pair : pairs) {
     const fs::path& old_chart = pair.before->rendering->request.chart;
     const fs::path& new_chart = pair.after->rendering->request.chart;
     const ValuesComparison& charts = comparisons.get(old_chart.native() + "\n" + new_chart.native(), [&] {
-      return ValuesComparison(helm::read_content(old_chart), helm::read_content(new_chart));
+      return ValuesComparison(helm::read_content(old_chart), helm::read_content(new_chart), keepers);
     });
     const Value& values = tree_values[&pair];
     Findings found;

@@ -230,4 +230,23 @@ std::string commit_that_wrote(const fs::path& file) {
   return !commit.empty() && is_unchanged(folder, commit, file.filename()) ? commit : "";
 }
 
+std::optional<std::vector<fs::path>> files_holding(const fs::path& folder, const Strings& texts) {
+  if (!process::find_program("git")) return std::nullopt;
+  const bool is_repository = output_in(folder, {"rev-parse", "--is-inside-work-tree"}) == "true";
+  const std::string up = is_repository ? output_in(folder, {"rev-parse", "--show-cdup"}) : "";
+  const fs::path root = (folder / up).lexically_normal();
+  Strings arguments{"grep", is_repository ? "--untracked" : "--no-index", "--no-color", "-IlFz"};
+  for (const std::string& text : texts) append(arguments, {"-e", text});
+  append(arguments, {"--", ".", ":(exclude,glob)**/vendor/**", ":(exclude,glob)**/node_modules/**"});
+  process::Command search = git(root, std::move(arguments));
+  search.timeout = std::chrono::seconds(20);
+  const process::Result result = process::run(search);
+  if (!result.ok() && result.status != 1) return std::nullopt;
+  std::vector<fs::path> files;
+  for (const std::string& name : split(result.out, '\0')) {
+    if (!name.empty()) files.push_back((root / name).lexically_normal());
+  }
+  return files;
+}
+
 }  // namespace aicr::revision

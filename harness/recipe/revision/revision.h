@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "harness/recipe/tree/tree.h"
@@ -28,6 +29,10 @@ std::string commit_that_wrote(const fs::path& file);
 
 // "4b817ce5 Add the overlays (2026-07-02)", and whether `folder` has changes beyond it. Empty outside a repository.
 std::string describe_commit(const fs::path& folder);
+
+// The text files that hold any of `texts`: in the repository around `folder`, less what it ignores or vendors, or below
+// `folder` if it is in none. None if git cannot search.
+std::optional<std::vector<fs::path>> files_holding(const fs::path& folder, const Strings& texts);
 
 bool holds_tree(const fs::path& folder);
 

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_conclude aicr_diff aicr_install aicr_upstream aicr_records)
+aicr_module(USES aicr_conclude aicr_diff aicr_install aicr_upstream aicr_records aicr_revision aicr_rules)

@@ -6,6 +6,8 @@
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/version/semantic.h"
+#include "harness/versions/pins/drivers.h"
+#include "harness/versions/pins/keepers.h"
 
 namespace aicr::pins {
 namespace {
@@ -142,30 +144,106 @@ Findings judge_standing(const Survey& survey, const Pin& pin, const Version& ver
   return findings;
 }
 
-Findings look_up_version(const Survey& survey, const Pin& pin, Version& version, const upstream::Finder& finder) {
-  using upstream::Numbering;
+// One version of a pin, and the releases that its recipes could move to.
+struct Lookup {
+  const Pin* pin;
+  Version* version;
+  upstream::Releases releases{};
+  Findings findings{};
+
+  upstream::Standing standing_among(const upstream::Releases& some) const {
+    using upstream::Numbering;
+    return upstream::assess(version->text, some,
+                            pin->kind == Kind::chart ? Numbering::semantic : Numbering::same_shape);
+  }
+  bool is_behind() const { return version->standing && version->standing->jump != upstream::Jump::none; }
+  Raise raise() const { return {pin->component, *version, version->standing->newest->version}; }
+};
+
+// Empty unless the version is published, though not for every system.
+Findings lacking_images(const Survey& survey, const Lookup& lookup, const DriverTags& tags,
+                        const std::vector<System>& systems) {
+  const Version& version = *lookup.version;
+  const Strings published = tags.systems_with(version.text);
+  Strings lacking;
+  Strings recipes;
+  for (const System& system : systems) {
+    if (tags.has_image(version.text, system)) continue;
+    lacking.push_back(system.str());
+    append(recipes, system.named);
+  }
+  if (published.empty() || lacking.empty()) return {};
+  Finding finding =
+      at_version(survey, *lookup.pin, version,
+                 {.code = "pin-unpublished",
+                  .message = fmt::format("{} is pinned to {}, which {} has for {}, and not for {}", lookup.pin->name(),
+                                         version.text, version.source, some_of(published, 6), join(lacking, " or ")),
+                  .advice = "pin a version that is published for the OS of each recipe"});
+  sort_unique(recipes);
+  finding.recipes = recipes;
+  return {finding};
+}
+
+void read_releases(const Survey& survey, const upstream::Finder& finder, Lookup& lookup) {
+  const Pin& pin = *lookup.pin;
+  Version& version = *lookup.version;
+  lookup.releases =
+      pin.kind == Kind::chart ? finder.of_chart(version.source, version.chart) : finder.of_image(version.source);
+  if (pin.kind == Kind::driver) {
+    const DriverTags tags(lookup.releases, version.text);
+    const std::vector<System> systems = systems_of(survey, pin, version);
+    for (const System& system : systems) version.systems.push_back(system.str());
+    lookup.releases = tags.releases_for(systems);
+    lookup.findings = lacking_images(survey, lookup, tags, systems);
+  }
+  version.standing = lookup.standing_among(lookup.releases);
+  if (lookup.findings.empty()) lookup.findings = judge_standing(survey, pin, version);
+}
+
+void look_up_version(const Survey& survey, const upstream::Finder& finder, Lookup& lookup) {
+  Version& version = *lookup.version;
   for (const Value& entry : survey.policy.spec["pins"]["skipLookup"].items()) {
     if (!skips(entry, version)) continue;
     version.lookup_skip = entry;
-    return {};
+    return;
   }
   try {
-    version.standing =
-        pin.kind == Kind::chart
-            ? upstream::assess(version.text, finder.of_chart(version.source, version.chart), Numbering::semantic)
-            : upstream::assess(version.text, finder.of_image(version.source),
-                               pin.kind == Kind::image ? Numbering::same_shape : Numbering::any_variant);
+    read_releases(survey, finder, lookup);
   } catch (const Error& error) {
     if (error.finding().code != lookup_code) throw;
     version.lookup_failed = true;
-    return {at_version(
-        survey, pin, version,
+    lookup.findings = {at_version(
+        survey, *lookup.pin, version,
         {.code = lookup_code,
-         .message = fmt::format("{} was not looked up: {}", pin.name(), error.what()),
+         .message = fmt::format("{} was not looked up: {}", lookup.pin->name(), error.what()),
          .advice = fmt::format("to go on without it, list the source {} under `pins.skipLookup` in the policy",
                                address_of(version))})};
   }
-  return judge_standing(survey, pin, version);
+}
+
+// Drops the newest release for as long as a rule forbids it.
+void obey_rules(const RuleTrial& trial, const std::vector<Raise>& all_raises, Lookup& lookup) {
+  Version& version = *lookup.version;
+  while (lookup.is_behind()) {
+    const Raise raise = lookup.raise();
+    const std::optional<Finding> objection = trial.objection(raise, all_raises);
+    if (!objection) return;
+    if (version.ruled_out.empty()) {
+      version.ruled_out = raise.to;
+      version.objection = objection->message;
+    }
+    std::erase_if(lookup.releases, [&](const upstream::Release& release) { return release.version == raise.to; });
+    version.standing = lookup.standing_among(lookup.releases);
+  }
+}
+
+void find_newest_of_branch(Lookup& lookup) {
+  const auto branch_of = [](const std::string& version) { return version.substr(0, version.find('.')); };
+  upstream::Releases branch = lookup.releases;
+  std::erase_if(branch, [&](const upstream::Release& release) {
+    return branch_of(release.version) != branch_of(lookup.version->text);
+  });
+  lookup.version->standing->newest_of_branch = lookup.standing_among(branch).newest;
 }
 
 // "26 charts, 1 driver, 12 images".
@@ -189,16 +267,27 @@ Findings audit_pins(const Survey& survey, const Pins& pins) {
 }
 
 Findings look_up(const Survey& survey, Pins& pins, const upstream::Finder& finder) {
-  std::vector<Findings> of_pin(pins.size());
-  parallel_for(pins.size(), [&](std::size_t i) {
-    const bool in_use = pins[i].versions.front().in_effect;
-    for (Version& version : pins[i].versions) {
-      if (!version.source.empty() && (version.in_effect || !in_use))
-        append(of_pin[i], look_up_version(survey, pins[i], version, finder));
+  std::vector<Lookup> lookups;
+  for (Pin& pin : pins) {
+    const bool in_use = pin.versions.front().in_effect;
+    for (Version& version : pin.versions) {
+      if (!version.source.empty() && (version.in_effect || !in_use)) lookups.push_back({&pin, &version});
     }
-  });
+  }
+  parallel_for(lookups.size(), [&](std::size_t i) { look_up_version(survey, finder, lookups[i]); });
+
+  const auto may_move = [](const Lookup& lookup) { return lookup.is_behind() && !lookup.version->hold; };
+  std::vector<Raise> raises;
+  for (const Lookup& lookup : lookups) {
+    if (may_move(lookup)) raises.push_back(lookup.raise());
+  }
+  const RuleTrial trial(survey);
   Findings findings;
-  for (const Findings& some : of_pin) append(findings, some);
+  for (Lookup& lookup : lookups) {
+    if (may_move(lookup)) obey_rules(trial, raises, lookup);
+    if (lookup.pin->kind == Kind::driver && lookup.version->standing) find_newest_of_branch(lookup);
+    append(findings, lookup.findings);
+  }
   return findings;
 }
 

@@ -14,6 +14,7 @@ constexpr Code lookup_code = "lookup-failed";
 Findings audit_pins(const Survey& survey, const Pins& pins);
 
 // Sets the standing of each version that is in effect, or is all that its pin has, and whose source is known.
+// Releases that a rule forbids, or that lack an image for a recipe's OS, do not count as newer.
 // A source that cannot be read is a finding, and the others are still read. The policy can leave sources out.
 Findings look_up(const Survey& survey, Pins& pins, const upstream::Finder& finder);
 

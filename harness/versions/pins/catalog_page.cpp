@@ -77,13 +77,11 @@ std::optional<Region> find_region(const Page& page, const std::string& bytes) {
   return Region{markers[0].bytes.end, markers[1].bytes.begin};
 }
 
-[[noreturn]] void refuse_page(const Page& page, const std::string& bytes) {
+std::string how_to_mark(const Page& page, const std::string& bytes) {
   Strings others;
   for (const Marker& marker : markers_in(bytes)) add_once(others, marker.region);
-  fail("not-generated", {make_source(page.path, bytes), 1},
-       fmt::format("this page is not a generated catalog, and its text would be lost; put the lines <!-- BEGIN {0} --> "
-                   "and <!-- END {0} --> where the catalog belongs{1}",
-                   page.region, others.empty() ? "" : ", or choose " + some_of(others) + " with --region"));
+  return fmt::format("put the lines <!-- BEGIN {0} --> and <!-- END {0} --> where the catalog belongs{1}", page.region,
+                     others.empty() ? "" : ", or choose " + some_of(others) + " with --region");
 }
 
 // The page's bytes as they should be. Throws Error if it has no place for the catalog.
@@ -91,7 +89,10 @@ std::string filled(const Page& page, const std::string& bytes, const std::string
   const SourcePtr source = make_source(page.path, bytes);
   if (trim(source->text).empty() || is_generated(source)) return whole_page(tables);
   const std::optional<Region> region = find_region(page, bytes);
-  if (!region) refuse_page(page, bytes);
+  if (!region) {
+    fail("not-generated", {source, 1},
+         "this page is not a generated catalog, and its text would be lost; " + how_to_mark(page, bytes));
+  }
   const bool has_crlf = bytes[region->begin - 2] == '\r';
   // Without the blank lines, Markdown would take the first and last lines for part of the markers.
   const std::string content = replace_all("\n" + tables + "\n", "\n", has_crlf ? "\r\n" : "\n");
@@ -99,6 +100,10 @@ std::string filled(const Page& page, const std::string& bytes, const std::string
 }
 
 std::string bytes_of(const Page& page) { return is_file(page.path) ? read_file(page.path) : ""; }
+
+void refuse_folder(const Page& page) {
+  if (is_folder(page.path)) fail("not-generated", place_named(page.path), "this is a folder; name the page's file");
+}
 
 }  // namespace
 
@@ -118,9 +123,20 @@ verdict::Result compare_page(const Survey& survey, const Page& page, const std::
             .summary = "the page lists every recipe, and some are broken",
             .findings = as_gaps(survey.gaps),
             .needs_sound_tree = true};
+  refuse_folder(page);
   const std::string bytes = bytes_of(page);
   const SourcePtr now = make_source(page.path, bytes);
-  const std::string wanted = make_source(page.path, filled(page, holds_catalog(page) ? bytes : "", tables))->text;
+  if (!trim(now->text).empty() && !holds_catalog(page)) {
+    const Location top{now, 1};
+    const Finding unmarked{.code = "catalog-stale",
+                           .where = top,
+                           .message = page.path.string() + " is written by hand, and has no place for the catalog",
+                           .advice = how_to_mark(page, bytes)};
+    verdict::Result result = page_result(survey, unmarked.text());
+    result.findings.push_back(unmarked);
+    return result;
+  }
+  const std::string wanted = make_source(page.path, filled(page, bytes, tables))->text;
   if (now->text == wanted) return page_result(survey, page.path.string() + " is up to date");
 
   const bool exists = is_file(page.path);
@@ -141,6 +157,7 @@ verdict::Result compare_page(const Survey& survey, const Page& page, const std::
 }
 
 verdict::Result write_page(const Survey& survey, const Page& page, const std::string& tables) {
+  refuse_folder(page);
   const std::string bytes = bytes_of(page);
   const std::string wanted = filled(page, bytes, tables);
   if (make_source(page.path, bytes)->text == make_source(page.path, wanted)->text)

@@ -36,6 +36,7 @@ Uses find_uses(const tree::Catalog& catalog, const resolve::Matrix& matrix, Find
       const auto [slot, fresh] = numbers.try_emplace(ref, uses.size());
       if (fresh) uses.push_back({ref});
       append(uses[slot->second].named, route.named);
+      uses[slot->second].routes.push_back(&route);
     }
   }
   const bundle::ManifestRenderer renderer;

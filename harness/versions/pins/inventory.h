@@ -18,6 +18,7 @@ struct Use {
   Strings named{};
   std::vector<images::Mention> value_images{};
   std::vector<images::Mention> manifest_images{};
+  std::vector<const resolve::Route*> routes{};
 
   const std::string& component() const { return ref["name"].text(); }
 };

@@ -131,11 +131,13 @@ std::string Pin::name() const {
   return subject.empty() ? component : component + (kind == Kind::image ? " " : ":") + subject;
 }
 
+bool Version::is_set_at(const Location& where) const {
+  return std::ranges::any_of(places, [&](const Place& place) { return same_line(place.where(), where); });
+}
+
 bool Pin::is_held_at(const Location& where) const {
-  const auto is_there = [&](const Place& place) { return same_line(place.where(), where); };
-  return std::any_of(versions.begin(), versions.end(), [&](const Version& version) {
-    return version.hold && std::any_of(version.places.begin(), version.places.end(), is_there);
-  });
+  return std::ranges::any_of(versions,
+                             [&](const Version& version) { return version.hold && version.is_set_at(where); });
 }
 
 bool Pin::is_wholly_held() const {
@@ -253,7 +255,8 @@ Pin value_pin(const Survey& survey, const std::string& component, const std::str
   for (const Use& use : survey.uses) {
     const Value& scalar = yaml::get_path(use.values, keys);
     if (use.component() != component || pins_nothing(scalar)) continue;
-    builder.add_used({scalar.spelling(), image_at(path, use.values)}, scalar, use.named);
+    const bool is_digest = contains(scalar.spelling(), "sha256:");  // No list of tags has one.
+    builder.add_used({scalar.spelling(), is_digest ? "" : image_at(path, use.values)}, scalar, use.named);
   }
   for (const Value& scalar : declared) builder.add_declared({scalar.spelling()}, scalar);
   return builder.finish();

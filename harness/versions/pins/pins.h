@@ -45,6 +45,13 @@ struct Version {
   bool lookup_failed = false;
   // If the tree pins nothing and this is a chart's default: that chart, whose own pins are then the places.
   std::string default_of{};
+  Strings systems{};  // Those that a driver was looked up for.
+  // If one of the project's rules forbids the newest release: that release, and what the rule says.
+  // The standing is then among the releases that the rules allow.
+  std::string ruled_out{};
+  std::string objection{};
+
+  bool is_set_at(const Location& where) const;
 };
 
 struct Pin {

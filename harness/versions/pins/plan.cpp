@@ -86,7 +86,9 @@ std::map<std::string, std::string> waiting_for_holds(const Survey& survey, const
   const Graph together = companions(direct_dependants(survey.uses), survey.policy);
   std::map<std::string, std::string> waiting;
   for (const Pin& held : pins) {
-    if (held.kind != Kind::chart || !held.is_wholly_held()) continue;
+    const auto is_ruled = [](const Version& version) { return !version.ruled_out.empty(); };
+    const bool is_kept_by_rule = std::ranges::any_of(held.versions, is_ruled) && !step_for(held, survey);
+    if (held.kind != Kind::chart || !(held.is_wholly_held() || is_kept_by_rule)) continue;
     const Strings group = closure({held.component}, together);
     for (const Pin& pin : pins) {
       if (pin.kind == Kind::chart && has(group, pin.component) && step_for(pin, survey))

@@ -1,9 +1,11 @@
 #include "harness/versions/pins/rewrite.h"
 
 #include <algorithm>
+#include <set>
 
 #include "harness/recipe/constraint/expression.h"
 #include "harness/recipe/resolve/values.h"
+#include "harness/recipe/revision/revision.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/version/semantic.h"
 #include "harness/versions/pins/reasons.h"
@@ -114,6 +116,46 @@ std::vector<Location> comments_naming(const tree::Tree& tree, const Pin& pin, co
   }
   std::sort(found.begin(), found.end(), location_less);
   return found;
+}
+
+// A file in another encoding is still worth a look.
+SourcePtr read_leniently(const fs::path& file) {
+  try {
+    return std::make_shared<const Source>(Source{file, read_file(file)});
+  } catch (const Error&) {
+    return std::make_shared<const Source>(Source{file, ""});
+  }
+}
+
+std::optional<std::vector<std::vector<Location>>> other_mentions(const tree::TreePaths& paths, const Bump& bump,
+                                                                 const Strings& versions) {
+  std::vector<std::vector<Location>> mentions;
+  if (versions.empty()) return mentions;
+  const std::optional<std::vector<fs::path>> files = revision::files_holding(paths.project(), versions);
+  if (!files) return std::nullopt;
+
+  std::set<std::pair<fs::path, std::uint32_t>> told;
+  const auto tell = [&](const Location& where) { told.emplace(fs::weakly_canonical(where.file()), where.line); };
+  std::ranges::for_each(bump.comments, tell);
+  for (const edit::FileEdit& file : bump.edits) {
+    for (const edit::LineEdit& line : file.lines) tell(line.where);
+  }
+  for (const fs::path& file : *files) {
+    if (file.native().ends_with(".golden.yaml")) continue;  // `check` holds these to the tree.
+    const SourcePtr source = read_leniently(file);
+    const Strings lines = split_lines(source->text);
+    std::vector<Location> places;
+    for (std::uint32_t i = 0; i < lines.size(); ++i) {
+      const auto is_named = [&](const std::string& version) { return names_version(lines[i], version); };
+      if (std::ranges::any_of(versions, is_named) && !told.contains({fs::weakly_canonical(file), i + 1}))
+        places.push_back({source, i + 1});
+    }
+    if (!places.empty()) mentions.push_back(std::move(places));
+  }
+  std::ranges::stable_partition(mentions, [&](const std::vector<Location>& places) {
+    return contains(replace_all(lower(places.front().source->text), " ", "-"), bump.pin.component);
+  });
+  return mentions;
 }
 
 // The version of an image with a digest, or of a whole reference, is not one field's to change.
@@ -260,6 +302,7 @@ Bump plan_bump(const Survey& survey, const std::string& target, const std::strin
   require_within_layer(survey.catalog.tree->paths(), bump.edits);
   prove_bump(survey, version, options.source, bump);
   bump.comments = comments_naming(*survey.catalog.tree, bump.pin, gone);
+  bump.mentions = other_mentions(survey.catalog.tree->paths(), bump, gone);
   // Another chart has its own numbers and spelling.
   if (!changes_chart) warn_about(bump.pin, version, bump.warnings);
   warn_about_images(survey, gone, bump);

@@ -13,6 +13,9 @@ struct Bump {
   Strings held;                    // Those that a hold keeps on another.
   std::vector<Location> comments;  // That still name an old version.
   Findings warnings;
+  // For each file of the repository, the further lines that do. Files that also name the component come first.
+  // None if it could not be searched.
+  std::optional<std::vector<std::vector<Location>>> mentions{};
 };
 
 // Under --data the tree is upstream's. Throws Error for an edit outside the layer.

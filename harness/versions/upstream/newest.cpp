@@ -181,7 +181,14 @@ bool may_follow(const Parsed& own, const Parsed& other) {
   return is_named_stage(other.stage) || other.stage.front() == own.stage.front();
 }
 
-Standing assess_releases(const std::string& pinned, const Releases& releases, Numbering numbering) {
+}  // namespace
+
+std::string_view name_of(Jump jump) {
+  constexpr std::array<std::string_view, 6> names{"none", "prerelease", "patch", "minor", "major", "renumbered"};
+  return names.at(static_cast<std::size_t>(jump));
+}
+
+Standing assess(const std::string& pinned, const Releases& releases, Numbering numbering) {
   Standing standing = assess_stable(pinned, releases, numbering);
   const std::optional<Parsed> own = parse(standing.pinned ? standing.pinned->version : pinned, numbering);
   if (!own || standing.jump != Jump::none) return standing;
@@ -194,20 +201,6 @@ Standing assess_releases(const std::string& pinned, const Releases& releases, Nu
   }
   standing.jump = jump_between(*own, latest);
   return standing;
-}
-
-}  // namespace
-
-std::string_view name_of(Jump jump) {
-  constexpr std::array<std::string_view, 6> names{"none", "prerelease", "patch", "minor", "major", "renumbered"};
-  return names.at(static_cast<std::size_t>(jump));
-}
-
-Standing assess(const std::string& pinned, const Releases& releases, Numbering numbering) {
-  if (numbering != Numbering::any_variant) return assess_releases(pinned, releases, numbering);
-  Releases stems;
-  for (const Release& release : releases) stems.push_back({release.version.substr(0, release.version.find('-'))});
-  return assess_releases(pinned, stems, Numbering::same_shape);
 }
 
 bool is_older(std::string_view a, std::string_view b) {

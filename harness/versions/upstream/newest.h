@@ -20,9 +20,8 @@ enum class Jump { none, prerelease, patch, minor, major, renumbered };
 std::string_view name_of(Jump jump);
 
 enum class Numbering {
-  semantic,     // As charts have it: a suffix after '-' marks a pre-release.
-  same_shape,   // As images have it: "25.06-py3" is compared only with other tags like "N.N-py3".
-  any_variant,  // The pin is the part of a tag before '-', as a driver's is of "580.126.20-ubuntu22.04".
+  semantic,    // As charts have it: a suffix after '-' marks a pre-release.
+  same_shape,  // As images have it: "25.06-py3" is compared only with other tags like "N.N-py3".
 };
 
 struct Standing {
@@ -31,7 +30,8 @@ struct Standing {
   // None if nothing is, or the pin is no version.
   std::optional<Release> newest;
   Jump jump = Jump::none;
-  bool deprecated = false;  // The last release says so, and to Helm that speaks for the whole chart.
+  std::optional<Release> newest_of_branch;  // With the pin's first number. Only a driver's is looked for.
+  bool deprecated = false;                  // The last release says so, and to Helm that speaks for the whole chart.
   // The top of another run of numbers, where no dates tell which run is the current one.
   std::string other_numbering;
 };

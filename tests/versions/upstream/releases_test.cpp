@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "harness/support/yaml/json.h"
 #include "harness/versions/upstream/finder.h"
 #include "tests/helpers/loopback_server.h"
 #include "tests/helpers/matchers.h"
@@ -57,8 +58,6 @@ TEST(Newest, ComparesAnImageWithTagsOfItsOwnShape) {
   EXPECT_EQ(newest("25.06-py3", "25.06-py3 25.11-py3 26.01-py3-igpu 26.02 latest", Numbering::same_shape),
             "25.11-py3 minor");
   EXPECT_EQ(newest("3.8", "3.8 3.10 3.10.1 20260101", Numbering::same_shape), "3.10 minor");
-  EXPECT_EQ(newest("580.105.08", "580.105.08-rhel9 595.71.05-ubuntu22.04 600-signed", Numbering::any_variant),
-            "595.71.05 major");
 }
 
 constexpr const char* certs_index = R"(apiVersion: v1
@@ -120,6 +119,58 @@ TEST(Finder, ReadsPagedTagsWithAnAnonymousToken) {
   EXPECT_THAT(finder.of_chart(server.url("oci") + "/charts", "unknown"), IsEmpty());
 }
 
+TEST(Finder, AsksForLargePagesAndReadsOnWhereNoLinkLeads) {
+  const LoopbackServer server([](const Request& request, Response& response) {
+    const bool is_whole = contains(request.path, "whole");
+    Strings tags;
+    for (int number = 1000; number < (is_whole ? 2000 : 2500); ++number) {
+      if (is_whole || std::to_string(number) > request.get_param_value("last")) tags.push_back(std::to_string(number));
+    }
+    const bool takes_no_size = contains(request.path, "plain");
+    if (takes_no_size && request.has_param("n")) response.status = 400;
+    const auto size = static_cast<std::size_t>(parse_integer(request.get_param_value("n")).value_or(10));
+    if (!takes_no_size) tags.resize(std::min(tags.size(), size));
+    response.body = yaml::to_json(Value::map({{"tags", Value::strings(tags)}}));
+  });
+  const upstream::Finder finder(impatient);
+  EXPECT_EQ(finder.of_chart(server.url("oci"), "paged").size(), 1500);
+  EXPECT_EQ(finder.of_chart(server.url("oci"), "plain").size(), 1500);
+  EXPECT_EQ(finder.of_chart(server.url("oci"), "whole").size(), 1000);
+}
+
+TEST(Finder, GetsATokenWithALoginAndWithoutOneThatHasExpired) {
+  const LoopbackServer server([](const Request& request, Response& response) {
+    const std::string login = request.get_header_value("Authorization");
+    if (request.path != "/token" || login.empty()) {
+      if (login != "Bearer mine") return serve_registry(request, response);
+      response.body = R"({"tags": ["v9.0.0"]})";
+    } else {
+      response.status = login == "Basic bWU6bmV3" ? 200 : 401;
+      response.body = R"({"token": "mine"})";
+    }
+  });
+  const Project project;
+  project.replace("recipes/registry.yaml", "oci://registry.example.com", server.url("oci"));
+  for (const auto& [login, newest_seen] : {std::pair("bWU6bmV3", "v9.0.0"), std::pair("bWU6b2xk", "v3.0.0+7")}) {
+    project.write("docker/config.json",
+                  fmt::format(R"({{"auths": {{"{}/": {{"auth": "{}"}}}}}})", server.url(), login));
+    const process::Command audit{harness_binary(),
+                                 {"pins", "audit", "--latest", "--component", "gpu"},
+                                 {{"DOCKER_CONFIG", project.path("docker")}},
+                                 project.root()};
+    EXPECT_THAT(process::run(audit).out, HasSubstr(newest_seen));
+  }
+}
+
+TEST(Finder, KeepsCredentialsOutOfTheNamesOfSavedFiles) {
+  const LoopbackServer server(serve_registry);
+  const TemporaryFolder saved;
+  const std::string source = replace_all(server.url("oci"), "//", "//me:hunter2@") + "/charts";
+  upstream::Finder({.save_to = saved.path()}).of_chart(source, "gpu");
+  EXPECT_THAT(list_files(saved.path()), ElementsAre(StartsWith("127.0.0.1_")));
+  EXPECT_EQ(upstream::Finder({.saved = saved.path()}).of_chart(source, "gpu").size(), 2);
+}
+
 TEST(Finder, SaysWhyItCouldNotTell) {
   const LoopbackServer server([](const Request& request, Response& response) {
     response.body = contains(request.path, "page") ? "<html>Sign in</html>" : R"({"tags": []})";
@@ -130,7 +181,7 @@ TEST(Finder, SaysWhyItCouldNotTell) {
   });
   const std::vector<std::array<std::string, 3>> cases{
       {"http", "down", "HTTP 500 in 3 tries"},     {"http", "page", "not a Helm index"},
-      {"http", "circle", "redirects without end"}, {"oci", "private", "needs a login"},
+      {"http", "circle", "redirects without end"}, {"oci", "private", "helm registry login"},
       {"oci", "page", "cannot be read"},           {"oci", "endless", "do not end"}};
   for (const auto& fault : cases) {
     EXPECT_THAT(error_of([&] { upstream::Finder(impatient).of_chart(server.url(fault[0]) + "/" + fault[1], "a"); }),

@@ -4,7 +4,7 @@ catalog-stale:
   severity: error
   summary: The page of components is missing or out of date
   why: Its readers would be told of versions that the tree no longer deploys.
-  fix: Run `aicr-harness catalog --write` and commit the page.
+  fix: Run `aicr-harness catalog --write` and commit the page. One that is written by hand needs its markers first.
 not-generated:
   kind: input
   severity: error

@@ -14,7 +14,7 @@ pin-floating:
 pin-unpublished:
   severity: error
   summary: The source has no such release
-  why: The install fails when it pulls the chart or the image.
+  why: The install fails when it pulls the chart or the image. A driver needs an image for the OS of each recipe.
   fix: Correct the version or the source.
 pin-spelling:
   severity: error

@@ -5,6 +5,8 @@ driver.version:
   # `repository` and `image` beside the version replace these.
   repository: nvcr.io/nvidia
   image: driver
+  # The OS in a tag is the ID of /etc/os-release. That is also its name in a recipe's criteria, but for these.
+  osIds: {amazonlinux: amzn}
   # Where the tree pins none, the audit shows the default of these charts, unless the values switch the driver off.
   defaultIn: [gpu-operator]
   switch: driver.enabled
