@@ -48,9 +48,9 @@ Exit run_sync(const Invocation& invocation) {
   for (const fs::path& file : files_to_sync(invocation)) {
     if (seen.insert(fs::weakly_canonical(file)).second) sources.push_back(read_source(file.lexically_normal()));
   }
-  const images::Sync sync = images::plan_sync(list, sources);
-
   const bool only_checks = invocation.has("check");
+  const images::Sync sync = images::plan_sync(list, sources, only_checks);
+
   verdict::Result result = images::sync_result(sync, sources.size(), only_checks);
   const verdict::Terms terms = terms_without_tree(invocation);
   verdict::Verdict verdict = verdict::conclude(result, terms);

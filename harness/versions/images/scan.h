@@ -10,6 +10,7 @@ namespace aicr::images {
 struct Sighting : Mention {
   // False for a word that only has the shape of an image, as the kubectl target `deploy/app:web` has.
   bool is_certain = true;
+  std::string tag_prefix{};  // What a template puts before `tag_at`, as "v" before a chart's appVersion.
 };
 
 // Each scalar of a mention is located exactly, so it can be edited. Comments do not count,

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
+#include "harness/versions/images/chart_tags.h"
 #include "harness/versions/images/kustomizations.h"
 #include "harness/versions/images/matching.h"
 
@@ -13,9 +13,10 @@ namespace aicr::images {
 namespace {
 
 // One scalar can hold the name, the tag and the digest.
-std::string respell(const Value& scalar, const Mention& mention, const Reference& target) {
+std::string respell(const Value& scalar, const Sighting& mention, const Reference& target) {
   std::string text = scalar.same_node(mention.name_at) ? parse_reference(scalar.spelling()).name : "";
-  if (scalar.same_node(mention.tag_at)) text += (text.empty() ? "" : ":") + target.tag;
+  if (scalar.same_node(mention.tag_at))
+    text += (text.empty() ? "" : ":") + target.tag.substr(mention.tag_prefix.size());
   if (!scalar.same_node(mention.digest_at)) return text;
   if (!text.empty()) return text + "@" + target.digest;
   return contains(scalar.spelling(), ":") ? target.digest : std::string(after_last(target.digest, ':'));
@@ -46,8 +47,8 @@ void settle_doubts(const std::vector<Wanted>& list, std::vector<Sighting>& sight
 
 class Planner {
  public:
-  Planner(const std::vector<Wanted>& list, const std::vector<SourcePtr>& sources) : kustomizations_(sources) {
-    for (const std::vector<Sighting>& of_file : parallel_map(sources, scan_source)) append(sightings_, of_file);
+  Planner(const std::vector<Wanted>& list, const std::vector<SourcePtr>& sources)
+      : sources_(sources), kustomizations_(sources), sightings_(scan_with_charts(sources)) {
     settle_doubts(list, sightings_);
     for (const Sighting& sighting : sightings_) {
       const std::string& name = sighting.reference.name;
@@ -59,7 +60,7 @@ class Planner {
     for (const ListedName& listed : names) hold_to(listed);
   }
 
-  Sync finish() {
+  Sync finish(bool only_checks) {
     if (sync_.mentions == 0 && sync_.problems.empty()) {
       sync_.problems.push_back({.code = "image-not-found",
                                 .message = "no image of the list is in the files",
@@ -68,8 +69,14 @@ class Planner {
     sort_and_merge(sync_.problems);
     sort_and_merge(sync_.doubts);
     if (!sync_.problems.empty()) return std::move(sync_);
-    sync_.edits = edit::prepare(std::move(splices_));
-    for (const edit::FileEdit& edit : sync_.edits) confirm(edit);
+    try {
+      sync_.edits = edit::prepare(std::move(splices_));
+      if (!sync_.edits.empty()) confirm();
+    } catch (const Error& error) {
+      if (!only_checks) throw;
+      sync_.edits.clear();
+      for (Finding& stale : sync_.stale) stale.advice = "`images sync` would refuse, since " + error.finding().text();
+    }
     return std::move(sync_);
   }
 
@@ -105,6 +112,15 @@ class Planner {
   void plan_edit(const Sighting& sighting, const Reference& target) {
     const Reference& old = sighting.reference;
     if (target == old) return;
+    if (!target.tag.starts_with(sighting.tag_prefix)) {
+      sync_.problems.push_back(
+          {.code = "image-version-not-found",
+           .where = sighting.where(),
+           .message = fmt::format("the chart puts '{}' before its appVersion, so that cannot give {} the tag {}",
+                                  sighting.tag_prefix, old.name, target.tag),
+           .advice = "write the tag in the chart's values"});
+      return;
+    }
     targets_[&sighting] = target;
     sync_.stale.push_back({.code = "image-stale",
                            .where = sighting.where(),
@@ -186,23 +202,26 @@ class Planner {
   }
 
   // Each image must now be as listed, and every other as it was.
-  void confirm(const edit::FileEdit& edit) const {
-    std::set<std::pair<std::uint32_t, std::string>> after;
-    for (const Sighting& now : scan_source(make_source(edit.path, edit.after)))
-      after.emplace(now.where().line, now.reference.str());
+  void confirm() const {
+    std::vector<SourcePtr> edited = sources_;
+    for (SourcePtr& source : edited) {
+      const auto edit = std::ranges::find(sync_.edits, fs::path(source->path), &edit::FileEdit::path);
+      if (edit != sync_.edits.end()) source = make_source(source->path, edit->after);
+    }
+    std::set<std::pair<std::string, std::string>> after;
+    for (const Sighting& now : scan_with_charts(edited)) after.emplace(now.where().str(), now.reference.str());
     for (const Sighting& sighting : sightings_) {
-      if (sighting.where().file() != edit.path.native()) continue;
       const auto moved = targets_.find(&sighting);
       const Reference& target = moved != targets_.end() ? moved->second : sighting.reference;
-      if (after.contains({sighting.where().line, target.str()})) continue;
-      fail(
-          "cannot-edit", sighting.where(),
-          fmt::format("{} shares its version with another image, so it would not come out as {}; give each its own, or "
-                      "list both. Nothing was written",
-                      target.name, brief_version(target)));
+      if (after.contains({sighting.where().str(), target.str()})) continue;
+      fail("cannot-edit", sighting.where(),
+           fmt::format("{} shares its version with another image, so it would not be at {}; give each its own, or "
+                       "list both. Nothing was written",
+                       target.name, brief_version(target)));
     }
   }
 
+  std::vector<SourcePtr> sources_;
   Kustomizations kustomizations_;
   std::vector<Sighting> sightings_;
   std::set<const Sighting*> listed_;
@@ -214,8 +233,8 @@ class Planner {
 
 }  // namespace
 
-Sync plan_sync(const std::vector<Wanted>& list, const std::vector<SourcePtr>& sources) {
-  return Planner(list, sources).finish();
+Sync plan_sync(const std::vector<Wanted>& list, const std::vector<SourcePtr>& sources, bool only_checks) {
+  return Planner(list, sources).finish(only_checks);
 }
 
 verdict::Result sync_result(const Sync& sync, std::size_t files, bool only_checks) {
@@ -241,7 +260,8 @@ verdict::Result sync_result(const Sync& sync, std::size_t files, bool only_check
   } else if (sync.stale.empty() && sync.unmapped.empty()) {
     result.summary += ", all as listed";
   } else if (only_checks && !sync.stale.empty()) {
-    result.summary += fmt::format(", {} out of step; run it without --check to update them", sync.stale.size());
+    result.summary += fmt::format(", {} out of step", sync.stale.size());
+    if (!sync.edits.empty()) result.summary += "; run it without --check to update them";
   }
   if (sync.unmatched > 0)
     result.summary += fmt::format("; {} not mapped to an image", count_of(sync.unmatched, "variable"));

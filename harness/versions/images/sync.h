@@ -21,8 +21,9 @@ struct Sync {
   edit::FileEdits edits;
 };
 
-// Writes nothing. The edits are confirmed by reading their result.
-Sync plan_sync(const std::vector<Wanted>& list, const std::vector<SourcePtr>& sources);
+// Writes nothing. The edits are confirmed by reading their result. Throws Error if they cannot be made, unless it
+// `only_checks`.
+Sync plan_sync(const std::vector<Wanted>& list, const std::vector<SourcePtr>& sources, bool only_checks = false);
 
 // Mentions that are out of step are findings only if nothing is to be written.
 verdict::Result sync_result(const Sync& sync, std::size_t files, bool only_checks);
