@@ -157,13 +157,21 @@ kube::ObjectFinding deploy_failure(const Stack& stack, const process::Result& re
   return problem;
 }
 
+bool uses_own_crds_folder(const install::InstalledComponent* installed) {
+  return std::ranges::any_of(installed->objects, [&](const kube::Object& crd) {
+    const auto is_of_its_kind = [&](const kube::Object& object) { return crd.defines(object); };
+    return crd.is_in_crds_folder() && std::ranges::any_of(installed->objects, is_of_its_kind);
+  });
+}
+
 kube::ObjectFindings run_deploy_script(SimulatedCluster& cluster, const Stack& stack, const fs::path& folder,
                                        const OriginServer& charts, process::Clock::time_point deadline) {
-  // Helm does not wait for an operator that OLM installs, so its custom resource may need a second try.
+  // A custom resource may need a second try: Helm does not wait for an operator that OLM installs, and without --wait
+  // Helm 4 does not wait for a chart's crds/ either.
+  const bool may_race =
+      !stack.content.platform_definitions.empty() || std::ranges::any_of(stack.components, uses_own_crds_folder);
   process::Command deploy{
-      "bash",
-      {folder / "deploy.sh", "--no-wait", "--retries", stack.content.platform_definitions.empty() ? "0" : "1"},
-      {{"AICR_OLM_CSV_INTERVAL", "1"}}};
+      "bash", {folder / "deploy.sh", "--no-wait", "--retries", may_race ? "1" : "0"}, {{"AICR_OLM_CSV_INTERVAL", "1"}}};
   deploy.timeout = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::min<process::Clock::duration>(std::chrono::minutes(20), deadline - process::Clock::now()));
   const process::Result result = cluster.run(charts.through(deploy));

@@ -138,6 +138,24 @@ TEST_F(OnClusterKwok, InstallsAsADeployerWould) {
   EXPECT_EQ(test("sound --lane fast --deployer argocd").status, 2);
 }
 
+TEST_F(OnClusterKwok, TriesAgainWhereHelmOutrunsAChartsOwnCrds) {
+  write("charts/app-1.0.0/crds/widget.yaml", widget_crd(""));
+  write("charts/app-1.0.0/templates/widget.yaml", "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\n");
+  // The real helm loses that race only now and then.
+  write_file(path("bin/helm"),
+             fmt::format("#!/bin/sh\nif [ \"$1\" = upgrade ] && mkdir {} 2>/dev/null; then\n"
+                         "  echo 'Error: no matches for kind \"Widget\"' >&2; exit 1\nfi\nexec {} \"$@\"\n",
+                         shell_quote(path("lost").native()), shell_quote(tools::require("helm").native())),
+             Access::executable);
+  write_file(path("bin/sleep"), "#!/bin/sh\n", Access::executable);
+  process::Command install = command("kwok test sound --charts charts --lane full");
+  install.environment["PATH"] = path("bin").native() + ":" + environment_variable("PATH");
+  install.environment["AICR_HARNESS_PINNED_TOOLS"] = "";
+  const process::Result result = process::run(install);
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_TRUE(is_folder(path("lost")));
+}
+
 TEST_F(OnClusterKwok, TriesRecipesThatNoOverlayNamesAndSubmitsEveryObject) {
   keep_two_recipes();
   fs::remove(path("recipes/overlays/loose-job.yaml"));
