@@ -41,6 +41,7 @@ jobs:
         with:
           repository: ${{ vars.HARNESS_REPOSITORY || format('{0}/aicr-harness', github.repository_owner) }}
           ref: ${{ vars.HARNESS_REF }}
+          token: ${{ secrets.AICR_HARNESS_TOKEN || github.token }}  # the secret reads a private copy
           path: harness
           persist-credentials: false
       - name: Build the harness

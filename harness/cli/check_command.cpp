@@ -62,7 +62,7 @@ class ChangeJudge {
         before_(*checker_.base()),
         after_(checker_.workspace()),
         reached_(install::reached_by_change(before_, after_, folders_beside_tree(invocation))),
-        change_{base} {
+        change_{.base = base, .tree = after_.paths().recipes} {
     checker_.judge_change(reached_.queries);
   }
 

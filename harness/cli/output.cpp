@@ -46,9 +46,18 @@ std::string printable(std::string_view whole, bool holds_commands = false) {
   return shown;
 }
 
-Exit print_report(const std::vector<verdict::Verdict>& checks, const std::string& format, const Value& rules_used) {
+// Also for a command that has no tree, or that could not find it.
+fs::path tree_folder(const Invocation* invocation) {
+  const fs::path named = invocation != nullptr ? invocation->text("recipes", ".") : ".";
+  return is_file(named / "registry.yaml") ? named : named / "recipes";
+}
+
+Exit print_report(const std::vector<verdict::Verdict>& checks, const std::string& format,
+                  const Invocation* invocation) {
   const report::Format& chosen = report::format_named(format);
-  const report::Report report{checks.size() == 1 ? checks.front().name : "aicr-harness", checks, rules_used};
+  const report::Report report{checks.size() == 1 ? checks.front().name : "aicr-harness", checks,
+                              invocation != nullptr ? invocation->rules_used().take() : Value(),
+                              tree_folder(invocation)};
   print_data(safe_in(chosen.name, chosen.write(report)));
   if (!chosen.shows_status) {
     for (const verdict::Verdict& each : checks)
@@ -111,15 +120,16 @@ Exit exit_for(verdict::Status status) {
 }
 
 Exit print_checks(const Invocation& invocation, const std::vector<verdict::Verdict>& checks) {
-  return print_report(checks, invocation.format(), invocation.rules_used().take());
+  return print_report(checks, invocation.format(), &invocation);
 }
 
-Exit print_error(const std::string& command, const Error& error, const std::string& format, const Value& rules_used) {
+Exit print_error(const std::string& command, const Error& error, const std::string& format,
+                 const Invocation* invocation) {
   const verdict::Verdict stopped = verdict::conclude(command, error);
   print_to_stderr(report::findings_to_text(stopped.findings));
   // For a tool that reads standard output, what stops the run is a finding too.
   const bool is_for_tools = has({"json", "junit", "sarif", "github"}, format);
-  if (is_for_tools && std::ferror(stdout) == 0) print_report({stopped}, format, rules_used);
+  if (is_for_tools && std::ferror(stdout) == 0) print_report({stopped}, format, invocation);
   return exit_for(stopped.status);
 }
 

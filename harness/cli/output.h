@@ -33,6 +33,8 @@ void log_warnings(Findings warnings);
 Exit exit_for(verdict::Status status);
 // In one of report::formats.
 Exit print_checks(const Invocation& invocation, const std::vector<verdict::Verdict>& checks);
-Exit print_error(const std::string& command, const Error& error, const std::string& format, const Value& rules_used);
+// `invocation` is null if the arguments were unusable.
+Exit print_error(const std::string& command, const Error& error, const std::string& format,
+                 const Invocation* invocation);
 
 }  // namespace aicr::cli

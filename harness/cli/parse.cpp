@@ -87,8 +87,7 @@ Invocation invocation_of(const Parsed& parsed) {
 Exit run(const Parsed& parsed) {
   std::optional<Invocation> invocation;
   const auto stop = [&](const Error& error) {
-    return print_error(parsed.command->name, error, parsed.format,
-                       invocation ? invocation->rules_used().take() : Value());
+    return print_error(parsed.command->name, error, parsed.format, invocation ? &*invocation : nullptr);
   };
   const Error interrupt(
       Error::Kind::could_not_run,

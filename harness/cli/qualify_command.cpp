@@ -128,7 +128,7 @@ std::string qualification_as(const Invocation& invocation, const report::Qualifi
   if (format == "json") return yaml::to_pretty_json(report::qualification_to_value(qualification));
   if (format == "html") return report::qualification_to_html(qualification, page_context(invocation, qualification));
   if (format == "markdown") return safe_in(format, report::qualification_to_markdown(qualification));
-  const report::Report whole{"qualify", qualification.checks, qualification.rules_used};
+  const report::Report whole{"qualify", qualification.checks, qualification.rules_used, qualification.tree};
   return safe_in(format, report::format_named(format).write(whole));
 }
 

@@ -283,7 +283,7 @@ std::string change_as(const JudgedChange& change, const std::string& format, boo
   std::string summary = change_summary(change, whole).to_text();
   if (format == "junit") return change_to_junit(change, summary);
   if (format != "sarif") return summary;
-  const Value log = findings_to_sarif(new_findings(change), not_covered(change.checks, true));
+  const Value log = findings_to_sarif(new_findings(change), not_covered(change.checks, true), change.tree);
   const Value run = log["runs"].items().front().with("properties", Value::map({{"summary", summary}}));
   return yaml::to_pretty_json(log.with("runs", Value::list({run})));
 }

@@ -15,6 +15,7 @@ struct JudgedChange {
   Strings reached{};                 // The named recipes.
   Strings excuses{};
   Value rules_used{};
+  fs::path tree{};  // Its folder.
 };
 
 // The verdict; what the change does; what is new; the excuses that it adds; what it mends; what was not covered.

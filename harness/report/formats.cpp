@@ -29,7 +29,7 @@ std::string as_json(const Report& report) {
 }
 
 std::string as_sarif(const Report& report) {
-  return yaml::to_pretty_json(findings_to_sarif(all_findings(report), not_covered(report.verdicts, true)));
+  return yaml::to_pretty_json(findings_to_sarif(all_findings(report), not_covered(report.verdicts, true), report.tree));
 }
 
 std::string as_annotations(const Report& report) {

@@ -12,6 +12,7 @@ struct Report {
   std::string command;
   std::vector<verdict::Verdict> verdicts;
   Value rules_used{};
+  fs::path tree{};  // Its folder.
 };
 
 struct Format {

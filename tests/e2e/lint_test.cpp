@@ -118,7 +118,8 @@ TEST_F(LintCommand, WritesSarif) {
   const Value first = run["results"].items().at(0);
   EXPECT_EQ(first["ruleId"].text(), "unknown-field");
   EXPECT_EQ(first["locations"].items().at(0)["physicalLocation"],
-            data("{artifactLocation: {uri: recipes/overlays/a%20b.yaml}, region: {startLine: 2, startColumn: 21}}"));
+            data("{artifactLocation: {uri: recipes/overlays/a%20b.yaml}, "
+                 "region: {startLine: 2, startColumn: 21, endLine: 2, endColumn: 29}}"));
   EXPECT_THAT(run["tool"]["driver"]["rules"].items().at(0)["help"]["text"].text(), HasSubstr("spelling"));
 }
 

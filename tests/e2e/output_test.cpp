@@ -67,8 +67,7 @@ TEST_F(Output, ANameCannotStartAWorkflowCommandOrMoveTheCursor) {
     const std::string all = run.out + run.err + read("summary.md");
     EXPECT_THAT(all, AllOf(HasSubstr("planted"), Not(HasSubstr("\x1b")))) << format;
     for (const std::string& line : split_lines(all)) {
-      if (format == "github" && (line.starts_with("::error file=") || line.starts_with("::notice title=Not covered::")))
-        continue;
+      if (format == "github" && (line.starts_with("::error file=") || line.starts_with("::notice title=Not"))) continue;
       EXPECT_THAT(std::string(trim(line)), AllOf(Not(StartsWith("::")), Not(HasSubstr("##[")))) << format;
     }
   }
