@@ -37,7 +37,7 @@ using OnClusterAdoption = Adoption;
 TEST_F(OnClusterAdoption, ThreeCommandsGiveAGreenRunThatOnlyANewFaultTurnsRed) {
   write_charts();
   lower_floor("aks", "{service: aks}");
-  for (const char* line : {"init", "golden update", "baseline update --charts charts"}) {
+  for (const char* line : {"init", "baseline update --charts charts", "golden update"}) {
     const process::Result result = run(line);
     ASSERT_EQ(result.status, 0) << line << result.out << result.err;
   }
@@ -68,6 +68,20 @@ TEST_F(OnClusterAdoption, ThreeCommandsGiveAGreenRunThatOnlyANewFaultTurnsRed) {
   EXPECT_THAT(serious, ElementsAre(HasSubstr("replcas")));
   EXPECT_THAT(notes, ElementsAre(HasSubstr("floor-lowered")));
   EXPECT_EQ(yaml::find_named(report["checks"], "kwok")["result"], "passed");
+}
+
+TEST_F(Adoption, RecipesOfManifestsAloneAreCheckedWhenEveryChartIsExcluded) {
+  write_charts();
+  write("aicr-harness.yaml",
+        "{apiVersion: aicr-harness/v1, kind: Policy, spec: {exclusions: [{chart: certs, reason: r, removeWhen: w}]}}");
+  EXPECT_EQ(run("charts check --charts charts").status, 3);
+  overlay("ocp",
+          "criteria: {service: ocp}\ncomponentRefs:\n  - {name: gpu, overrides: {enabled: false}}\n"
+          "  - {name: certs, overrides: {enabled: false}}\n"
+          "  - {name: tuning, manifestFiles: [components/tuning/manifests/tuning.yaml], overrides: {profile: fast}}");
+  const process::Result result = run("charts check --charts charts");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_THAT(result.out, HasSubstr("not qualified"));
 }
 
 TEST_F(Adoption, ARequiredCheckMayNotBeSkipped) {

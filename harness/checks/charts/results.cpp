@@ -21,11 +21,19 @@ Strings basis_of(const install::ReleaseRenderer& renderer) {
           "rendered for Kubernetes " + renderer.helm().kubernetes_version()};
 }
 
+// A recipe of manifests alone, as on OpenShift, still has an order and health checks to examine.
+std::size_t examined_in(const InstalledTree& installed) {
+  if (installed.chart_count() > 0 || !installed.unavailable().empty()) return installed.chart_count();
+  return static_cast<std::size_t>(std::ranges::count_if(installed.components(), [&](const InstalledComponent* each) {
+    return installed.is_asked_for(*each) && !each->releases.empty();
+  }));
+}
+
 // All but the name and the summary.
 verdict::Result result_of(const InstalledTree& installed, Examination examination) {
   verdict::Result result{.check = "charts",
                          .counts_findings = true,
-                         .examined = installed.chart_count(),
+                         .examined = examined_in(installed),
                          .counts = std::move(examination.counts),
                          .findings = installed.broken_recipes(),
                          .basis = basis_of(installed.renderer()),
@@ -106,7 +114,7 @@ std::string summary_of(const verdict::Result& result, const InstalledTree& insta
   }
   if (!installed.broken_recipes().empty()) parts.emplace_back("without the recipes that do not resolve or bundle");
   if (!installed.unavailable().empty()) parts.push_back(missing_charts(installed, options));
-  if (parts.empty()) return "no recipe installs a chart, so there is nothing to check";
+  if (parts.empty()) return "no recipe is left that installs anything, so there is nothing to check";
   return join(parts, "; ");
 }
 
