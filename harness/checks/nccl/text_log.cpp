@@ -1,6 +1,7 @@
 #include "harness/checks/nccl/text_log.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -11,17 +12,47 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t most_networks = 8;
+constexpr std::size_t longest_prefix = 200;
 
-// The length of a colour code, a no-break space or an mpirun tag such as "[1,0]<stdout>:" at the front; else 0.
+// The length of a colour code, a no-break space or a tag of Open MPI such as "[1,0]<stdout>:" at the front; else 0.
 std::size_t length_of_noise(std::string_view text) {
   if (text.starts_with("\xC2\xA0")) return 2;
   if (text.starts_with("\x1B[")) return std::min(text.find_first_not_of("0123456789;", 2), text.size() - 1) + 1;
   if (!text.starts_with('[')) return 0;
-  const std::size_t close = text.substr(0, 80).find(']');
-  if (close == npos) return 0;
+  const std::size_t close = text.substr(0, longest_prefix).find("]<std");
+  // Only a time or a host, in brackets too, may come before the rank.
+  if (close == npos || (text.find(']') < close && text[text.find(']') + 1] != '[')) return 0;
   const std::string_view rest = text.substr(close + 1);
   if (!rest.starts_with("<stdout>") && !rest.starts_with("<stderr>")) return 0;
   return close + 9 + (rest.substr(8).starts_with(':') ? 1 : 0);
+}
+
+bool is_slurm_label(std::string_view text) { return is_digit(text.back()) && parse_whole_number(trim(text)); }
+
+// Slurm pads its labels to one width, which tells any rank's from the cell that it sticks to.
+void erase_slurm_labels(std::string& text) {
+  const std::size_t width = text.find(": ");
+  if (width == npos || width == 0 || !is_slurm_label(std::string_view(text).substr(0, width))) return;
+  for (std::size_t colon = text.rfind(": "); colon != npos && colon > 2 * width; colon = text.rfind(": ", colon - 1)) {
+    if (!is_slurm_label(std::string_view(text).substr(colon - width, width))) continue;
+    colon -= width;
+    text.erase(colon, width + 2);
+  }
+}
+
+// A launcher puts its tag before each write, and nccl-tests writes a row in pieces.
+void erase_rank_tags(std::string& text) {
+  static const RE2 of_mpich(R"(\[\d+\] ?)");
+  if (contains(text, "]")) RE2::GlobalReplace(&text, of_mpich, "");
+  erase_slurm_labels(text);
+  // Any other is known by having stood as a word of its own, perhaps after a time or a pod's name.
+  for (std::size_t end = text.find(' ', 1); end < longest_prefix; end = text.find(' ', end + 1)) {
+    if (text[end - 1] != ':' && text[end - 1] != ']') continue;
+    const std::size_t start = text.rfind(' ', end - 1) + 1;
+    const std::string tag = text.substr(start, end + 1 - start);
+    if (tag.size() < 3) continue;
+    text.replace(end + 1, npos, replace_all(std::string_view(text).substr(end + 1), tag, ""));
+  }
 }
 
 void blank_out_noise(std::string& text) {
@@ -106,6 +137,7 @@ std::string_view TextLogReader::without_debug_prefix(std::string_view text) cons
 void TextLogReader::take_output(std::string_view text) {
   cleaned_ = text;
   blank_out_noise(cleaned_);
+  erase_rank_tags(cleaned_);
   split_into(words_, cleaned_);
   if (words_.empty()) return;
   take_failure(cleaned_);

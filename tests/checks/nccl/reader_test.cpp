@@ -39,6 +39,32 @@ TEST(NcclReader, ReadsAWholeRunUnderEveryLaunchersPrefix) {
   }
 }
 
+TEST(NcclReader, ReadsRowsWithARankTagBeforeEachWrite) {
+  for (const std::string tag : {"[0] ", "[12] ", "[0]", "0: ", " 0: ", "000: ", "[node-1:0] ",
+                                "node1: ", "[1,0]<stdout>:", "[Fri Jan  1 10:11:12 2027][mpirun-a-7@1,0]<stdout>: "}) {
+    for (const std::string outer : {"", "[pod/launcher/main] 2026-07-01T10:11:12.131Z "}) {
+      const std::string row = fmt::format(
+          "{0}  1073741824     268435456     float     sum      -1{0}     5921  181.33  340.00      0{0}     5921  "
+          "181.33  339.00     10{0}\n",
+          tag);
+      const NcclRun run = only_run(indent(indent(header, tag) + row, outer));
+      ASSERT_EQ(run.rows.size(), 1) << outer << tag;
+      EXPECT_EQ(run.figure(), 340) << outer << tag;
+      EXPECT_EQ(run.wrong_count(), 10) << outer << tag;
+      EXPECT_FALSE(run.rows[0].rooted) << outer << tag;
+    }
+  }
+}
+
+TEST(NcclReader, TellsACellFromTheSlurmLabelOfAnotherRank) {
+  const NcclRun run =
+      only_run(indent(header, " 0: ") +
+               " 0:   1024  256  float  sum  -1 0:   9.1  20.5  41.5  012: b:7:7 [4] NCCL INFO Connected\n"
+               " 0:   9.1  20.5  40.5  0\n");
+  EXPECT_EQ(run.figure(), 41.5);
+  EXPECT_EQ(run.wrong_count(), 0);
+}
+
 TEST(NcclReader, ReadsEachLayoutWithOrWithoutItsHeaderAndTellsTheCollective) {
   struct Layout {
     std::string columns;
