@@ -69,6 +69,9 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, cons
   const install::Workspace workspace(invocation.tree());
   const tree::Catalog& catalog = workspace.catalog();
   const nvkind::ScenarioBundle bundle(catalog, scenario);
+  record.recipe = bundle.choice().name;
+  log_warnings(bundle.choice().warnings);
+  log_info("the recipe is " + bundle.choice().describe());
   const helm::Library library(invocation.text("charts", "upstream"),
                               invocation.tree().root_holding(helm::stand_ins_folder), {});
   plan.recipe = bundle.plan().recipe;

@@ -4,7 +4,8 @@ kind: GpuScenario
 metadata:
   name: h100-inference
 spec:
-  criteria: {service: kind, accelerator: h100, os: ubuntu, intent: inference, platform: dynamo}
+  criteria: {service: kind, accelerator: h100, intent: inference}
+  prefer: {os: ubuntu, platform: dynamo} # where the tree has an overlay for them
   fillRequired: true
   flags:
     accelerated-node-toleration: nvidia.com/gpu:NoSchedule

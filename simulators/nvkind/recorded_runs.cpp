@@ -84,7 +84,8 @@ verdict::Result check_recorded_runs(const install::Workspace& workspace,
     }
     Strings& alike = record->qualifies() ? qualified : failed;
     alike.push_back(scenario.name);
-    add_run(result, *record, names_for(query_of(scenario, catalog), workspace.matrix()), evidence_of(*record));
+    const Strings recipes = names_for(choose_recipe(scenario, catalog).query, workspace.matrix());
+    add_run(result, *record, recipes, evidence_of(*record));
   }
   Strings parts;
   if (!failed.empty()) parts.push_back(some_of(failed) + " failed on GPUs");

@@ -20,17 +20,10 @@ void write_files(const tree::Engine::Bundle& made, const fs::path& folder) {
 
 }  // namespace
 
-tree::Criteria query_of(const scenario::Scenario& scenario, const tree::Catalog& catalog) {
-  tree::Criteria query;
-  for (std::size_t d = 0; d < tree::dimension_count; ++d)
-    query.values[d] = tree::known_value(d, scenario.spec["criteria"][tree::dimension_names[d]], catalog.known_values(),
-                                        catalog.rules);
-  return query;
-}
-
 ScenarioBundle::ScenarioBundle(const tree::Catalog& catalog, const scenario::Scenario& scenario)
-    : bundler_(catalog, scenario),
-      request_(bundler_.request_for(resolve::resolve_for_whole_tree(catalog, query_of(scenario, catalog)))),
+    : choice_(choose_recipe(scenario, catalog)),
+      bundler_(catalog, scenario),
+      request_(bundler_.request_for(resolve::resolve_for_whole_tree(catalog, choice_.query))),
       plan_(request_.planner->plan(request_.recipe)) {
   for (const bundle::Component* component : plan_.components) {
     if (resolve::is_kustomize(component->ref))

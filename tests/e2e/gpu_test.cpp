@@ -33,6 +33,30 @@ TEST_F(GpuRun, ADryRunOfEachShippedScenarioStartsAndWritesNothing) {
   EXPECT_THAT(list_folder(root()), ElementsAre("charts", "recipes"));
 }
 
+TEST_F(GpuRun, ChoosesAmongTheTreesOwnRecipes) {
+  fs::remove_all(path("scenarios"));
+  const auto dry_run = [&](const std::string& name) { return process::run(command({name, "--dry-run"})); };
+  const std::string training = "base: kind\ncriteria: {service: kind, accelerator: h100, intent: training";
+  overlay("slurm", training + ", platform: slurm}");
+  EXPECT_THAT(dry_run("h100-training").err, HasSubstr("the recipe is slurm ")) << "there is no other for training";
+  overlay("plain", training + "}");
+  EXPECT_THAT(dry_run("h100-training").err, AllOf(HasSubstr("the recipe is plain "), HasSubstr("platform kubeflow")));
+  overlay("kubeflow", training + ", platform: kubeflow}");
+
+  for (const std::string version : {"v1alpha2", "v1beta1"}) {
+    replace("recipes/overlays/kubeflow.yaml", "v1alpha2", version);
+    const process::Result chosen = dry_run("driver-bump");
+    EXPECT_EQ(chosen.status, 0) << chosen.err;
+    EXPECT_THAT(chosen.err, AllOf(HasSubstr("the recipe is kubeflow "), Not(HasSubstr("--os"))));
+    const process::Result refused = dry_run("h100-inference");
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, AllOf(HasSubstr("[gpu-no-recipe]"), HasSubstr("kind, kubeflow, plain")));
+    const process::Result stored = dry_run(source_root() / "fixtures/released/e475b89/scenarios/gpu/driver-bump.yaml");
+    EXPECT_EQ(stored.status, 0) << stored.err;
+    EXPECT_THAT(stored.err, HasSubstr("[gpu-criterion-unserved]"));
+  }
+}
+
 TEST_F(GpuRun, RefusesABadScenarioAtItsLine) {
   const std::map<std::string, std::string> faults{
       {"deadlines: {deplyo: 5m}", "unknown-field"},    {"deadlines: {deploy: soon}", "bad-deadline"},

@@ -31,6 +31,7 @@ Record record_from(const Value& line) {
   Record record;
   record.id = line["id"].text();
   record.scenario = line["scenario"].text();
+  record.recipe = line["recipe"].text();
   record.mode = named(mode_names, line["mode"], Mode::host_only);
   record.basis = named(basis_names, line["basis"], Basis::no_gpu);
   record.machine = line["machine"].text();
@@ -67,6 +68,7 @@ Value Record::to_value() const {
                      {"kind", record_kind},
                      {"id", id},
                      {"scenario", scenario},
+                     {"recipe", Value(recipe).or_absent()},
                      {"mode", name_of(mode)},
                      {"basis", name_of(basis)},
                      {"qualifies", Value::boolean(qualifies())},

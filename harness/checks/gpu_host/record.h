@@ -27,6 +27,7 @@ struct Stage {
 struct Record {
   std::string id;  // Names its evidence folder, and begins with the time in UTC.
   std::string scenario;
+  std::string recipe;  // Empty if it deployed none.
   Mode mode = Mode::nvkind;
   Basis basis = Basis::no_gpu;
   std::string machine;  // The host's name, or the context of a named cluster.

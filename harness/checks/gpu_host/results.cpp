@@ -8,9 +8,10 @@ namespace aicr::gpu_host {
 namespace {
 
 std::string what_it_shows(const Record& record) {
-  if (record.basis == Basis::replayed) return "replayed with stand-ins, so not a qualification";
-  if (record.status() != Status::passed) return "not qualified";
-  const char* shown = record.qualifies() ? "qualified" : "the host, but not the recipe, was checked";
+  const std::string recipe = record.recipe.empty() ? "" : record.recipe + " ";
+  if (record.basis == Basis::replayed) return recipe + "replayed with stand-ins, so not a qualification";
+  if (record.status() != Status::passed) return recipe + "not qualified";
+  const std::string shown = record.qualifies() ? recipe + "qualified" : "the host, but not the recipe, was checked";
   std::string text = fmt::format("{} on {}", shown, record.gpus);
   if (record.busbw.empty()) text += ", with NCCL not measured";
   if (!record.unproven.empty()) text += ", leaving unproven " + some_of(record.unproven);

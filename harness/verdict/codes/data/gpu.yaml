@@ -11,6 +11,18 @@ gpu-not-run:
   summary: A scenario has no run on GPUs of the present bundle
   why: A run of an earlier bundle, or a replayed one, shows nothing of this one.
   fix: Run `aicr-harness gpu run SCENARIO` on a GPU machine.
+gpu-no-recipe:
+  kind: input
+  severity: error
+  summary: The tree has no recipe for a scenario's criteria
+  why: The run would qualify another recipe under the scenario's name.
+  fix: Add an overlay, or run a scenario with other criteria.
+gpu-criterion-unserved:
+  kind: limit
+  severity: warning
+  summary: No overlay serves one of a scenario's criteria
+  why: The recipe is the same without it, so the run shows nothing of it.
+  fix: Move it from `criteria` to `prefer`, or add an overlay.
 gpu-unreadable:
   kind: failure
   severity: error
