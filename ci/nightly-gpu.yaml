@@ -1,7 +1,7 @@
 # Copy to .github/workflows/ in AICR's repository, or a fork of it. The runner needs the harness's build packages and
 # the host set-up in docs/gpu.md. These repository variables are optional:
 #   HARNESS_REPOSITORY, HARNESS_REF  where aicr-harness is, if it is not this owner's, and the commit to use
-#   AICR_BIN                         the path of an aicr on the runner, for a repository that holds only a recipe tree
+#   AICR_BIN                         the path of a released aicr on the runner, for a repository with only a recipe tree
 name: Nightly GPU qualification
 
 # Never on pull requests: they would run a stranger's code on the GPU host.
@@ -46,8 +46,9 @@ jobs:
           persist-credentials: false
       - name: Build the harness
         run: touch "$RUNNER_TEMP/started" && make -C harness
+      # For aicr, and for the validators that the run builds from this checkout.
       - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e  # v7.0.0
-        if: ${{ !vars.AICR_BIN }}
+        if: ${{ hashFiles('tree/go.mod') != '' }}
         with:
           go-version-file: tree/go.mod
           cache: false

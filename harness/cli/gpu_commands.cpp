@@ -63,14 +63,13 @@ Exit print_dry_run(const nvkind::Plan& plan, const std::string& format) {
   return Exit::passed;
 }
 
-// Fills in the plan, and writes the bundle unless the run is dry.
-void prepare_bundle(const Invocation& invocation, const Scenario& scenario, const fs::path& scratch, nvkind::Plan& plan,
-                    gpu_host::Record& record) {
+// Fills in the plan, and writes the bundle unless the run is dry. Returns the warnings about its recipe.
+Findings prepare_bundle(const Invocation& invocation, const Scenario& scenario, const fs::path& scratch,
+                        nvkind::Plan& plan, gpu_host::Record& record) {
   const install::Workspace workspace(invocation.tree());
   const tree::Catalog& catalog = workspace.catalog();
   const nvkind::ScenarioBundle bundle(catalog, scenario);
   record.recipe = bundle.choice().name;
-  log_warnings(bundle.choice().warnings);
   log_info("the recipe is " + bundle.choice().describe());
   const helm::Library library(invocation.text("charts", "upstream"),
                               invocation.tree().root_holding(helm::stand_ins_folder), {});
@@ -84,12 +83,14 @@ void prepare_bundle(const Invocation& invocation, const Scenario& scenario, cons
     plan.aicr = aicr->name();
     plan.aicr_tree_flags =
         engine::stage_tree(*catalog.tree, *aicr, catalog.authority.aicr->bundle_help(), scratch / "data");
+    plan.validators = nvkind::validator_sources(*catalog.tree, plan.validation());
     record.versions["aicr"] = "sha256:" + aicr->digest();
   }
-  if (invocation.has("dry-run")) return;
+  if (invocation.has("dry-run")) return bundle.choice().warnings;
   record.bundle_digest = bundle.write(plan.bundle());
   record.versions["charts"] = library.describe();
   if (library.kind() != helm::Library::Kind::upstream) helm::use_local_charts(library, bundle.plan(), plan.bundle());
+  return bundle.choice().warnings;
 }
 
 Exit run_scenario(const Invocation& invocation) {
@@ -112,7 +113,10 @@ Exit run_scenario(const Invocation& invocation) {
   const gpu_host::History history = gpu_history(invocation);
   if (!invocation.has("dry-run") && !is_folder(gpu_results_folder(invocation)))
     write_file(gpu_results_folder(invocation) / ".gitignore", "*\n");
-  if (plan.mode != Mode::host_only) prepare_bundle(invocation, scenario, fs::absolute(secrets.path()), plan, record);
+  Findings warnings;
+  if (plan.mode != Mode::host_only)
+    warnings = prepare_bundle(invocation, scenario, fs::absolute(secrets.path()), plan, record);
+  log_warnings(warnings);
   if (invocation.has("dry-run")) return print_dry_run(plan, invocation.format());
 
   write_file(evidence / "scenario.yaml", scenario.spec.where().source->text);
@@ -121,7 +125,9 @@ Exit run_scenario(const Invocation& invocation) {
                          [](const std::string& stage) { log_info(fmt::format("{}...", stage)); });
   // A host that is unfit stops everything, and ten lines of that would bury the reason.
   if (verdicts.front().status != verdict::Status::passed) verdicts.resize(1);
-  verdicts.push_back(verdict::conclude(gpu_host::result_of(record, evidence)));
+  verdict::Result whole = gpu_host::result_of(record, evidence);
+  append(whole.findings, warnings);
+  verdicts.push_back(verdict::conclude(whole));
   FileTransaction files;
   files.write(evidence / "result.json", yaml::to_pretty_json(report::checks_to_value(verdicts)));
   files.write(evidence / "result.txt", report::checks_to_text(verdicts));

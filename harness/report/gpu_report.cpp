@@ -16,10 +16,16 @@ std::string trend_of(const gpu_host::History& history, std::size_t index) {
   const gpu_host::Record& record = history[index];
   if (record.busbw.empty()) return "-";
   const auto& [shape, figure] = *record.busbw.begin();
-  const std::map<std::string, double> earlier =
-      gpu_host::baseline_for(record, {history.begin(), history.begin() + static_cast<std::ptrdiff_t>(index)}, "");
-  if (!earlier.contains(shape) || earlier.at(shape) <= 0) return fmt::format("{:.2f}", figure);
-  return fmt::format("{:.2f} ({:+.1f}%)", figure, 100 * (figure / earlier.at(shape) - 1));
+  const gpu_host::History before(history.begin(), history.begin() + static_cast<std::ptrdiff_t>(index));
+  const std::map<std::string, double> medians = gpu_host::baseline_for(record, before, "");
+  const double median = medians.contains(shape) ? medians.at(shape) : 0;
+  const gpu_host::Record* of_reference = gpu_host::reference_for(record, before, shape);
+  const double reference = of_reference == nullptr ? 0 : of_reference->busbw.at(shape);
+  Strings changes;
+  if (median > 0) changes.push_back(fmt::format("{:+.1f}%", 100 * (figure / median - 1)));
+  if (reference > 0 && reference != median)
+    changes.push_back(fmt::format("{:+.1f}% on the reference", 100 * (figure / reference - 1)));
+  return changes.empty() ? fmt::format("{:.2f}", figure) : fmt::format("{:.2f} ({})", figure, join(changes, "; "));
 }
 
 std::string result_of(const gpu_host::Record& record) {

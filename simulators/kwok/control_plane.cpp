@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "harness/kube/cluster/audit.h"
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
@@ -172,6 +173,7 @@ void ControlPlane::write_settings() const {
   write_file(folder() / "admission.yaml", yaml::to_yaml(admission_settings(options_.limit_critical_pods)));
   write_file(folder() / "scheduler.yaml", yaml::to_yaml(settings()["scheduler"]));
   write_file(folder() / "stages.yaml", stages(options_.is_live));
+  write_file(folder() / "audit-policy.yaml", cluster::audit_policy());
   for (const Entry& file : settings()["live"]["files"].entries())
     write_file(folder() / file.key, yaml::to_yaml(file.value));
   fs::create_directory(folder() / "bin");
@@ -222,6 +224,7 @@ void ControlPlane::start(const std::string& name, const process::Command& comman
 void ControlPlane::start_own(const std::string& name) {
   Strings arguments = settings()["arguments"][name].item_texts();
   append(arguments, settings()[options_.is_live ? "live" : "modelled"]["arguments"][name].item_texts());
+  append(arguments, settings()[options_.is_live || options_.is_audited ? "audited" : "unaudited"][name].item_texts());
   for (const Entry& range : settings()["argumentsOfSomeVersions"][name].entries()) {
     const Value version = versions_of({{name, programs_.at(name)}})[name];
     if (version::helm_range_allows(range.key, version::parse_loose(version.text()).value_or(version::Loose()))

@@ -37,6 +37,7 @@ struct ClusterOptions {
   // For real controllers: RBAC, webhooks and an audit log are on, and pods wait for a sandbox::PodRunner.
   bool is_live = false;
   process::Clock::time_point deadline = process::Clock::time_point::max();
+  bool is_audited = false;  // RBAC and the audit log, without the rest of a live one.
 };
 
 class ControlPlane {

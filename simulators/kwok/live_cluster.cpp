@@ -159,12 +159,7 @@ Values LiveCluster::list(const std::string& api_version, const std::string& kind
 void LiveCluster::note(const cluster::AuditedRequest& request, std::map<std::string, std::string>& writers) {
   const std::string resource = request.resource();
   const std::string path = request.path();
-  const bool is_refused = request.is_refused_by_webhook() && !request.is_dry_run;
-  if (request.is_denied || request.is_escalation() || is_refused) {
-    turned_away_[{request.user, request.verb, resource, path}] = request;
-  } else if (request.ok()) {
-    turned_away_.erase({request.user, request.verb, resource, path});
-  }
+  turned_away_.note(request);
 
   PodActivity& activity = activity_[request.pod_uid];
   const bool is_new = activity.requests.insert(request.verb + path).second;
@@ -216,15 +211,9 @@ bool LiveCluster::waits_for_lease(const sandbox::PodReport& pod) const {
   return activity != activity_.end() && activity->second.has_read_lease && !activity->second.has_written_lease;
 }
 
-std::vector<cluster::AuditedRequest> LiveCluster::turned_away() const {
-  std::vector<cluster::AuditedRequest> requests;
-  for (const auto& each : turned_away_) requests.push_back(each.second);
-  return requests;
-}
-
 void LiveCluster::begin_change() {
   catch_up();
-  turned_away_.clear();
+  turned_away_ = {};
   is_being_changed_ = true;
   is_at_work_ = false;
 }

@@ -64,7 +64,7 @@ class LiveCluster {
   // Whether it has asked who leads, and so has not begun its work unless it has won.
   bool waits_for_lease(const sandbox::PodReport& pod) const;
   // The last try of each request that RBAC or a webhook has turned away.
-  std::vector<cluster::AuditedRequest> turned_away() const;
+  std::vector<cluster::AuditedRequest> turned_away() const { return turned_away_.requests(); }
   // From here on the cluster is changed, as by an upgrade. Earlier refusals are forgotten.
   void begin_change();
   // Until the next change, what controllers make is for a user's work, and no part of the install.
@@ -95,7 +95,7 @@ class LiveCluster {
   std::optional<sandbox::PodRunner> runner_;
   std::map<std::string, PodActivity> activity_;   // By uid.
   std::map<std::string, ObjectHistory> written_;  // By path.
-  std::map<Strings, cluster::AuditedRequest> turned_away_;
+  cluster::TurnedAway turned_away_;
   bool is_being_changed_ = false;
   bool is_at_work_ = false;
 };

@@ -208,40 +208,10 @@ class ComponentWatch {
   ObjectFindings stopped_;
 };
 
-bool is_still_denied(LiveCluster& cluster, const cluster::AuditedRequest& request) {
-  const Value attributes = request.object.with("group", request.object["apiGroup"]).with("verb", request.verb);
-  const Value spec = Value::map(
-      {{"user", request.user}, {"groups", Value::strings(request.groups)}, {"resourceAttributes", attributes}});
-  const cluster::Reply review =
-      cluster.api().must("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", Value::map({{"spec", spec}}));
-  return !review.json()["status"]["allowed"].is_true();
-}
-
-// One for each workload and resource, with all its verbs.
-void add_denial(const PodReport& pod, const cluster::AuditedRequest& request, const std::string& component,
-                ObjectFindings& faults) {
-  const std::string subject = fmt::format("{} on {}", pod.workload, request.resource());
-  auto known = std::ranges::find(faults, subject, &ObjectFinding::subject);
-  if (known == faults.end()) {
-    known = faults.insert(known, {.code = "request-denied",
-                                  .component = component,
-                                  .object = pod.workload,
-                                  .culprit = kube::Reference{std::string(after_last(request.user, ':'))},
-                                  .subject = subject,
-                                  .is_minor = request.resource().starts_with("events")});
-  }
-  add_once(known->stranded, request.verb);
-  known->what = fmt::format("may not {} {}", join(known->stranded, " or "), request.resource());
-  if (request.is_escalation())
-    known->what += " with rights that it lacks itself: " + on_one_line(after_last(request.message, '\n'));
-}
-
-ObjectFinding refusal_of(const LiveStack& live, const cluster::AuditedRequest& request) {
+// With the object as the bundle has it.
+ObjectFinding refusal_in(const LiveStack& live, const cluster::AuditedRequest& request) {
   const std::string& name = request.object["name"].text();
-  ObjectFinding fault{
-      .code = "webhook-refused",
-      .object = kube::id_of(request.resource(), request.object["namespace"].text(), name),
-      .what = "is refused: " + on_one_line(request.message.substr(request.message.find("admission webhook")))};
+  ObjectFinding fault = cluster::refusal_of(request);
   for (const operators::ReleaseObject& each : live.stack.content.objects) {
     const kube::Object object(each.object);
     const bool is_of_kind = request.resource().starts_with(without_suffix(lower(object.kind()), "y"));
@@ -335,11 +305,14 @@ LiveFaults settle(LiveCluster& cluster, const LiveStack& live, const ObjectFindi
 void add_turned_away(LiveCluster& cluster, const LiveStack& live, LiveFaults& faults) {
   cluster.catch_up();
   const std::vector<PodReport> pods = cluster.runner().reports();
+  const auto review = [&](const Value& question) {
+    return cluster.api().must("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", question).json();
+  };
   for (const cluster::AuditedRequest& request : cluster.turned_away()) {
     const auto pod = std::ranges::find(pods, request.pod_uid, [](const PodReport& each) { return uid_of(each.pod); });
     const LiveComponent* sender = pod == pods.end() ? nullptr : live.plan.owner_of(pod->pod, pod->workload);
     if (request.is_refused_by_webhook()) {
-      ObjectFinding fault = refusal_of(live, request);
+      ObjectFinding fault = refusal_in(live, request);
       if (fault.component.empty() && sender != nullptr) fault.component = sender->name;
       for (const LiveComponent* each : live.judged) {
         if (has(each->installs, fault.component)) faults[each->name].push_back(fault);
@@ -347,12 +320,9 @@ void add_turned_away(LiveCluster& cluster, const LiveStack& live, LiveFaults& fa
       continue;
     }
     if (sender == nullptr || !faults.contains(sender->name)) continue;
-    // A hook's rights go with it, and a controller's may come a moment after it.
-    const auto has_failed = [&](const ObjectFinding& each) { return each.object == pod->workload; };
-    const bool counts = pod->workload.starts_with("Job ")
-                            ? std::ranges::any_of(faults[sender->name], has_failed)
-                            : !pod->is_gone && (request.is_escalation() || is_still_denied(cluster, request));
-    if (counts) add_denial(*pod, request, sender->name, faults[sender->name]);
+    ObjectFindings& own = faults[sender->name];
+    const bool has_failed = std::ranges::find(own, pod->workload, &ObjectFinding::object) != own.end();
+    cluster::add_denial(request, {sender->name, pod->workload, pod->is_gone, has_failed}, review, own);
   }
 }
 

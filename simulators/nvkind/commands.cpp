@@ -8,9 +8,10 @@ namespace aicr::nvkind {
 
 using process::Command;
 
-Values tools_for(gpu_host::Mode mode) {
+Values tools_for(const Plan& plan) {
   Values tools = tool_facts()["tools"].items();
-  std::erase_if(tools, [&](const Value& tool) { return !has(tool["modes"].item_texts(), name_of(mode)); });
+  std::erase_if(tools, [&](const Value& tool) { return !has(tool["modes"].item_texts(), name_of(plan.mode)); });
+  if (plan.builds_validators()) tools.push_back(tool_facts()["forValidators"]);
   return tools;
 }
 
@@ -26,10 +27,17 @@ Command Commands::all_reduce(const std::string& gpus) const {
   return make("all_reduce_perf", {"-b", "1K", "-e", fmt::format("{}M", size >> 20U), "-f", "2", "-g", gpus});
 }
 
+Command Commands::reach(const std::string& address) const {
+  return make("curl", {"--fail", "--silent", "--show-error", "--location", "--head", "--retry", "2", "--max-time", "20",
+                       address});
+}
+
 Command Commands::create_cluster() const {
   Strings arguments{"cluster", "create", "--name", plan_.name, "--image", plan_.settings.spec["images"]["node"].text()};
   const fs::path& own = plan_.settings.config_template;
   append(arguments, {"--config-template", own.empty() ? plan_.kind_config() / kind_template_name : own});
+  // kind would otherwise remove the nodes of a cluster that fails to start, and their logs with them.
+  arguments.emplace_back("--retain");
   return make("nvkind", arguments);
 }
 
@@ -40,14 +48,41 @@ Command Commands::keep_operands_off(const Strings& nodes) const {
   return make("kubectl", arguments);
 }
 
+Command Commands::copy_audit_log(const std::string& node) const {
+  // `docker cp` fails on a file that grows.
+  return make("sh", {"-c", R"(docker exec "$0" cat "$1" >"$2")", node, audit_log_in_node(), plan_.audit_log()});
+}
+
+Command Commands::review_access(const Value& review) const {
+  Command command = make("kubectl", {"create", "-f", "-", "-o", "json"});
+  command.input = yaml::to_json(review);
+  return command;
+}
+
+// Through env, so that the transcript and a dry run show the folder and the variables.
+Command Commands::build_validators(const std::string& script) const {
+  return make("env", {"-C", plan_.validators.checkout, "KIND_CLUSTER_NAME=" + plan_.name,
+                      "VALIDATOR_PHASES=" + join(gpu_host::phases_of(plan_.validation()), ","),
+                      "SNAPSHOT_AGENT_BASE_IMAGE=" + plan_.validators.agent_base, "bash", script});
+}
+
+Command Commands::describe_checkout() const {
+  return make("git",
+              {"-C", plan_.validators.checkout, "describe", "--tags", "--long", "--always", "--dirty", "--abbrev=40"});
+}
+
 // With no snapshot given, aicr takes one, by a pod that needs a GPU to land on a GPU node.
-Command Commands::validate() const {
-  Strings arguments{"validate", "--recipe", plan_.bundle() / "recipe.yaml"};
+Command Commands::validate(const ValidatorImages& images) const {
+  Strings arguments;
+  if (!images.registry.empty()) arguments.push_back("AICR_VALIDATOR_IMAGE_REGISTRY=" + images.registry);
+  if (!images.tag.empty()) arguments.push_back("AICR_VALIDATOR_IMAGE_TAG=" + images.tag);
+  append(arguments, {plan_.aicr, "validate", "--recipe", plan_.bundle() / "recipe.yaml"});
   for (const std::string& phase : gpu_host::phases_of(plan_.validation())) append(arguments, {"--phase", phase});
-  append(arguments, {"--namespace", plan_.name, "--require-gpu", "--timeout", "10m", "--toleration", "*"});
-  append(arguments, {"--output", plan_.validator_report()});
+  append(arguments, {"--namespace", plan_.name, "--output", plan_.validator_report()});
+  if (!images.agent.empty()) append(arguments, {"--image", images.agent});
   append(arguments, plan_.aicr_tree_flags);
-  return make(plan_.aicr, arguments);
+  append(arguments, plan_.settings.validate_flags);
+  return make("env", arguments);
 }
 
 Command Commands::create(const Values& objects) const {

@@ -6,8 +6,8 @@
 
 namespace aicr::nvkind {
 
-// The entries of data/tools.yaml that this mode needs.
-Values tools_for(gpu_host::Mode mode);
+// The entries of data/tools.yaml that this run needs.
+Values tools_for(const Plan& plan);
 
 // Each has the plan's kubeconfig and no other.
 class Commands {
@@ -21,6 +21,10 @@ class Commands {
   Command smi_topology() const { return make("nvidia-smi", {"topo", "-m"}); }
   Command docker_info() const { return make("docker", {"info", "--format", "{{json .}}"}); }
   Command toolkit_config() const { return make("nvidia-ctk", {"config"}); }
+  Command kernel_setting(const std::string& sysctl, const std::string& name) const {
+    return make(sysctl, {"-n", name});
+  }
+  Command reach(const std::string& address) const;
   Command fabric_manager_state() const { return make("systemctl", {"is-active", "nvidia-fabricmanager"}); }
   Command fabric_manager_version() const { return make("nv-fabricmanager", {"--version"}); }
   Command all_reduce(const std::string& gpus) const;
@@ -58,7 +62,14 @@ class Commands {
   }
   Command uninstall(const Release& release) const;
 
-  Command validate() const;
+  // `script` is one of the checkout's.
+  Command build_validators(const std::string& script) const;
+  Command describe_checkout() const;
+  Command aicr_version() const { return make(plan_.aicr, {"--version"}); }
+  Command validate(const ValidatorImages& images) const;
+
+  Command copy_audit_log(const std::string& node) const;
+  Command review_access(const Value& review) const;
 
   // Each with the name of its file in the evidence.
   std::vector<std::pair<std::string, Command>> evidence() const;

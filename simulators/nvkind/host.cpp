@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "harness/support/version/helm_range.h"
 #include "simulators/nvkind/stages.h"
 
 namespace aicr::nvkind {
@@ -22,7 +23,7 @@ std::string start_of(const std::string& program) {
 // No flag says so, since a flag can be left out.
 bool uses_stand_ins(const Plan& plan) {
   Strings programs = tool_facts()["optional"].item_texts();
-  for (const Value& tool : tools_for(plan.mode)) programs.push_back(tool["name"].text());
+  for (const Value& tool : tools_for(plan)) programs.push_back(tool["name"].text());
   if (!plan.aicr.empty()) programs.push_back(plan.aicr);
   return std::any_of(programs.begin(), programs.end(), [](const std::string& program) {
     return contains(start_of(program), tool_facts()["standInMark"].text());
@@ -37,7 +38,7 @@ bool has_real_driver() {
 void require_tools(const RunState& run) {
   Strings missing;
   Findings findings;
-  for (const Value& tool : tools_for(run.plan.mode)) {
+  for (const Value& tool : tools_for(run.plan)) {
     const std::string& name = tool["name"].text();
     if (run.system.has_program(name)) continue;
     missing.push_back(name);
@@ -53,9 +54,16 @@ void require_tools(const RunState& run) {
   throw Error(Error::Kind::could_not_run, findings);
 }
 
+void require_accepted(const Value& tool, const Value& range, const std::string& found) {
+  const std::optional<version::Loose> parsed = version::parse_loose(found);
+  if (!range.exists() || !parsed || version::helm_range_allows(range.text(), *parsed).value_or(false)) return;
+  cannot_run("tool-missing", fmt::format("{} is {}, and this run needs {}; see {}", tool["name"].text(), found,
+                                         range.text(), tool["get"].text()));
+}
+
 void record_versions(RunState& run) {
   static const RE2 number(R"((\d+\.\d+[\w.+-]*))");
-  for (const Value& tool : tools_for(run.plan.mode)) {
+  for (const Value& tool : tools_for(run.plan)) {
     if (!tool["version"].exists()) continue;
     const process::Result result = run.shell.run(run.commands.version(tool));
     if (!result.ok())
@@ -65,6 +73,7 @@ void record_versions(RunState& run) {
     std::string version(after_last(trim(result.out), ' '));
     RE2::PartialMatch(result.out, number, &version);
     run.record.versions[tool["name"].text()] = version;
+    require_accepted(tool, tool["accepts"][name_of(run.plan.mode)], version);
   }
 }
 
@@ -85,18 +94,52 @@ void read_host(RunState& run) {
   run.host = std::move(host);
 }
 
-// What keeps nvkind from working here.
+// A setting that is left at its default is printed as a comment.
+Findings check_toolkit(RunState& run) {
+  const std::string config = run.shell.run(run.commands.toolkit_config()).out;
+  Findings findings;
+  for (const Entry& setting : tool_facts()["toolkit"].entries()) {
+    const std::string& value = setting.value["value"].text();
+    if (RE2::PartialMatch(config, fmt::format(R"((?m)^\s*{}\s*=\s*{})", setting.key, value))) continue;
+    findings.push_back(
+        {.code = "gpu-toolkit",
+         .message = "the container toolkit " + setting.value["else"].text(),
+         .subject = setting.key,
+         .advice = fmt::format("run `sudo nvidia-ctk config --set {}={} --in-place`", setting.key, value)});
+  }
+  return findings;
+}
+
+Findings check_kernel(RunState& run) {
+  // Debian keeps it off a user's PATH.
+  const std::string sysctl = run.system.has_program("sysctl") ? "sysctl" : "/sbin/sysctl";
+  Findings findings;
+  for (const Entry& least : tool_facts()["leastKernelSettings"].entries()) {
+    const std::string found(trim(run.shell.run(run.commands.kernel_setting(sysctl, least.key)).out));
+    if (parse_integer(found).value_or(0) >= least.value.as_integer()) continue;
+    findings.push_back({.code = "gpu-kernel-limit",
+                        .message = fmt::format("{} is {}, and the cluster's pods need {}", least.key,
+                                               found.empty() ? "unknown" : found, least.value.text()),
+                        .subject = least.key,
+                        .advice = fmt::format("run `sudo sysctl {}={}`", least.key, least.value.text())});
+  }
+  return findings;
+}
+
+Findings check_internet(RunState& run) {
+  const std::string& address = tool_facts()["packages"].text();
+  const process::Result result = run.shell.ask(run.commands.reach(address));
+  if (result.ok()) return {};
+  return {{.code = "gpu-offline",
+           .message = fmt::format("nvkind needs {}, and curl {}", address, result.failure()),
+           .advice = "give this host the internet, or a proxy in HTTPS_PROXY"}};
+}
+
 Findings check_docker(RunState& run) {
   Findings findings;
   const auto lacks = [&](Code code, std::string message) {
     findings.push_back({code, Severity::error, {}, std::move(message)});
   };
-  static const RE2 mounts_accepted(R"((?m)^\s*accept-nvidia-visible-devices-as-volume-mounts\s*=\s*true)");
-  if (!RE2::PartialMatch(run.shell.run(run.commands.toolkit_config()).out, mounts_accepted)) {
-    lacks("gpu-toolkit",
-          "the container toolkit would not give nvkind's nodes their GPUs; run `sudo nvidia-ctk config --set "
-          "accept-nvidia-visible-devices-as-volume-mounts=true --in-place`");
-  }
   Value info;
   try {
     info = run.shell.json(run.commands.docker_info());
@@ -113,6 +156,11 @@ Findings check_docker(RunState& run) {
           fmt::format("Docker's default runtime is {}, not nvidia; run `sudo nvidia-ctk runtime configure "
                       "--runtime=docker --set-as-default --cdi.enabled` and restart Docker",
                       info["DefaultRuntime"].text()));
+  }
+  if (info["CDISpecDirs"].size() == 0) {
+    lacks("gpu-docker",
+          "Docker has CDI switched off; run `sudo nvidia-ctk runtime configure --runtime=docker --set-as-default "
+          "--cdi.enabled` and restart Docker, which must be 25 or later");
   }
   const Value& least = run.plan.settings.spec["host"];
   const std::string& root = info["DockerRootDir"].text();
@@ -143,7 +191,7 @@ void check_host(RunState& run, verdict::Result& stage) {
   require_tools(run);
   if (uses_stand_ins(plan) || plan.stand_in_charts) run.record.basis = Basis::replayed;
   record_versions(run);
-  stage.examined = tools_for(plan.mode).size();
+  stage.examined = tools_for(plan).size();
   if (plan.mode == Mode::kubeconfig) {
     stage.summary = fmt::format("kubectl {}, helm {}", run.record.version_of("kubectl"), run.record.version_of("helm"));
     return;
@@ -151,7 +199,9 @@ void check_host(RunState& run, verdict::Result& stage) {
   read_host(run);
   const Machine& host = *run.host;
   Findings unfit = gpu_host::check_hardware(host.report, plan.settings.expected, host.name);
-  if (plan.mode == Mode::nvkind) append(unfit, check_docker(run));
+  if (plan.mode == Mode::nvkind) {
+    for (const auto check : {check_toolkit, check_docker, check_kernel, check_internet}) append(unfit, check(run));
+  }
   if (!unfit.empty()) throw Error(Error::Kind::could_not_run, unfit);
   // kind's nodes share the host's driver, so a wrong one is known before the hour that a cluster takes.
   if (plan.mode == Mode::nvkind)

@@ -9,7 +9,9 @@ namespace aicr::nvkind {
 
 constexpr std::string_view kind_template_name = "cluster.yaml";
 
-// The template and kubeadm's patches, by their paths in `folder`.
-std::map<fs::path, std::string> kind_config_files(const std::string& cluster, const fs::path& folder);
+std::string audit_log_in_node();
+
+// The template, kubeadm's patches and the audit policy, by their paths in `folder`.
+std::map<fs::path, std::string> kind_config_files(const std::string& name, const fs::path& folder);
 
 }  // namespace aicr::nvkind

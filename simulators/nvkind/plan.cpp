@@ -1,5 +1,6 @@
 #include "simulators/nvkind/plan.h"
 
+#include "harness/checks/gpu_host/ctrf.h"
 #include "harness/checks/nccl/compare.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/reader.h"
@@ -43,7 +44,66 @@ fs::path config_template(const Value& written) {
   return path.lexically_normal();
 }
 
+// aicr runs in another folder than the scenario's.
+std::string flag_argument(const Value& written) {
+  if (!written.is_scalar())
+    fail("bad-scenario", written.where(),
+         "this is no argument of a flag; give a word, a number, true, or a list of them");
+  const fs::path file = fs::path(written.where().file()).parent_path() / written.text();
+  return is_file(file) ? fs::absolute(file).lexically_normal().native() : written.text();
+}
+
+Strings validate_flags(const Value& written) {
+  for (const Entry& flag : written.entries()) {
+    if (flag.key.empty() || !is_letter(flag.key.front()) || contains(flag.key, "="))
+      fail("bad-scenario", flag.where, fmt::format("'{}' is no flag's name; write it without dashes", flag.key));
+    if (has(validator_facts()["ownFlags"].item_texts(), flag.key))
+      fail("bad-scenario", flag.where,
+           fmt::format("the run itself decides --{} of `aicr validate`; drop it{}", flag.key,
+                       flag.key == "image" ? ", and use validate.images" : ""));
+  }
+  const Value flags = yaml::merge(validator_facts()["flags"], written.or_else(Value::map({})), yaml::Nulls::kept);
+  Strings arguments;
+  for (const Entry& flag : flags.entries()) {
+    for (const Value& argument : flag.value.is_list() ? flag.value.items() : Values{flag.value})
+      arguments.push_back(fmt::format("--{}={}", flag.key, flag_argument(argument)));
+  }
+  return arguments;
+}
+
+std::string agent_base_in(const fs::path& checkout) {
+  const fs::path file = checkout / validator_facts()["settings"].text();
+  std::string image;
+  if (!is_file(file)) return image;
+  yaml::walk(yaml::read_document(read_source(file)), [&](const yaml::Path& path, const Value& value) {
+    if (!path.empty() && path.back() == validator_facts()["agentBase"].text()) image = value.text();
+  });
+  return image;
+}
+
 }  // namespace
+
+const Value& validator_facts() {
+  static const Value content = yaml::read_builtin("simulators/nvkind/data/validators.yaml");
+  return content;
+}
+
+ValidatorSources validator_sources(const tree::Tree& tree, const Value& validation) {
+  ValidatorSources sources;
+  for (const std::string& check : gpu_host::listed_checks(validation)) {
+    Value image;
+    // A layer's entry replaces the tree's.
+    for (const tree::TreeFile& file : tree.versions_of("validators/catalog.yaml"))
+      image = yaml::find_named(tree.read_data(file).content["validators"], check)["image"].or_else(image);
+    if (image.exists()) add_once(sources.images, image.text());
+  }
+  const fs::path checkout = fs::absolute(tree.paths().checkout()).lexically_normal();
+  if (is_file(checkout / "go.mod") && is_folder(checkout / validator_facts()["sources"].text())) {
+    sources.checkout = checkout;
+    sources.agent_base = agent_base_in(checkout);
+  }
+  return sources;
+}
 
 const Value& tool_facts() {
   static const Value content = yaml::read_builtin("simulators/nvkind/data/tools.yaml");
@@ -66,7 +126,8 @@ Settings settings_of(const scenario::Scenario& scenario) {
                     nccl_requirement(spec["nccl"], tolerance),
                     tolerance,
                     percent_of(spec["nccl"]["maxDropPercent"], nccl::default_drop_percent),
-                    {}};
+                    {},
+                    validate_flags(spec["validate"]["flags"])};
   gpu_host::require_sound(settings.expected);
   if (expect["gpus"].as_integer() < 1) fail("bad-count", expect["gpus"].where(), "a run needs a GPU; give 1 or more");
   const Strings stages = defaults["deadlines"].keys();

@@ -13,9 +13,10 @@
 
 namespace aicr::nvkind {
 
-// The content of data/tools.yaml and of data/cluster.yaml.
+// The content of data/tools.yaml, data/cluster.yaml and data/validators.yaml.
 const Value& tool_facts();
 const Value& cluster_facts();
+const Value& validator_facts();
 
 struct Settings {
   Value spec;
@@ -25,6 +26,7 @@ struct Settings {
   double tolerance_percent = 0;
   double max_drop_percent = 0;
   std::map<std::string, std::chrono::seconds> deadlines;
+  Strings validate_flags{};
 };
 
 // Throws Error at the field that is wrong.
@@ -40,6 +42,21 @@ struct Release {
     return std::tie(name, target_namespace) < std::tie(other.name, other.target_namespace);
   }
 };
+
+// What `aicr validate` is told of its images. Each is empty where aicr's own choice stands.
+struct ValidatorImages {
+  std::string agent;
+  std::string registry;
+  std::string tag;
+};
+
+// What a tree and its checkout say of the validators.
+struct ValidatorSources {
+  Strings images{};     // Of the recipe's checks, as the catalog has them.
+  fs::path checkout{};  // Empty unless it has their source.
+  std::string agent_base{};
+};
+ValidatorSources validator_sources(const tree::Tree& tree, const Value& validation);
 
 struct Plan {
   Settings settings;
@@ -57,10 +74,16 @@ struct Plan {
   // The user's, which wrote the bundle; empty if none is named. With `aicr_tree_flags`, its tree is the run's.
   fs::path aicr{};
   Strings aicr_tree_flags{};
+  ValidatorSources validators{};
 
+  bool builds_validators() const {
+    return mode == gpu_host::Mode::nvkind && !validators.checkout.empty() && !validators.images.empty() &&
+           !settings.spec["validate"]["images"].exists();
+  }
   const Value& validation() const { return recipe.body["validation"]; }
   fs::path bundle() const { return evidence / "bundle"; }
   fs::path marking_helm() const { return kubeconfig.parent_path() / "bin/helm"; }
+  fs::path audit_log() const { return kubeconfig.parent_path() / "audit.log"; }
   fs::path kind_config() const { return evidence / "kind-config"; }
   fs::path validator_report() const { return evidence / "validate.json"; }
 };

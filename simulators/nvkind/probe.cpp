@@ -30,9 +30,9 @@ Value pod_spec(const RunState& run, const std::string& probe, const Value& node)
 }
 
 // A Job, whose controller waits for the new namespace's service account. A bare pod would be refused until then.
-Value job_for(const RunState& run, const std::string& probe, const Value& node, std::size_t number) {
+Value job_for(const RunState& run, const std::string& probe, const Value& spec, std::size_t number) {
   const Value labels = Value::map({{"labels", Value::map({{std::string(probe_label), probe}})}});
-  const Value pod = Value::map({{"metadata", labels}, {"spec", pod_spec(run, probe, node)}});
+  const Value pod = Value::map({{"metadata", labels}, {"spec", spec}});
   return Value::map(
       {{"apiVersion", "batch/v1"},
        {"kind", "Job"},
@@ -41,6 +41,41 @@ Value job_for(const RunState& run, const std::string& probe, const Value& node, 
         Value::map({{"backoffLimit", Value::integer(0)},
                     {"activeDeadlineSeconds", Value::integer(run.plan.settings.deadlines.at(probe).count() + 60)},
                     {"template", pod}})}});
+}
+
+// `probe` is the name of the stage.
+void start_pods(RunState& run, const std::string& probe, const Values& specs) {
+  Values objects;
+  if (!run.has_probe_namespace) {
+    const Value named = yaml::set_path(cluster_facts()["namespace"], {"metadata", "name"}, run.plan.name);
+    objects.push_back(yaml::set_path(named, {"metadata", "labels", std::string(run_label)}, run.plan.name));
+  }
+  for (std::size_t i = 0; i < specs.size(); ++i) objects.push_back(job_for(run, probe, specs[i], i));
+  run.has_probe_namespace = true;
+  run.shell.output(run.commands.create(objects));
+}
+
+// It is pulled when aicr would pull it.
+Value pod_of_image(const std::string& image, bool is_retagged) {
+  const Value& spec = cluster_facts()["imagePod"];
+  Value container = spec["containers"].items().front().with("image", image);
+  if (is_retagged) container = container.with("imagePullPolicy", "Always");
+  if (yaml::matches_any(validator_facts()["neverPulled"], image))
+    container = container.with("imagePullPolicy", "Never");
+  return spec.with("containers", Value::list({container}));
+}
+
+void note_digest(const Value& pod, std::map<std::string, std::string>& digests) {
+  for (const Value& status : pod["status"]["containerStatuses"].items()) {
+    const std::string& image = pod["spec"]["containers"].items().at(0)["image"].text();
+    const Value& waiting = status["state"]["waiting"];
+    if (yaml::matches_any(cluster_facts()["imageFailures"], waiting["reason"].text())) {
+      cannot_run("gpu-validator-image",
+                 fmt::format("the cluster cannot get {} ({}); correct validate.images in the scenario", image,
+                             on_one_line(waiting["message"].or_else(waiting["reason"]).text())));
+    }
+    if (!status["imageID"].text().empty()) digests[image] = after_last(status["imageID"].text(), '@');
+  }
 }
 
 ProbeOutput split_into_parts(const std::string& node, std::string_view log) {
@@ -70,14 +105,9 @@ std::string why_pod_never_ran(const Value& pod, const process::Result& logs) {
 }  // namespace
 
 std::vector<ProbeOutput> run_probe(RunState& run, const std::string& probe, const Values& nodes) {
-  Values objects;
-  if (!run.has_probe_namespace) {
-    const Value named = yaml::set_path(cluster_facts()["namespace"], {"metadata", "name"}, run.plan.name);
-    objects.push_back(yaml::set_path(named, {"metadata", "labels", std::string(run_label)}, run.plan.name));
-  }
-  for (std::size_t i = 0; i < nodes.size(); ++i) objects.push_back(job_for(run, probe, nodes[i], i));
-  run.has_probe_namespace = true;
-  run.shell.output(run.commands.create(objects));
+  Values specs;
+  for (const Value& node : nodes) specs.push_back(pod_spec(run, probe, node));
+  start_pods(run, probe, specs);
 
   std::map<std::string, Value> pod_on;
   run.shell.wait_until("gpu-pod", [&]() -> std::string {
@@ -102,6 +132,19 @@ std::vector<ProbeOutput> run_probe(RunState& run, const std::string& probe, cons
                                         why_pod_never_ran(pod_on[node], logs)));
   }
   return outputs;
+}
+
+std::map<std::string, std::string> digests_on_cluster(RunState& run, const Strings& images, bool is_retagged) {
+  Values specs;
+  for (const std::string& image : images) specs.push_back(pod_of_image(image, is_retagged));
+  start_pods(run, "validate", specs);
+  std::map<std::string, std::string> digests;
+  run.shell.wait_until("gpu-pod", [&]() -> std::string {
+    for (const Value& pod : run.shell.items(run.commands.probe_pods("validate"))) note_digest(pod, digests);
+    const auto missing = std::ranges::find_if(images, [&](const std::string& each) { return !digests.contains(each); });
+    return missing == images.end() ? "" : fmt::format("no pod has started with {}", *missing);
+  });
+  return digests;
 }
 
 }  // namespace aicr::nvkind

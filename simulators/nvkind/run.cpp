@@ -12,7 +12,8 @@ namespace {
 using gpu_host::Mode;
 
 struct Step {
-  enum class Role { gate, check, evidence, cleanup };  // After a gate that does not pass, only the last two run.
+  // After a gate that does not pass, only the last two run, and a diagnosis if the gate was the deployment.
+  enum class Role { gate, check, diagnosis, evidence, cleanup };
 
   std::string name;
   Role role;
@@ -38,6 +39,7 @@ std::vector<Step> steps_of(const Plan& plan) {
           {"health", Role::check, check_health},
           {"validate", Role::check, run_validators},
           nccl,
+          {"requests", Role::diagnosis, check_requests},
           {"evidence", Role::evidence, gather_evidence},
           {"teardown", Role::cleanup, tear_down}};
 }
@@ -86,10 +88,11 @@ std::vector<verdict::Verdict> run_stages(const Plan& plan, const gpu_host::Histo
   std::vector<verdict::Verdict> verdicts;
   for (const Step& step : steps_of(plan)) {
     const bool closes = step.role == Role::evidence || step.role == Role::cleanup;
+    const bool diagnoses = step.role == Role::diagnosis && closed_gate == "deploy";
     verdict::Result stage{.check = step.name, .counts = {{step.name, Value::count(0)}}, .is_optional = true};
     if (closes && !run.owns_cluster && !run.before) {
       stage.summary = "nothing was created";
-    } else if (!closes && !closed_gate.empty()) {
+    } else if (!closes && !diagnoses && !closed_gate.empty()) {
       stage.summary = fmt::format("the {} stage must pass first", closed_gate);
     } else if (process::interrupted() && step.role != Role::cleanup) {
       stage.summary = "interrupted";

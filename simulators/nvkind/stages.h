@@ -69,6 +69,9 @@ void check_nccl(RunState& run, verdict::Result& stage);
 // operands.cpp
 void check_operands(RunState& run, verdict::Result& stage);
 
+// requests.cpp
+void check_requests(RunState& run, verdict::Result& stage);
+
 // recipe_checks.cpp
 void check_constraints(RunState& run, verdict::Result& stage);
 void check_workloads(RunState& run, verdict::Result& stage);
@@ -78,5 +81,9 @@ bool is_of_the_bundle(const RunState& run, const Value& workload);
 // validation.cpp
 void check_health(RunState& run, verdict::Result& stage);
 void run_validators(RunState& run, verdict::Result& stage);
+
+// validator_images.cpp
+// Builds and loads the images if the plan says so, and records their digests. Returns which `aicr validate` is to use.
+ValidatorImages provide_validators(RunState& run, verdict::Result& stage);
 
 }  // namespace aicr::nvkind

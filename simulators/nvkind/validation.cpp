@@ -44,13 +44,6 @@ health::Outcome evaluate_health(RunState& run, const health::Checks& checks, con
   return all;
 }
 
-Strings listed_checks(const Value& validation) {
-  Strings names;
-  for (const std::string& phase : gpu_host::phases_of(validation))
-    append(names, validation[phase]["checks"].item_texts());
-  return names;
-}
-
 }  // namespace
 
 void check_health(RunState& run, verdict::Result& stage) {
@@ -87,7 +80,7 @@ void check_health(RunState& run, verdict::Result& stage) {
 }
 
 void run_validators(RunState& run, verdict::Result& stage) {
-  const Strings listed = listed_checks(run.plan.validation());
+  const Strings listed = gpu_host::listed_checks(run.plan.validation());
   if (listed.empty() || run.plan.aicr.empty()) {
     run.record.unproven = listed;
     stage.is_optional = true;
@@ -97,7 +90,8 @@ void run_validators(RunState& run, verdict::Result& stage) {
                                       count_of(listed.size(), "check"));
     return;
   }
-  const process::Result result = run.shell.run(run.commands.validate());
+  const ValidatorImages images = provide_validators(run, stage);
+  const process::Result result = run.shell.run(run.commands.validate(images));
   const std::string report = run.system.read(run.plan.validator_report());
   // It writes none if a constraint of the recipe fails, or if it cannot take its snapshot.
   if (report.empty())
@@ -107,14 +101,15 @@ void run_validators(RunState& run, verdict::Result& stage) {
   const gpu_host::ValidatorOutcome outcome = gpu_host::judge_validators(
       run.validator_tests, run.plan.validation(), run.plan.settings.spec["validate"]["maySkip"].item_texts());
   stage.examined = outcome.passed;
-  stage.findings = outcome.failures;
+  append(stage.findings, outcome.failures);
   if (!result.ok() && outcome.failures.empty()) {
     stage.findings.push_back(
         {.code = "gpu-validate-report",
          .message = fmt::format("`aicr validate` reports no failed check, yet {}", result.failure()),
          .advice = "see logs/validate.log"});
   }
-  if (!outcome.gaps.empty() && stage.findings.empty()) throw Error(Error::Kind::could_not_run, outcome.gaps);
+  if (!outcome.gaps.empty() && result.ok() && outcome.failures.empty())
+    throw Error(Error::Kind::could_not_run, outcome.gaps);
   append(stage.findings, outcome.gaps);
   run.record.unproven = outcome.unproven;
   stage.summary = fmt::format("{} of the recipe's {} passed", outcome.passed, count_of(listed.size(), "check"));

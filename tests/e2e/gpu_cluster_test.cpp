@@ -1,5 +1,4 @@
-// The stages of `gpu run` that need a cluster, with a simulated one in place of nvkind's.
-#include "tests/helpers/cluster.h"
+// The stages of `gpu run` that need a cluster, with a simulated one behind kind.
 #include "tests/helpers/gpu_run.h"
 
 namespace aicr::test {
@@ -27,10 +26,9 @@ spec: {driver: {enabled: false}, toolkit: {enabled: false}, dcgm: {enabled: fals
 class OnClusterGpuRun : public GpuRun {
  protected:
   OnClusterGpuRun() {
-    real_tools = cluster.plane().against_cluster({}).environment.at("PATH");
-    machine = {{"REPLAY_KUBECONFIG", cluster.plane().kubeconfig()}, {"REPLAY_BOARD", "h100-sxm"}, {"REPLAY_GPUS", "2"}};
-    // Here nvkind brings the RuntimeClass, or fails to.
-    cluster.api().must("DELETE", "/apis/node.k8s.io/v1/runtimeclasses");
+    real_tools = cluster.real_tools();
+    machine = cluster.variables();
+    machine.insert({{"REPLAY_BOARD", "h100-sxm"}, {"REPLAY_GPUS", "2"}});
   }
 
   // NFD, a ClusterPolicy, and a health check that it is ready.
@@ -44,13 +42,34 @@ class OnClusterGpuRun : public GpuRun {
     write("recipes/checks/gpu/health-check.yaml", policy_health_check);
   }
 
-  // Its deploy.sh says whose it is.
+  // It is a release, and its deploy.sh says whose it is.
   void use_aicr(const std::string& validation) {
     replace("recipes/overlays/kind.yaml", "  validation:\n", "  validation:\n    " + validation + "\n");
+    write("recipes/validators/catalog.yaml",
+          "validators: [{name: platform-health, phase: conformance, image: "
+          "ghcr.io/nvidia/aicr-validators/conformance:latest}]");
     fs::copy(path("recipes"), path("built-in"), fs::copy_options::recursive);
-    build("", R"(echo "echo the script of aicr" >>"$out/deploy.sh")");
+    build("if [[ $1 == --version ]]; then echo 'aicr version 1.2.3 (commit: 0123abc, date: x)'; exit; fi",
+          R"(echo "echo the script of aicr" >>"$out/deploy.sh")");
     machine["AICR_BIN"] = source_root() / "fixtures/gpu/bin/aicr";
     machine["REPLAY_AICR"] = path("aicr");
+  }
+
+  // Scripts that take AICR's variables and give images of its names.
+  void add_the_source_of_validators() {
+    write("go.mod", "module example.com/aicr");
+    write("validators/conformance/main.go", "package main");
+    write(".settings.yaml", "testing: {snapshot_agent_base_image: static}");
+    write_file(path("go/go"), "#!/bin/sh\necho go version go1.26.0\n", Access::executable);
+    real_tools += ":" + path("go").string();
+    const auto script = [&](const std::string& name, const std::string& image, const std::string& lines) {
+      write(".github/actions/aicr-build/" + name, fmt::format("set -eu\necho \"{1}\" | docker build -t {0} -f - .\n"
+                                                              "kind load docker-image {0} --name $KIND_CLUSTER_NAME\n",
+                                                              image, lines));
+    };
+    write(".github/actions/aicr-build/build-cli.sh", "");
+    script("build-snapshot-agent.sh", "ko.local:smoke-test", "FROM ${SNAPSHOT_AGENT_BASE_IMAGE:?}");
+    script("build-validator-images.sh", "ko.local/aicr-validators/$VALIDATOR_PHASES:latest", "COPY validators /");
   }
 
   void add_gpu_nodes(int count) {
@@ -71,16 +90,29 @@ class OnClusterGpuRun : public GpuRun {
     return process::output_of(cluster.plane().against_cluster({tools::require(tool), split_words(arguments)}));
   }
 
-  Cluster cluster;
+  ReplayCluster cluster;
 };
 
 TEST_F(OnClusterGpuRun, PassesEveryStageAndLeavesEvidenceButNoCluster) {
   add_the_gpu_operator();
   use_aicr("conformance: {checks: [platform-health, cluster-autoscaling]}");
-  scenario("validate: {maySkip: [cluster-autoscaling]}, deadlines: {deploy: 120s, operands: 30s, health: 30s}");
+  add_the_source_of_validators();
+  write("scenarios/files/pools.json", "[]");
+  scenario(
+      "validate: {maySkip: [cluster-autoscaling], flags: {timeout: 3m, skip-check: [a, b], pools: files/pools.json}},"
+      "deadlines: {deploy: 120s, operands: 30s, health: 30s, validate: 60s}");
   EXPECT_THAT(run(""), IsEmpty()) << last.out;
+  EXPECT_THAT(read("state/calls"),
+              AllOf(HasSubstr("with validators ko.local:latest"), HasSubstr(" --image ko.local:smoke-test "),
+                    HasSubstr(" --skip-check=a --skip-check=b "),
+                    HasSubstr("--pools=" + path("scenarios/files/pools.json").string()), HasSubstr("--timeout=3m"),
+                    Not(HasSubstr("--timeout=10m"))));
+  Strings loaded;
+  for (const Entry& image : result["validatorImages"].entries()) loaded.push_back(image.key + " " + image.value.text());
+  EXPECT_THAT(loaded, testing::UnorderedElementsAreArray(split_lines(read("state/images"))));
+  EXPECT_EQ(loaded.size(), 2);
   for (const char* name : {"cluster", "deploy", "driver", "fabric", "runtime", "constraints", "workloads", "operands",
-                           "health", "validate", "nccl", "teardown"})
+                           "health", "validate", "nccl", "requests", "teardown"})
     EXPECT_THAT(stage(name), StartsWith("passed")) << name;
   EXPECT_THAT(result["unproven"].item_texts(), ElementsAre("cluster-autoscaling"));
   EXPECT_THAT(evidence("logs/deploy.log"), HasSubstr("the script of aicr"));
@@ -89,7 +121,7 @@ TEST_F(OnClusterGpuRun, PassesEveryStageAndLeavesEvidenceButNoCluster) {
   EXPECT_THAT(evidence("kind-config/cluster.yaml"), HasSubstr("leader-elect-lease-duration: 300s"));
   EXPECT_THAT(evidence("kind-config/patches/etcd+strategic.yaml"), HasSubstr("memory: 1Gi"));
   EXPECT_EQ(last.status, 3);
-  EXPECT_THAT(clusters(), IsEmpty());
+  EXPECT_THAT(containers(), IsEmpty());
   EXPECT_FALSE(fs::exists(path("users-own")) || fs::exists(path("home/.kube/config")));
   EXPECT_THAT(result["bundleDigest"].text(), StartsWith("sha256:"));
   EXPECT_EQ(result["versions"]["kind"].text(), "0.32.0");
@@ -117,7 +149,8 @@ TEST_F(OnClusterGpuRun, BlamesTheStageAtFaultBeforeTheChecks) {
   EXPECT_THAT(run("install-fails"), ElementsAre("deploy failed"));
   EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-deploy", "gpu-own-deploy-script"}));
   EXPECT_THAT(stage("driver"), StartsWith("skipped"));
-  EXPECT_THAT(clusters(), IsEmpty());
+  EXPECT_THAT(stage("requests"), StartsWith("passed")) << "it may tell why an install failed";
+  EXPECT_THAT(containers(), IsEmpty());
 }
 
 TEST_F(OnClusterGpuRun, WaitsForTheDevicePluginAndItsGpus) {
@@ -127,7 +160,7 @@ TEST_F(OnClusterGpuRun, WaitsForTheDevicePluginAndItsGpus) {
     EXPECT_THAT(run(fault), ElementsAre("deploy failed")) << fault;
     EXPECT_THAT(codes_in(result), Contains(code));
   }
-  EXPECT_THAT(clusters(), IsEmpty());
+  EXPECT_THAT(containers(), IsEmpty());
 }
 
 TEST_F(OnClusterGpuRun, GivesEachCheckItsOwnVerdict) {
@@ -136,7 +169,7 @@ TEST_F(OnClusterGpuRun, GivesEachCheckItsOwnVerdict) {
   replace("recipes/overlays/kind.yaml", ">= v2.0", ">= v3");
   replace("recipes/overlays/kind.yaml", "name: gpu}]", "name: absent}]");
   use_aicr("conformance: {checks: [platform-health]}");
-  EXPECT_THAT(run("umount pod-mismatch fabric-down validate-not-ready"),
+  EXPECT_THAT(run("umount pod-mismatch fabric-down validate-not-ready rbac-late"),
               ElementsAre("driver failed", "fabric failed", "runtime failed", "constraints failed", "workloads failed",
                           "operands could-not-run", "validate failed", "nccl failed"));
   EXPECT_THAT(last.out,
@@ -145,17 +178,19 @@ TEST_F(OnClusterGpuRun, GivesEachCheckItsOwnVerdict) {
                     HasSubstr("Deployment gpu/absent, which recipes/overlays/kind.yaml:9 expects, does not exist")));
   EXPECT_THAT(codes_in(result),
               IsSupersetOf({"gpu-nvkind-status", "gpu-fabric", "gpu-runtime", "gpu-constraint", "gpu-workload"}));
-  EXPECT_TRUE(is_file(path(result["evidence"].text()) / "kind/journal.log"));
-  EXPECT_THAT(clusters(), IsEmpty());
+  EXPECT_THAT(evidence("logs/deploy.log"), HasSubstr("is forbidden")) << "but the right has come since";
+  EXPECT_THAT(list_files(path(result["evidence"].text()) / "kind"), Contains(HasSubstr("worker/journal.log")));
+  EXPECT_THAT(containers(), IsEmpty());
 }
 
-TEST_F(OnClusterGpuRun, NoticesAMissingOperandAnUnhealthyComponentAndASkippedValidator) {
+TEST_F(OnClusterGpuRun, NoticesAMissingOperandAnUnhealthyComponentASkippedValidatorAndADeniedRequest) {
   add_the_gpu_operator();
   use_aicr("conformance: {checks: [platform-health, cluster-autoscaling]}");
   scenario("deadlines: {operands: 1s, health: 1s}");
-  EXPECT_THAT(run("no-operand policy-not-ready"),
-              ElementsAre("operands failed", "health failed", "validate could-not-run"))
+  EXPECT_THAT(run("no-operand policy-not-ready rbac-denied"),
+              ElementsAre("operands failed", "health failed", "validate could-not-run", "requests failed"))
       << last.out;
+  EXPECT_EQ(stage("requests"), "failed: Deployment gpu/gpu may not list runtimeclasses.node.k8s.io");
   EXPECT_THAT(stage("operands"), HasSubstr("DaemonSet gpu/gpu-feature-discovery does not exist"));
   EXPECT_THAT(stage("validate"), HasSubstr("a skip is not a pass"));
   EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-operand", "gpu-simulation-differs"}));
@@ -191,8 +226,7 @@ TEST_F(OnClusterGpuRun, RemovesFromANamedClusterOnlyWhatItInstalled) {
   EXPECT_THAT(run("", arguments), ElementsAre("cluster could-not-run"));
   EXPECT_THAT(codes_in(result), Contains("gpu-release-exists"));
   EXPECT_EQ(ask("helm", "list -A -q"), "gpu\nother\n");
-  EXPECT_THAT(split_lines(read("state/calls")),
-              Not(Contains(testing::AnyOf(StartsWith("kind"), StartsWith("docker")))));
+  EXPECT_THAT(split_lines(read("state/calls")), Not(Contains(StartsWith("docker"))));
 }
 
 TEST_F(OnClusterGpuRun, LeavesWhatSomebodyElseMadeDuringTheRun) {

@@ -42,28 +42,46 @@ TEST_F(GpuRun, ChoosesAmongTheTreesOwnRecipes) {
   overlay("plain", training + "}");
   EXPECT_THAT(dry_run("h100-training").err, AllOf(HasSubstr("the recipe is plain "), HasSubstr("platform kubeflow")));
   overlay("kubeflow", training + ", platform: kubeflow}");
+  scenario("criteria: {accelerator: h100, os: ubuntu, intent: training, platform: kubeflow}");
+  fs::rename(path("scenarios"), path("stored"));
 
   for (const std::string version : {"v1alpha2", "v1beta1"}) {
-    replace("recipes/overlays/kubeflow.yaml", "v1alpha2", version);
-    const process::Result chosen = dry_run("driver-bump");
+    for (const std::string& file : list_files(path("recipes")))
+      write("recipes/" + file, replace_all(read("recipes/" + file), "v1alpha2", version));
+    const process::Result chosen = dry_run("h100-training");
     EXPECT_EQ(chosen.status, 0) << chosen.err;
     EXPECT_THAT(chosen.err, AllOf(HasSubstr("the recipe is kubeflow "), Not(HasSubstr("--os"))));
     const process::Result refused = dry_run("h100-inference");
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("[gpu-no-recipe]"), HasSubstr("kind, kubeflow, plain")));
-    const process::Result stored = dry_run(source_root() / "fixtures/released/e475b89/scenarios/gpu/driver-bump.yaml");
+    const process::Result stored = dry_run("stored/small.yaml");
     EXPECT_EQ(stored.status, 0) << stored.err;
-    EXPECT_THAT(stored.err, HasSubstr("[gpu-criterion-unserved]"));
+    EXPECT_THAT(stored.err, HasSubstr("no overlay serves the os ubuntu"));
+    EXPECT_EQ(contains(stored.err, "--os ubuntu"), version == "v1alpha2") << "a later aicr would refuse it";
   }
 }
 
+TEST_F(GpuRun, KeepsTheWarningOfACriterionThatNoOverlayServes) {
+  use_tools_that_reach_nothing();
+  scenario("criteria: {platform: slurm}");
+  run("docker-down");
+  EXPECT_THAT(codes_in(result), Contains("gpu-criterion-unserved"));
+  EXPECT_EQ(result["recipe"].text(), "kind");
+}
+
 TEST_F(GpuRun, RefusesABadScenarioAtItsLine) {
-  const std::map<std::string, std::string> faults{
-      {"deadlines: {deplyo: 5m}", "unknown-field"},    {"deadlines: {deploy: soon}", "bad-deadline"},
-      {"expect: {driver: new}", "bad-constraint"},     {"expect: {gpus: 0}", "bad-count"},
-      {"nccl: {constraint: 5 mph}", "bad-constraint"}, {"nccl: {maxSize: 8M}", "bad-size"},
-      {"nccl: {maxDropPercent: 100}", "bad-percent"},  {"configTemplate: none", "missing-file"},
-      {"criteria: {os: dos}", "unknown-criterion"}};
+  const std::map<std::string, std::string> faults{{"deadlines: {deplyo: 5m}", "unknown-field"},
+                                                  {"deadlines: {deploy: soon}", "bad-deadline"},
+                                                  {"expect: {driver: new}", "bad-constraint"},
+                                                  {"expect: {gpus: 0}", "bad-count"},
+                                                  {"nccl: {constraint: 5 mph}", "bad-constraint"},
+                                                  {"nccl: {maxSize: 8M}", "bad-size"},
+                                                  {"nccl: {maxDropPercent: 100}", "bad-percent"},
+                                                  {"configTemplate: none", "missing-file"},
+                                                  {"criteria: {os: dos}", "unknown-criterion"},
+                                                  {"validate: {flags: {output: x}}", "bad-scenario"},
+                                                  {"validate: {flags: {--debug: true}}", "bad-scenario"},
+                                                  {"validate: {flags: {bom: {a: b}}}", "bad-scenario"}};
   for (const auto& [fault, code] : faults) {
     scenario(fault);
     const process::Result refused = process::run(command({"scenarios/small.yaml", "--dry-run"}));
@@ -74,8 +92,17 @@ TEST_F(GpuRun, RefusesABadScenarioAtItsLine) {
 
 TEST_F(GpuRun, AnUnfitHostStopsTheRunBeforeAnyCluster) {
   use_tools_that_reach_nothing();
-  for (const std::string fault : {"docker-down", "docker-runc", "toolkit"})
+  const std::map<std::string, std::string> faults{{"docker-down", "gpu-docker"},     {"docker-runc", "gpu-docker"},
+                                                  {"docker-no-cdi", "gpu-docker"},   {"toolkit", "gpu-toolkit"},
+                                                  {"toolkit-envvar", "gpu-toolkit"}, {"inotify", "gpu-kernel-limit"},
+                                                  {"offline", "gpu-offline"}};
+  for (const auto& [fault, code] : faults) {
     EXPECT_THAT(run(fault), ElementsAre("host could-not-run")) << fault;
+    EXPECT_THAT(codes_in(result), testing::Each(code)) << fault;
+  }
+  write("kubeconfig", "");
+  EXPECT_THAT(run("", {"small", "--kubeconfig", "kubeconfig"}), ElementsAre("host could-not-run"));
+  EXPECT_THAT(stage("host"), HasSubstr("helm is 1.2.3"));
   EXPECT_THAT(run("mismatch"), ElementsAre("host failed"));
   EXPECT_THAT(stage("host"), HasSubstr("Driver/library version mismatch"));
   scenario("expect: {driver: 595.71.05}");
@@ -89,34 +116,36 @@ TEST_F(GpuRun, AnUnfitHostStopsTheRunBeforeAnyCluster) {
 
 TEST_F(GpuRun, AClusterThatNeverComesUpIsStillDeleted) {
   use_tools_that_reach_nothing();
-  scenario("deadlines: {cluster: 1s}");
+  scenario("deadlines: {cluster: 4s}");
   for (const std::string fault : {"create-fails", "create-hangs"}) {
     EXPECT_THAT(run(fault), ElementsAre("cluster failed")) << fault;
     EXPECT_EQ(last.status, 1);
-    EXPECT_THAT(clusters(), IsEmpty());
+    EXPECT_THAT(list_files(path(result["evidence"].text()) / "kind"), Contains(HasSubstr("journal.log"))) << fault;
+    EXPECT_THAT(containers(), IsEmpty());
   }
   EXPECT_THAT(read("state/calls"), Not(HasSubstr("kubectl get"))) << "there was no kubeconfig to aim it with";
 }
 
 TEST_F(GpuRun, AFailedTeardownIsReportedAndTheNextRunClearsOnlyThatCluster) {
   use_tools_that_reach_nothing();
-  write("state/clusters/aicr-harness-of-another-user", "");
+  write("state/containers/theirs/io.x-k8s.kind.cluster", "aicr-harness-of-another-user");
   EXPECT_THAT(run("create-fails delete-fails"), ElementsAre("cluster failed", "teardown failed"));
-  EXPECT_EQ(clusters().size(), 2);
+  EXPECT_EQ(containers().size(), 3);
   EXPECT_THAT(codes_in(result), IsSupersetOf({"gpu-no-cluster", "gpu-teardown"}));
   run("create-fails");
   EXPECT_THAT(codes_in(result), Contains("gpu-stale-cluster"));
-  EXPECT_THAT(clusters(), ElementsAre("aicr-harness-of-another-user"));
+  EXPECT_THAT(containers(), ElementsAre("theirs"));
 }
 
 TEST_F(GpuRun, AnInterruptStillTearsDown) {
   use_tools_that_reach_nothing();
   machine["REPLAY_FAULTS"] = "create-hangs";
   const process::Daemon running(command({"small"}), path("log"));
-  cluster::wait_until("the cluster", std::chrono::seconds(60), [&] { return !clusters().empty(); });
+  cluster::wait_until("the cluster", std::chrono::seconds(60),
+                      [&] { return is_file(path("state/calls")) && contains(read("state/calls"), "kubeadm init"); });
   ::kill(running.pid(), SIGTERM);
   cluster::wait_until("the end", std::chrono::seconds(60), [&] { return !running.running(); });
-  EXPECT_THAT(clusters(), IsEmpty());
+  EXPECT_THAT(containers(), IsEmpty());
   EXPECT_THAT(read("log"), AllOf(HasSubstr("is gone"), HasSubstr("interrupted")));
   EXPECT_THAT(list_files(root()), Contains(testing::EndsWith("/result.json")));
 }
@@ -158,6 +187,20 @@ TEST_F(GpuRun, JudgesNcclByItsLogAndByTheHistory) {
   EXPECT_THAT(run_on_host(""), IsEmpty());
   scenario("deadlines: {nccl: 1s}");
   EXPECT_THAT(run_on_host("nccl-hangs"), ElementsAre("nccl failed"));
+}
+
+TEST_F(GpuRun, ASlowDeclineFailsUntilAPersonAcceptsIt) {
+  machine = {{"REPLAY_BOARD", "h100-sxm"}, {"REPLAY_GPUS", "2"}};
+  for (const char* figure : {"400", "390", "385", "381"}) {
+    machine["REPLAY_BUSBW"] = figure;
+    EXPECT_THAT(run_on_host(""), IsEmpty()) << figure;
+  }
+  machine["REPLAY_BUSBW"] = "376";
+  EXPECT_THAT(run_on_host(""), ElementsAre("nccl failed"));
+  EXPECT_THAT(stage("nccl"), HasSubstr("6.0% under the reference of 400.00"));
+  EXPECT_THAT(harness({"gpu", "history"}).out, HasSubstr("376.00 (-3.0%; -6.0% on the reference)"));
+  EXPECT_THAT(run("", {"small", "--host-only", "--new-baseline"}), IsEmpty());
+  EXPECT_THAT(run_on_host(""), IsEmpty());
 }
 
 TEST_F(GpuRun, TakesTheNcclFloorFromTheTopology) {

@@ -10,6 +10,9 @@ namespace aicr::test {
 // Takes about four seconds to start, and installs its tools if they are missing.
 class Cluster {
  public:
+  Cluster() = default;
+  explicit Cluster(const kwok::ClusterOptions& options) : plane_(kwok::require_programs(), options) {}
+
   kwok::ControlPlane& plane() { return plane_; }
   cluster::Session& session() { return session_; }
   cluster::Api& api() { return session_.api(); }

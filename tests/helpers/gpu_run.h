@@ -1,9 +1,10 @@
-// Runs `gpu run` against the stand-ins in fixtures/gpu, which hide any real Docker, kind or driver.
+// Runs `gpu run` against the stand-ins in fixtures/gpu, which hide any real Docker or driver.
 #pragma once
 
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/merge.h"
 #include "tests/helpers/matchers.h"
+#include "tests/helpers/replay.h"
 #include "tests/helpers/stand_in_aicr.h"
 
 namespace aicr::test {
@@ -88,12 +89,13 @@ validation:
     return check["result"].text() + ": " + check["summary"].text();
   }
 
-  Strings clusters() const { return list_folder(path("state/clusters")); }
+  Strings containers() const { return list_folder(path("state/containers")); }
 
   // Until a test has a cluster, kubectl and helm only tell their versions.
   void use_tools_that_reach_nothing() {
     for (const char* tool : {"tools/kubectl", "tools/helm"})
       write_file(path(tool), "#!/bin/sh\necho v1.2.3\n", Access::executable);
+    link_tools({"kind"}, path("tools"));
     real_tools = path("tools").string() + ":/usr/bin:/bin";
   }
 

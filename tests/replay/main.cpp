@@ -1,7 +1,7 @@
-// Replays one scenario of `gpu run` on a made-up machine, with an empty simulated cluster in place of nvkind's.
+// Replays one scenario of `gpu run` on a made-up machine, whose kind nodes join a simulated cluster.
 #include "harness/support/yaml/json.h"
-#include "tests/helpers/cluster.h"
 #include "tests/helpers/project.h"
+#include "tests/helpers/replay.h"
 
 namespace aicr::test {
 namespace {
@@ -10,28 +10,28 @@ namespace {
 constexpr std::size_t own_arguments = 3;
 
 Value replay(const Strings& arguments, const fs::path& scratch) {
-  Cluster cluster;
-  // Here nvkind brings the RuntimeClass.
-  cluster.api().must("DELETE", "/apis/node.k8s.io/v1/runtimeclasses");
+  ReplayCluster cluster;
   const fs::path stand_ins = source_root() / "fixtures/gpu/bin";
-  const std::string real_tools = cluster.plane().against_cluster({}).environment.at("PATH");
 
   process::Command run{harness_binary(), {"gpu", "run", arguments[0], "--format", "json"}};
   run.arguments.insert(run.arguments.end(), arguments.begin() + own_arguments, arguments.end());
   if (!has(run.arguments, "--charts")) append(run.arguments, {"--charts", "stand-ins"});
   if (!has(run.arguments, "--results")) append(run.arguments, {"--results", scratch / "results"});
   run.timeout = std::chrono::minutes(30);
-  run.environment = {{"PATH", fmt::format("{}:{}", stand_ins.string(), real_tools)},
+  run.environment = {{"PATH", fmt::format("{}:{}", stand_ins.string(), cluster.real_tools())},
                      {"REPLAY_STATE", scratch / "state"},
-                     {"REPLAY_KUBECONFIG", cluster.plane().kubeconfig()},
                      {"REPLAY_BOARD", arguments[1]},
                      {"REPLAY_GPUS", arguments[2]}};
+  run.environment.merge(cluster.variables());
   if (const std::string aicr = environment_variable("AICR_BIN"); !aicr.empty())
     run.environment.insert({{"AICR_BIN", stand_ins / "aicr"}, {"REPLAY_AICR", aicr}});
 
   const process::Result result = process::run(run);
   if (result.out.empty()) throw std::runtime_error(result.failure());
-  return yaml::read_json(result.out);
+  Value report = yaml::read_json(result.out);
+  // The run did not begin.
+  if (report["checks"].size() == 0) throw std::runtime_error(report["findings"].items().at(0)["message"].text());
+  return report;
 }
 
 int run(const Strings& arguments) {
@@ -53,8 +53,9 @@ int run(const Strings& arguments) {
       fmt::print("{} {}: {}\n", name, stage["result"].text(), stage["summary"].text());
     }
   }
-  fmt::print("{} on {} x {}, {}: {} stages passed, {} did not; skipped: {}\n", arguments[0], arguments[2], arguments[1],
-             result["basis"].text(), passed, failed, skipped.empty() ? "none" : join(skipped, ", "));
+  fmt::print("{} ({}) on {} x {}, {}: {} stages passed, {} did not; skipped: {}\n", arguments[0],
+             result["recipe"].text(), arguments[2], arguments[1], result["basis"].text(), passed, failed,
+             skipped.empty() ? "none" : join(skipped, ", "));
   return passed > 0 && failed == 0 && result["basis"].text() == "replayed" ? 0 : 1;
 }
 

@@ -79,6 +79,12 @@ Strings phases_of(const Value& validation) {
   return phases;
 }
 
+Strings listed_checks(const Value& validation) {
+  Strings names;
+  for (const std::string& phase : phases_of(validation)) append(names, validation[phase]["checks"].item_texts());
+  return names;
+}
+
 ValidatorOutcome judge_validators(const ValidatorTests& tests, const Value& validation, const Strings& may_skip) {
   ValidatorOutcome outcome;
   for (const ValidatorTest& test : tests) {

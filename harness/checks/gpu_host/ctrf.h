@@ -23,6 +23,7 @@ ValidatorTests read_ctrf(std::string_view text, const Location& where);
 
 // The phases in which a recipe's `validation` lists checks, in the order in which aicr runs them.
 Strings phases_of(const Value& validation);
+Strings listed_checks(const Value& validation);
 
 struct ValidatorOutcome {
   std::size_t passed = 0;

@@ -27,6 +27,17 @@ Enum named(const std::array<std::string_view, Count>& names, const Value& name, 
   return found == names.end() ? otherwise : static_cast<Enum>(found - names.begin());
 }
 
+bool is_comparable(const Record& earlier, const Record& record) {
+  return earlier.machine == record.machine && earlier.basis == record.basis && earlier.status() == Status::passed &&
+         !earlier.busbw.empty();
+}
+
+Value map_of(const std::map<std::string, std::string>& texts) {
+  Entries entries;
+  for (const auto& [key, text] : texts) entries.push_back({key, text});
+  return Value::map(std::move(entries));
+}
+
 Record record_from(const Value& line) {
   Record record;
   record.id = line["id"].text();
@@ -41,6 +52,7 @@ Record record_from(const Value& line) {
   record.differences = line["simulationDifferences"].item_texts();
   record.unproven = line["unproven"].item_texts();
   for (const Entry& version : line["versions"].entries()) record.versions[version.key] = version.value.text();
+  for (const Entry& image : line["validatorImages"].entries()) record.validator_images[image.key] = image.value.text();
   for (const Entry& figure : line["busbw"].entries()) record.busbw[figure.key] = figure.value.as_real();
   for (const Value& stage : line["stages"].items()) {
     record.stages.push_back({stage["name"].text(),
@@ -56,8 +68,6 @@ std::string_view name_of(Basis basis) { return basis_names.at(static_cast<std::s
 std::string_view name_of(Mode mode) { return mode_names.at(static_cast<std::size_t>(mode)); }
 
 Value Record::to_value() const {
-  Entries version_entries;
-  for (const auto& [tool, version] : versions) version_entries.push_back({tool, version});
   Entries figures;
   for (const auto& [shape, figure] : busbw) figures.push_back({shape, Value::real(figure)});
   Values results;
@@ -75,7 +85,8 @@ Value Record::to_value() const {
                      {"machine", machine},
                      {"bundleDigest", Value(bundle_digest).or_absent()},
                      {"gpus", Value(gpus).or_absent()},
-                     {"versions", Value::map(std::move(version_entries))},
+                     {"versions", map_of(versions)},
+                     {"validatorImages", map_of(validator_images).or_absent()},
                      {"busbw", Value::map(std::move(figures))},
                      {"startsBaseline", starts_baseline ? Value::boolean(true) : Value()},
                      {"simulationDifferences", Value::strings(differences).or_absent()},
@@ -115,9 +126,7 @@ void append_to_history(const fs::path& file, const Record& record) {
 std::map<std::string, double> baseline_for(const Record& record, const History& history, const std::string& driver) {
   std::vector<const Record*> peers;
   for (const Record& earlier : history) {
-    if (earlier.machine != record.machine || earlier.basis != record.basis || earlier.status() != Status::passed ||
-        earlier.busbw.empty())
-      continue;
+    if (!is_comparable(earlier, record)) continue;
     if (earlier.starts_baseline) peers.clear();
     peers.push_back(&earlier);
   }
@@ -132,6 +141,15 @@ std::map<std::string, double> baseline_for(const Record& record, const History& 
   std::map<std::string, double> baseline;
   for (const auto& [shape, figures] : recent) baseline[shape] = nccl::median_of(figures);
   return baseline;
+}
+
+const Record* reference_for(const Record& record, const History& history, const std::string& shape) {
+  const Record* reference = nullptr;
+  for (const Record& earlier : history) {
+    if (!is_comparable(earlier, record) || !earlier.busbw.contains(shape)) continue;
+    if (reference == nullptr || earlier.starts_baseline) reference = &earlier;
+  }
+  return reference;
 }
 
 }  // namespace aicr::gpu_host

@@ -32,9 +32,10 @@ struct Record {
   Basis basis = Basis::no_gpu;
   std::string machine;  // The host's name, or the context of a named cluster.
   std::string bundle_digest;
-  std::string gpus;                             // "8 x NVIDIA H100 80GB HBM3".
-  std::map<std::string, std::string> versions;  // Of the driver, CUDA and each tool.
-  std::map<std::string, double> busbw;          // The lowest for each shape of NCCL run.
+  std::string gpus;                                     // "8 x NVIDIA H100 80GB HBM3".
+  std::map<std::string, std::string> versions;          // Of the driver, CUDA and each tool.
+  std::map<std::string, double> busbw;                  // The lowest for each shape of NCCL run.
+  std::map<std::string, std::string> validator_images;  // From each to its digest.
   bool starts_baseline = false;
   Strings differences;  // Where the cluster was not as the operators' models had it.
   Strings unproven;     // The checks that the recipe lists, and the run was allowed to go without.
@@ -58,5 +59,9 @@ void append_to_history(const fs::path& file, const Record& record);
 // For each shape, the median of the last few passed runs with this machine and basis. If there are such runs on
 // `driver`, only those count.
 std::map<std::string, double> baseline_for(const Record& record, const History& history, const std::string& driver);
+
+// The run that `shape` is held to however slowly it declines: the last with --new-baseline, or else the first. Only
+// passed runs with this machine and basis count. Null if there is none.
+const Record* reference_for(const Record& record, const History& history, const std::string& shape);
 
 }  // namespace aicr::gpu_host

@@ -124,7 +124,8 @@ Findings find_regressions(const Judgements& judgements, const Baseline& baseline
       findings.push_back({"nccl-no-baseline", Severity::error, where,
                           fmt::format("the baseline has no figure for {} under '{}'; add one with --save-baseline",
                                       shape, one.requirement->name)});
-    } else if (const double drop = 100 * (1 - one.run->figure() / earlier.as_real()); drop > drop_percent + 1e-9) {
+    } else if (has_dropped(one.run->figure(), earlier.as_real(), drop_percent)) {
+      const double drop = 100 * (1 - one.run->figure() / earlier.as_real());
       findings.push_back({"nccl-regression", Severity::error, where,
                           fmt::format("{:.2f} GB/s is {:.1f}% under the baseline of {:.2f}, and {:g}% is allowed; find "
                                       "what changed, or accept it as the new baseline",

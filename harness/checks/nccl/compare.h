@@ -20,6 +20,10 @@ Baseline read_baseline(const fs::path& path);
 Baseline with_figures(const Baseline& earlier, const Judgements& judgements);
 void write_baseline(const fs::path& path, const Baseline& baseline);
 
+inline bool has_dropped(double figure, double earlier, double allowed_percent) {
+  return earlier > 0 && 100 * (1 - figure / earlier) > allowed_percent + 1e-9;
+}
+
 // An error for each passed figure that is more than `drop_percent` under the baseline, or that it has no shape for.
 Findings find_regressions(const Judgements& judgements, const Baseline& baseline, double drop_percent);
 

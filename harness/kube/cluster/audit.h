@@ -2,7 +2,9 @@
 #pragma once
 
 #include <fstream>
+#include <map>
 
+#include "harness/kube/object/object_finding.h"
 #include "harness/support/base/files.h"
 #include "harness/support/yaml/value.h"
 
@@ -31,7 +33,12 @@ struct AuditedRequest {
   std::string resource() const;
   // Of the object, or of its collection if it has no name.
   std::string path() const;
+  // The SubjectAccessReview that asks whether it would be allowed now.
+  Value access_review() const;
 };
+
+// What an API server must log for all this.
+std::string audit_policy();
 
 class AuditLog {
  public:
@@ -44,5 +51,30 @@ class AuditLog {
   std::ifstream file_;
   std::string unfinished_line_;
 };
+
+// The requests that RBAC or a webhook turned away, and that have not succeeded since.
+class TurnedAway {
+ public:
+  void note(const AuditedRequest& request);
+  std::vector<AuditedRequest> requests() const;
+
+ private:
+  std::map<Strings, AuditedRequest> requests_;
+};
+
+// The pod whose request RBAC turned away.
+struct Sender {
+  std::string component;
+  std::string workload;  // Its id.
+  bool is_gone = false;
+  bool has_failed = false;  // Of a Job.
+};
+
+// Adds nothing if the denial did no harm, and otherwise one finding for each workload and resource, with all its verbs.
+// `review` gives the API server's answer to an access review.
+void add_denial(const AuditedRequest& request, const Sender& sender, const std::function<Value(const Value&)>& review,
+                kube::ObjectFindings& faults);
+// Of a request that a webhook refused.
+kube::ObjectFinding refusal_of(const AuditedRequest& request);
 
 }  // namespace aicr::cluster

@@ -7,18 +7,6 @@
 namespace aicr::cluster {
 namespace {
 
-std::string workload_of(const Value& metadata) {
-  const std::string& space = metadata["namespace"].text();
-  for (const Value& owner : metadata["ownerReferences"].items()) {
-    const std::string& name = owner["name"].text();
-    const Value& hash = metadata["labels"]["pod-template-hash"];
-    if (owner["kind"].text() == "ReplicaSet" && hash.exists())
-      return kube::id_of("Deployment", space, without_suffix(name, "-" + hash.text()));
-    if (owner["controller"].is_true()) return kube::id_of(owner["kind"].text(), space, name);
-  }
-  return kube::id_of("Pod", space, metadata["name"].text());
-}
-
 Pod pod_from(const Value& object, PodWatch::Objects objects) {
   const Value& metadata = object["metadata"];
   Pod pod{fmt::format("/api/v1/namespaces/{}/pods/{}", metadata["namespace"].text(), metadata["name"].text()),
@@ -36,6 +24,18 @@ Pod pod_from(const Value& object, PodWatch::Objects objects) {
 }
 
 }  // namespace
+
+std::string workload_of(const Value& metadata) {
+  const std::string& space = metadata["namespace"].text();
+  for (const Value& owner : metadata["ownerReferences"].items()) {
+    const std::string& name = owner["name"].text();
+    const Value& hash = metadata["labels"]["pod-template-hash"];
+    if (owner["kind"].text() == "ReplicaSet" && hash.exists())
+      return kube::id_of("Deployment", space, without_suffix(name, "-" + hash.text()));
+    if (owner["controller"].is_true()) return kube::id_of(owner["kind"].text(), space, name);
+  }
+  return kube::id_of("Pod", space, metadata["name"].text());
+}
 
 PodWatch::PodWatch(const Endpoint& endpoint, Objects objects)
     : api_(endpoint), objects_(objects), thread_([this] { follow(); }) {}

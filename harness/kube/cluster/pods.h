@@ -15,6 +15,9 @@ namespace aicr::cluster {
 // Marks the pods of one creation of a workload, so that those of an earlier one are never taken for them.
 constexpr std::string_view serial_label = "aicr-harness/serial";
 
+// The id of what made the pod with this metadata, or else its own.
+std::string workload_of(const Value& metadata);
+
 struct Pod {
   std::string path;
   std::string workload;  // The id of the Workload that made it.

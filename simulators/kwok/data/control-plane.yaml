@@ -54,21 +54,25 @@ arguments:
     - --cidr=127.77.0.0/16
     - --node-ip=127.0.0.1
 
+audited:
+  kube-apiserver:
+    - --authorization-mode=RBAC
+    - --audit-policy-file=audit-policy.yaml
+    - --audit-log-path=audit.log
+    - --audit-log-maxsize=100000
+unaudited:
+  kube-apiserver: [--authorization-mode=AlwaysAllow]
+
 # Where no container runs, no webhook has a server behind it.
 modelled:
   arguments:
     kube-apiserver:
-      - --authorization-mode=AlwaysAllow
       - --disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook
 
 live:
   arguments:
     kube-apiserver:
-      - --authorization-mode=RBAC
       - --egress-selector-config-file=egress.yaml
-      - --audit-policy-file=audit-policy.yaml
-      - --audit-log-path=audit.log
-      - --audit-log-maxsize=100000
     kube-controller-manager:
       - --controllers=garbagecollector,clusterrole-aggregation,namespace
       # Deployers wait for the status of a PodDisruptionBudget.
@@ -83,15 +87,6 @@ live:
         - name: cluster
           connection: &harness {proxyProtocol: HTTPConnect, transport: {uds: {udsName: egress.sock}}}
         - {name: controlplane, connection: *harness}
-    audit-policy.yaml:
-      apiVersion: audit.k8s.io/v1
-      kind: Policy
-      omitStages: [RequestReceived]
-      rules:
-        - {level: None, users: ["system:apiserver"]}
-        - {level: None, nonResourceURLs: ["*"]}
-        - {level: Metadata, userGroups: ["system:serviceaccounts"]}
-        - {level: Metadata, verbs: [create, update, patch, delete]}
 
 argumentsOfSomeVersions:
   kube-apiserver:

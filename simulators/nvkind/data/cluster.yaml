@@ -49,6 +49,13 @@ gpuPod:
   containers:
     - name: probe
       volumeMounts: [{name: shm, mountPath: /dev/shm}]
+# Only to have a node say which digest an image has, and these are its reasons if it cannot.
+imagePod:
+  restartPolicy: Never
+  automountServiceAccountToken: false
+  tolerations: [{operator: Exists}]
+  containers: [{name: probe, args: [--help]}]
+imageFailures: [ErrImageNeverPull, InvalidImageName, ImagePullBackOff]
 hostPod:
   restartPolicy: Never
   automountServiceAccountToken: false

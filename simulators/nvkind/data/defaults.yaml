@@ -19,5 +19,6 @@ deadlines:
   health: 10m
   validate: 120m
   nccl: 30m
+  requests: 10m
   evidence: 5m
   teardown: 15m

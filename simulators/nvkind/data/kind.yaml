@@ -9,6 +9,13 @@ leaderElection:
   leader-elect-lease-duration: 300s
   leader-elect-renew-deadline: 240s
   leader-elect-retry-period: 10s
+# For the requests stage. The log is never rotated, so that one file has it all.
+auditLog: &log /var/log/kubernetes/audit.log
+apiServer:
+  arguments: {audit-policy-file: /audit/policy.yaml, audit-log-path: *log, audit-log-maxsize: "100000"}
+  volumes:
+    - {name: audit-policy, hostPath: /audit, mountPath: /audit, readOnly: true}
+    - {name: audit-log, hostPath: /var/log/kubernetes, mountPath: /var/log/kubernetes, pathType: DirectoryOrCreate}
 worker:
   role: worker
   # The container toolkit takes this mount as a request for all GPUs.

@@ -32,7 +32,7 @@
 - to: kubectl get nodes *
   answer:
     items:
-      - metadata: {name: CONTROL_PLANE}
+      - metadata: {name: CONTROL_PLANE, labels: {node-role.kubernetes.io/control-plane: ""}}
       - metadata: {name: NODE}
         status:
           allocatable: {nvidia.com/gpu: "8"}

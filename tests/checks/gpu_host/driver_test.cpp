@@ -145,6 +145,7 @@ gpu_host::Record run_with(double busbw, const std::string& driver = "580") {
   gpu_host::Record record;
   record.basis = gpu_host::Basis::hardware;
   record.versions = {{"driver", driver}};
+  record.validator_images = {{"agent:1", "sha256:1"}};
   record.busbw = {{"shape", busbw}};
   record.stages = {{"nccl"}};
   return record;
@@ -160,6 +161,18 @@ TEST(GpuHistory, MakesBaselinesOnlyOfLikeRunsThatPassed) {
   EXPECT_EQ(gpu_host::baseline_for(run_with(0), history, "580").at("shape"), 300);
   history[2].starts_baseline = true;
   EXPECT_EQ(gpu_host::baseline_for(run_with(0), history, "").at("shape"), 410);
+}
+
+TEST(GpuHistory, OnlyANewBaselineOfThatShapeMovesTheReference) {
+  gpu_host::History history{run_with(1), run_with(400), run_with(390, "595"), run_with(380)};
+  history[0].stages[0].status = verdict::Status::failed;
+  const auto reference = [&] { return gpu_host::reference_for(run_with(0), history, "shape")->busbw.at("shape"); };
+  EXPECT_EQ(reference(), 400);
+  history[3].starts_baseline = true;
+  history[3].busbw = {{"another", 1}};
+  EXPECT_EQ(reference(), 400);
+  history[2].starts_baseline = true;
+  EXPECT_EQ(reference(), 390);
 }
 
 TEST(GpuHistory, SurvivesATornLineAndRefusesALaterFormat) {

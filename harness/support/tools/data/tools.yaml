@@ -64,7 +64,19 @@ bwrap:
   accepts: [">= 0.11"]
   isOfLiveLane: true
   onDemand: true
-# Needed only to build kwok.
+# These two by replays of `gpu run`.
+kind:
+  go: sigs.k8s.io/kind@v0.32.0
+  version: version
+  accepts: [">= 0.32"]
+  onDemand: true
+kubeadm:
+  conda: kubernetes-server=1.34.3
+  release: *kubernetes
+  version: version -o short
+  accepts: [">= 1.34"]
+  onDemand: true
+# Needed only to build kwok and kind.
 go:
   onDemand: true
   conda: go-nocgo=1.26

@@ -124,6 +124,36 @@ gpu-docker:
   summary: Docker is not usable for nvkind
   why: The cluster's nodes are its containers.
   fix: See that `docker info` works and lists the nvidia runtime.
+gpu-kernel-limit:
+  kind: failure
+  severity: error
+  summary: The host's inotify limits are too low for kind
+  why: All nodes share them, and pods would fail with "too many open files".
+  fix: Run the `sysctl` command that the message gives.
+gpu-offline:
+  kind: failure
+  severity: error
+  summary: The host cannot reach the container toolkit's packages
+  why: nvkind installs them in its nodes.
+  fix: Give the host the internet, or a proxy.
+gpu-no-audit-log:
+  kind: gap
+  severity: error
+  summary: The kind cluster's audit log cannot be read
+  why: Nothing is known of what RBAC and webhooks turned away.
+  fix: See logs/requests.log in the evidence.
+gpu-validator-image:
+  kind: gap
+  severity: error
+  summary: An image of `aicr validate` cannot be built or had
+  why: The recipe's checks run in these images.
+  fix: See logs/validate.log in the evidence, or name others under validate.images in the scenario.
+gpu-validators-foreign:
+  kind: gap
+  severity: error
+  summary: The validators are of another version than what is being qualified
+  why: A check that has changed since would pass or fail for its old reasons.
+  fix: Run on kind in a checkout of AICR, or name the checkout's images under validate.images in the scenario.
 gpu-disk:
   kind: failure
   severity: error

@@ -17,7 +17,7 @@ GpuScenario:
     images: {node: text, cuda: text, nccl: text}
     configTemplate: text
     nccl: {constraint: text, required: flag, tolerancePercent: number, maxDropPercent: number, maxSize: text}
-    validate: {maySkip: [text]}
+    validate: {maySkip: [text], flags: data, images: {agent!: text, registry: text, tag: text}}
     deadlines: {"*": text}
 recipeClause:
   when!: {service: text, accelerator: text, intent: text, os: text, platform: text, overlay: text, component: text,
