@@ -30,7 +30,7 @@ Value replay(const Strings& arguments, const fs::path& scratch) {
   if (result.out.empty()) throw std::runtime_error(result.failure());
   Value report = yaml::read_json(result.out);
   // The run did not begin.
-  if (report["checks"].size() == 0) throw std::runtime_error(report["findings"].items().at(0)["message"].text());
+  if (!report["basis"].exists()) throw std::runtime_error(report["findings"].items().at(0)["message"].text());
   return report;
 }
 
