@@ -4,8 +4,8 @@ kind: GpuScenario
 metadata:
   name: h100-inference
 spec:
-  criteria: {service: kind, accelerator: h100, intent: inference}
-  prefer: {os: ubuntu, platform: dynamo} # where the tree has an overlay for them
+  criteria: {service: kind, accelerator: h100}
+  prefer: {intent: inference, os: ubuntu, platform: dynamo} # where the tree has an overlay for them
   fillRequired: true
   flags:
     accelerated-node-toleration: nvidia.com/gpu:NoSchedule

@@ -4,8 +4,8 @@ kind: GpuScenario
 metadata:
   name: h100-training
 spec:
-  criteria: {service: kind, accelerator: h100, intent: training}
-  prefer: {os: ubuntu, platform: kubeflow} # where the tree has an overlay for them
+  criteria: {service: kind, accelerator: h100}
+  prefer: {intent: training, os: ubuntu, platform: kubeflow} # where the tree has an overlay for them
   fillRequired: true
   flags:
     accelerated-node-toleration: nvidia.com/gpu:NoSchedule

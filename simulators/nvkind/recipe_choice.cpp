@@ -11,6 +11,14 @@ namespace {
 
 using tree::Criteria;
 
+Finding unserved_warning(const Value& written, const std::string& criterion, const std::string& recipe) {
+  return {.code = "gpu-criterion-unserved",
+          .severity = Severity::warning,
+          .where = written.where(),
+          .message = fmt::format("no overlay serves the {}, so {} shows nothing of it", criterion, recipe),
+          .advice = "move it from `criteria` to `prefer`"};
+}
+
 class RecipeChooser {
  public:
   RecipeChooser(const scenario::Scenario& scenario, const tree::Catalog& catalog)
@@ -31,6 +39,11 @@ class RecipeChooser {
     RecipeChoice choice{query, leaves.empty() ? catalog_.base.name : leaves.back()->name};
     for (std::size_t d = 0; d < tree::dimension_count; ++d) {
       if (preferred_.sets(d) && query[d] != preferred_[d]) choice.left_out.push_back(criterion(preferred_, d));
+    }
+    if (preferred_.sets(tree::intent) && !query.sets(tree::intent)) {
+      choice.warnings.push_back(
+          unserved_warning(written("prefer", tree::intent), criterion(preferred_, tree::intent), choice.name));
+      choice.warnings.back().advice = "add an overlay for it, or leave this scenario out";
     }
     for (const std::size_t d : unserved(query)) go_without(d, choice);
     return choice;
@@ -55,6 +68,8 @@ class RecipeChooser {
     for (std::size_t d = 0; d < tree::dimension_count; ++d) {
       if (preferred_.sets(d)) query.values[d] = offered[d];
     }
+    // Another OS or platform may stand in. Another intent would be another job.
+    if (query[tree::intent] != preferred_[tree::intent]) query.values[tree::intent] = stated_[tree::intent];
     for (const std::size_t d : unserved(query)) query.values[d] = stated_[d];
     return query;
   }
@@ -72,12 +87,7 @@ class RecipeChooser {
   void go_without(std::size_t d, RecipeChoice& choice) const {
     const bool aicr_refuses = catalog_.rules.follows("coverage-guard");
     if (d == tree::service || d == tree::intent || (aicr_refuses && d != tree::os)) refuse(d);
-    choice.warnings.push_back({.code = "gpu-criterion-unserved",
-                               .severity = Severity::warning,
-                               .where = written("criteria", d).where(),
-                               .message = fmt::format("no overlay serves the {}, so {} shows nothing of it",
-                                                      criterion(stated_, d), choice.name),
-                               .advice = "move it from `criteria` to `prefer`"});
+    choice.warnings.push_back(unserved_warning(written("criteria", d), criterion(stated_, d), choice.name));
     if (aicr_refuses) choice.query.values[d] = tree::any;
   }
 

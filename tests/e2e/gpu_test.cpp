@@ -42,7 +42,9 @@ TEST_F(GpuRun, ChoosesAmongTheTreesOwnRecipes) {
   overlay("plain", training + "}");
   EXPECT_THAT(dry_run("h100-training").err, AllOf(HasSubstr("the recipe is plain "), HasSubstr("platform kubeflow")));
   overlay("kubeflow", training + ", platform: kubeflow}");
+  overlay("h100", "criteria: {accelerator: h100}");
   scenario("criteria: {accelerator: h100, os: ubuntu, intent: training, platform: kubeflow}");
+  write("scenarios/serving.yaml", replace_all(read("scenarios/small.yaml"), "training", "inference"));
   fs::rename(path("scenarios"), path("stored"));
 
   for (const std::string version : {"v1alpha2", "v1beta1"}) {
@@ -51,7 +53,10 @@ TEST_F(GpuRun, ChoosesAmongTheTreesOwnRecipes) {
     const process::Result chosen = dry_run("h100-training");
     EXPECT_EQ(chosen.status, 0) << chosen.err;
     EXPECT_THAT(chosen.err, AllOf(HasSubstr("the recipe is kubeflow "), Not(HasSubstr("--os"))));
-    const process::Result refused = dry_run("h100-inference");
+    const process::Result plainer = dry_run("h100-inference");
+    EXPECT_EQ(plainer.status, 0) << plainer.err;
+    EXPECT_THAT(plainer.err, AllOf(HasSubstr("no overlay serves the intent inference"), Not(HasSubstr("--intent"))));
+    const process::Result refused = dry_run("stored/serving.yaml");
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("[gpu-no-recipe]"), HasSubstr("kind, kubeflow, plain")));
     const process::Result stored = dry_run("stored/small.yaml");

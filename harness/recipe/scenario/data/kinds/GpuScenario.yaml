@@ -6,7 +6,7 @@ GpuScenario:
   metadata!: {name!: text}
   spec!:
     criteria!: {service: text, accelerator: text, intent: text, os: text, platform: text}
-    prefer: {os: text, platform: text}
+    prefer: {intent: text, os: text, platform: text}
     flags: data
     recipeFlags: {"*": text}
     recipes: [recipeClause]
