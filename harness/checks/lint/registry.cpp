@@ -66,17 +66,21 @@ void check_validations(Inspection& inspection, const Value& entry) {
   }
 }
 
-// `--split` ships the core components first, and they must stand alone.
+// `--split` ships the core components first, and they must stand alone. AICR holds only its own recipes to that, and
+// not a mixin that it leaves for users to choose.
 void check_classes(Inspection& inspection, const tree::Layer& layer) {
   const tree::Catalog& catalog = inspection.catalog;
   const auto is_ops = [&](const Value& name) { return catalog.component(name.text())["class"].text() == "ops"; };
+  const auto names_it = [&](const tree::Layer& each) { return has(each.spec()["mixins"].item_texts(), layer.name); };
+  const bool is_unused = catalog.mixin(layer.name) == &layer && std::ranges::none_of(catalog.overlays, names_it);
   for (const Value& ref : layer.spec()["componentRefs"].items()) {
     for (const Value& edge : ref["dependencyRefs"].items()) {
       if (is_ops(ref["name"]) || !is_ops(edge)) continue;
       inspection.report("core-depends-on-ops", edge.where(),
                         fmt::format("the core component '{}' depends on '{}', which is of the class ops",
                                     ref["name"].text(), edge.text()),
-                        "drop the edge, or give both one class");
+                        "drop the edge, or give both one class",
+                        {.severity = is_unused ? Severity::warning : Severity::error});
     }
   }
 }

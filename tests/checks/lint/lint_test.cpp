@@ -249,6 +249,22 @@ TEST_F(Lint, LetsNoPolicyExcuseAFaultThatHidesAFile) {
   EXPECT_THAT(brief(concluded().gaps), ElementsAre(StartsWith("repeated-name")));
 }
 
+TEST(LintOrder, OnlyWarnsOfAnEdgeAcrossClassesInAMixinThatNothingUses) {
+  const Project project;
+  project.replace("recipes/registry.yaml", "  - name: tuning\n", "  - name: tuning\n    class: ops\n");
+  project.mixin("tuned", "componentRefs: [{name: gpu, dependencyRefs: [tuning]}]");
+  const auto severities = [&] {
+    std::vector<Severity> found;
+    for (const Finding& each : lint::lint_tree(project.tree(), {}).findings) {
+      if (each.code == "core-depends-on-ops") found.push_back(each.severity);
+    }
+    return found;
+  };
+  EXPECT_THAT(severities(), ElementsAre(Severity::warning));
+  project.overlay("aks", "criteria: {service: aks}\nmixins: [tuned]");
+  EXPECT_THAT(severities(), ElementsAre(Severity::error));
+}
+
 TEST(LintOrder, TakesTheOwnerOfAKindFromItsListOfCrds) {
   const Project project;
   project.write("recipes/components/tuning/manifests/policy.yaml",

@@ -300,7 +300,7 @@ core-depends-on-ops:
   summary: A core component depends on an ops one
   why: >-
     `aicr bundle --split` ships the core components apart from the ops ones, so they must install alone. A component
-    without a `class` is core.
+    without a `class` is core. In a mixin that no overlay names, it is a warning.
   fix: >-
     Remove the edge, or give both components one class.
 
