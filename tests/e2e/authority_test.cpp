@@ -300,7 +300,14 @@ class LackingValidation : public Authority {
     replace(
         "recipes/registry.yaml", "  - name: " + component + "\n",
         fmt::format("  - name: {}\n    validations: [{{function: CheckNew, severity: {}}}]\n", component, severity));
-    build(fmt::format(R"(for word; do [[ ! -f $word/registry.yaml ]] || sed -i /CheckNew/d "$word/registry.yaml"; done
+    // Calls run side by side on one --data folder, so each edits a copy of its own.
+    build(fmt::format(R"(for word; do
+  shift
+  if [[ -f $word/registry.yaml ]]; then
+    cp -r "$word" "data-$$" && word=data-$$ && sed -i /CheckNew/d "$word/registry.yaml"
+  fi
+  set -- "$@" "$word"
+done
 if [[ $1 == bundle && $2 != --help ]] && {}; then echo 'failed: error=not tuned exitCode=2' >&2; exit 2; fi)",
                       refuses));
   }

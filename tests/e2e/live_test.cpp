@@ -126,7 +126,7 @@ TEST_F(OnClusterLive, ShowsASandboxNothingOfAUserWhoIsNotRoot) {
     process::output_of({"chown", {"-R", "65534:65534", root()}});
     run.arguments.insert(run.arguments.begin(), {"--reuid=65534", "--regid=65534", "--clear-groups", path("harness")});
     run.program = "setpriv";
-    run.environment["HOME"] = root();
+    for (const char* name : {"HOME", "HELM_CONFIG_HOME", "DOCKER_CONFIG"}) run.environment[name] = root();
   }
   const process::Result result = process::run(run);
   ASSERT_EQ(result.status, 0) << result.err << result.out;

@@ -23,10 +23,9 @@ Strings basis_of(const install::ReleaseRenderer& renderer) {
 
 // A recipe of manifests alone, as on OpenShift, still has an order and health checks to examine.
 std::size_t examined_in(const InstalledTree& installed) {
-  if (installed.chart_count() > 0 || !installed.unavailable().empty()) return installed.chart_count();
-  return static_cast<std::size_t>(std::ranges::count_if(installed.components(), [&](const InstalledComponent* each) {
-    return installed.is_asked_for(*each) && !each->releases.empty();
-  }));
+  const bool has_charts = std::ranges::any_of(installed.components(),
+                                              [](const InstalledComponent* each) { return each->chart.has_value(); });
+  return has_charts || !installed.unavailable().empty() ? installed.chart_count() : installed.components().size();
 }
 
 // All but the name and the summary.
