@@ -40,18 +40,6 @@ const Machine* machine_of(const RunState& run, const std::string& node) {
   return run.host ? &*run.host : nullptr;
 }
 
-Findings drop_under(const RunState& run, const nccl::Judgement& one, double earlier, std::string_view called,
-                    std::string_view origin) {
-  const double allowed = run.plan.settings.max_drop_percent;
-  if (!nccl::has_dropped(one.run->figure(), earlier, allowed)) return {};
-  return {{.code = "nccl-regression",
-           .where = one.log->at(one.run->largest()->line),
-           .message =
-               fmt::format("{:.2f} GB/s is {:.1f}% under the {} of {:.2f}{}, and {:g}% is allowed", one.run->figure(),
-                           100 * (1 - one.run->figure() / earlier), called, earlier, origin, allowed),
-           .advice = "find what changed, or accept it with --new-baseline"}};
-}
-
 // Records the figure under `shape`, and holds it to the recent median and to the reference.
 void compare_with_history(RunState& run, const nccl::Judgement& one, const std::string& shape, verdict::Result& stage) {
   append(stage.findings, one.findings);
@@ -68,12 +56,15 @@ void compare_with_history(RunState& run, const nccl::Judgement& one, const std::
                               "the history has no passed run of this machine to compare with; run once before a bump"});
   }
   if (one.verdict != nccl::Verdict::passed) return;
-  Findings drops;
-  if (earlier.contains(shape)) drops = drop_under(run, one, earlier.at(shape), "baseline", "");
+  const double allowed = run.plan.settings.max_drop_percent;
+  std::optional<Finding> drop;
+  if (earlier.contains(shape)) drop = nccl::drop_under(one, earlier.at(shape), allowed);
   const gpu_host::Record* reference = gpu_host::reference_for(run.record, run.history, shape);
-  if (drops.empty() && reference != nullptr)
-    drops = drop_under(run, one, reference->busbw.at(shape), "reference", " from run " + reference->id);
-  append(stage.findings, drops);
+  if (!drop && reference != nullptr)
+    drop = nccl::drop_under(one, reference->busbw.at(shape), allowed, "reference", " from run " + reference->id);
+  if (!drop) return;
+  drop->advice = "find what changed, or accept it with --new-baseline";
+  stage.findings.push_back(std::move(*drop));
 }
 
 void note_unmeasured(verdict::Result& stage, Location where, std::string message, std::string advice) {

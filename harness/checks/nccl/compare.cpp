@@ -113,23 +113,29 @@ void write_baseline(const fs::path& path, const Baseline& baseline) {
   write_output(path, yaml::stored_preamble(path) + yaml::to_yaml(document));
 }
 
+std::optional<Finding> drop_under(const Judgement& one, double earlier, double allowed_percent, std::string_view called,
+                                  std::string_view origin) {
+  const double drop = earlier > 0 ? 100 * (1 - one.run->figure() / earlier) : 0;
+  if (drop <= allowed_percent + 1e-9) return std::nullopt;
+  return Finding{.code = "nccl-regression",
+                 .where = one.log->at(one.run->largest()->line),
+                 .message = fmt::format("{:.2f} GB/s is {:.1f}% under the {} of {:.2f}{}, and {:g}% is allowed",
+                                        one.run->figure(), drop, called, earlier, origin, allowed_percent)};
+}
+
 Findings find_regressions(const Judgements& judgements, const Baseline& baseline, double drop_percent) {
   Findings findings;
   for (const Judgement& one : judgements) {
     if (one.verdict != Verdict::passed) continue;
     const std::string shape = shape_of(*one.run);
     const Value& earlier = baseline[one.requirement->name][shape];
-    const Location where = one.log->at(one.run->largest()->line);
     if (earlier.as_real() <= 0) {
-      findings.push_back({"nccl-no-baseline", Severity::error, where,
+      findings.push_back({"nccl-no-baseline", Severity::error, one.log->at(one.run->largest()->line),
                           fmt::format("the baseline has no figure for {} under '{}'; add one with --save-baseline",
                                       shape, one.requirement->name)});
-    } else if (has_dropped(one.run->figure(), earlier.as_real(), drop_percent)) {
-      const double drop = 100 * (1 - one.run->figure() / earlier.as_real());
-      findings.push_back({"nccl-regression", Severity::error, where,
-                          fmt::format("{:.2f} GB/s is {:.1f}% under the baseline of {:.2f}, and {:g}% is allowed; find "
-                                      "what changed, or accept it as the new baseline",
-                                      one.run->figure(), drop, earlier.as_real(), drop_percent)});
+    } else if (std::optional<Finding> drop = drop_under(one, earlier.as_real(), drop_percent)) {
+      drop->message += "; find what changed, or accept it as the new baseline";
+      findings.push_back(std::move(*drop));
     }
   }
   return findings;

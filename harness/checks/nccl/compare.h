@@ -20,9 +20,10 @@ Baseline read_baseline(const fs::path& path);
 Baseline with_figures(const Baseline& earlier, const Judgements& judgements);
 void write_baseline(const fs::path& path, const Baseline& baseline);
 
-inline bool has_dropped(double figure, double earlier, double allowed_percent) {
-  return earlier > 0 && 100 * (1 - figure / earlier) > allowed_percent + 1e-9;
-}
+// The error, with no advice yet, if the run's figure is more than `allowed_percent` under `earlier`. The message names
+// that by what it is `called` and by its `origin`.
+std::optional<Finding> drop_under(const Judgement& one, double earlier, double allowed_percent,
+                                  std::string_view called = "baseline", std::string_view origin = {});
 
 // An error for each passed figure that is more than `drop_percent` under the baseline, or that it has no shape for.
 Findings find_regressions(const Judgements& judgements, const Baseline& baseline, double drop_percent);

@@ -119,7 +119,7 @@ class HelmCharts {
     const fs::path file = full_path(source->path);
     const fs::path folder = file.parent_path();
     if (!by_folder_.contains(folder) || !contains(file.filename().native(), "values")) return;
-    const Value values = read_if_yaml(source);
+    const Value values = file.filename() == "values.yaml" ? by_folder_.at(folder).values : read_if_yaml(source);
     std::vector<Sighting> completed;
     for (Sighting& sighting : sightings) {
       const bool has_version = sighting.tag_at.exists() || sighting.digest_at.exists();

@@ -106,7 +106,8 @@ class ScriptedRun : public testing::Test {
     std::string log;
     for (const Strings& each : requests) {
       log += fmt::format(
-          R"({{"user": {{"username": "{}", "extra": {{"authentication.kubernetes.io/pod-uid": ["{}"]}}}}, "verb": "{}", )"
+          R"({{"user": {{"username": "{}", "extra": {{"authentication.kubernetes.io/pod-uid": ["{}"]}}}}, )"
+          R"("verb": "{}", )"
           R"("objectRef": {{"resource": "{}", "name": "x"}}, "responseStatus": {{"code": {}, "message": "{}"}}, )"
           R"("annotations": {{"authorization.k8s.io/decision": "{}"}}}})"
           "\n",
@@ -177,7 +178,8 @@ TEST_F(ScriptedRun, JudgesWhatRbacAndWebhooksTurnedAway) {
       {"metadata": {"uid": "other", "name": "b", "namespace": "kube-system"}},
       {"metadata": {"uid": "hook", "namespace": "gpu", "ownerReferences": [{"kind": "Job", "controller": true}]},
        "status": {"phase": "Succeeded"}},
-      {"metadata": {"uid": "failed", "namespace": "gpu", "ownerReferences": [{"kind": "Job", "name": "f", "controller": true}]},
+      {"metadata": {"uid": "failed", "namespace": "gpu",
+                    "ownerReferences": [{"kind": "Job", "name": "f", "controller": true}]},
        "status": {"phase": "Failed"}}]})"};
   const std::string refused = "admission webhook w denied the request: no";
   const auto verdict_on = [&](const std::vector<Strings>& requests) {
