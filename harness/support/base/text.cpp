@@ -117,8 +117,15 @@ void sort_unique(Strings& list) {
 }
 
 std::size_t first_invalid_utf8(std::string_view text) {
-  const char* invalid = utf8::find_invalid(text.begin(), text.end());
-  return invalid == text.end() ? std::string_view::npos : static_cast<std::size_t>(invalid - text.begin());
+  // Only what is not ASCII needs decoding, and there is little of it.
+  const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+  for (const char* end = text.begin(); end != text.end();) {
+    const char* start = std::find_if_not(end, text.end(), is_ascii);
+    end = std::find_if(start, text.end(), is_ascii);
+    if (const char* invalid = utf8::find_invalid(start, end); invalid != end)
+      return static_cast<std::size_t>(invalid - text.begin());
+  }
+  return std::string_view::npos;
 }
 
 char32_t take_code_point(std::string_view& text) {

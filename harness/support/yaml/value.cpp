@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <variant>
+#include <memory>
 
 #include "harness/support/base/hash.h"
 #include "harness/support/yaml/scalar.h"
@@ -10,14 +10,26 @@
 namespace aicr::yaml {
 namespace {
 
-struct Scalar {
+struct Text : Node {
+  using Node::Node;
   std::string text;
-  std::string spelling{};  // Empty where it equals `text`.
+};
+
+// Any scalar but a string.
+struct Typed : Text {
+  using Text::Text;
+  std::string spelling;  // Empty where it equals `text`.
   std::int64_t integer = 0;
   double real = 0;
 };
 
-struct Map {
+struct List : Node {
+  using Node::Node;
+  Values items;
+};
+
+struct Map : Node {
+  using Node::Node;
   Entries entries;
   Entries deletions;
 };
@@ -27,6 +39,13 @@ const T& empty() {
   static const T nothing{};
   return nothing;
 }
+
+template <typename Content>
+const Content& as(const boost::intrusive_ptr<const Node>& node) {
+  return static_cast<const Content&>(*node);
+}
+
+bool is_typed(Kind kind) { return kind > Kind::absent && kind < Kind::string; }
 
 std::uint64_t hash_text(std::string_view text) { return std::hash<std::string_view>()(text); }
 
@@ -45,19 +64,28 @@ void sort_keeping_last(Entries& entries) {
   entries.erase(entries.begin(), kept.base());
 }
 
+template <typename Content>
+std::unique_ptr<Content> new_node(Kind kind, Location where) {
+  auto node = std::make_unique<Content>(kind, std::move(where));
+  node->hash = static_cast<std::uint64_t>(kind == Kind::integer ? Kind::real : kind);
+  node->origin_hash = hash_location(node->where);
+  return node;
+}
+
+// A map's hashes are sums, so that one entry can be exchanged without a look at the others. `sign` is 1 or -1.
+void count_entry(Node& map, std::string_view key, const Value& value, int sign) {
+  const std::uint64_t of_key = hash_text(key);
+  map.hash += static_cast<std::uint64_t>(sign) * hash_combine(of_key, value.hash());
+  map.origin_hash += static_cast<std::uint64_t>(sign) * hash_combine(of_key, value.origin_hash());
+}
+
 }  // namespace
 
-struct Value::Node {
-  Kind kind;
-  Location where;
-  std::variant<Scalar, Values, Map> content;
-  std::uint64_t hash = 0;
-  std::uint64_t origin_hash = 0;
-
-  const Scalar& scalar() const {
-    return std::holds_alternative<Scalar>(content) ? std::get<Scalar>(content) : empty<Scalar>();
-  }
-};
+void intrusive_ptr_release(const Node* node) {
+  // Most nodes have one user, who needs no locked instruction.
+  if (node->uses.load(std::memory_order_acquire) == 1 || node->uses.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    delete node;
+}
 
 std::string_view describe(Kind kind) {
   constexpr std::array<std::string_view, 9> words{"nothing",     "null",     "a boolean", "an integer", "a number",
@@ -65,90 +93,102 @@ std::string_view describe(Kind kind) {
   return words.at(static_cast<std::size_t>(kind));
 }
 
-Value Value::seal(Node&& node) {
-  const bool number = node.kind == Kind::integer || node.kind == Kind::real;
-  std::uint64_t hash = static_cast<std::uint64_t>(number ? Kind::real : node.kind);
-  std::uint64_t origin = hash_location(node.where);
-  if (const auto* items = std::get_if<Values>(&node.content)) {
-    for (const Value& item : *items) {
-      hash = hash_combine(hash, item.hash());
-      origin = hash_combine(origin, item.origin_hash());
-    }
-  } else if (const auto* map = std::get_if<Map>(&node.content)) {
-    for (const Entry& entry : map->entries) {
-      hash = hash_combine(hash ^ hash_text(entry.key), entry.value.hash());
-      origin = hash_combine(origin, entry.value.origin_hash());
-    }
-    for (const Entry& entry : map->deletions) origin = hash_combine(origin, entry.value.origin_hash());
-  } else {
-    hash = hash_combine(hash, number ? std::hash<double>()(node.scalar().real) : hash_text(node.scalar().text));
-  }
-  node.hash = hash;
-  node.origin_hash = origin;
+Value Value::owning(const Node* node) {
   Value value;
-  value.node_ = std::make_shared<const Node>(std::move(node));
+  value.node_ = {node, false};
   return value;
 }
 
-Value::Value(std::string text, Location where)
-    : Value(seal({Kind::string, std::move(where), Scalar{std::move(text)}})) {}
+Value::Value(std::string text, Location where) {
+  auto node = new_node<Text>(Kind::string, std::move(where));
+  node->hash = hash_combine(node->hash, hash_text(text));
+  node->text = std::move(text);
+  node_ = {node.release(), false};
+}
 
-Value Value::null(Location where) { return seal({Kind::null, std::move(where), Scalar{}}); }
+Value Value::scalar(Kind kind, Location where, std::string text, std::string spelling, std::int64_t integer,
+                    double real) {
+  auto node = new_node<Typed>(kind, std::move(where));
+  const bool is_number = kind == Kind::integer || kind == Kind::real;
+  node->hash = hash_combine(node->hash, is_number ? std::hash<double>()(real) : hash_text(text));
+  node->text = std::move(text);
+  node->spelling = std::move(spelling);
+  node->integer = integer;
+  node->real = real;
+  return owning(node.release());
+}
+
+Value Value::null(Location where) { return scalar(Kind::null, std::move(where), {}, {}); }
 
 Value Value::boolean(bool truth, Location where, std::string spelling) {
-  return seal({Kind::boolean, std::move(where), Scalar{truth ? "true" : "false", std::move(spelling), truth ? 1 : 0}});
+  return scalar(Kind::boolean, std::move(where), truth ? "true" : "false", std::move(spelling), truth ? 1 : 0);
 }
 
 Value Value::integer(std::int64_t number, Location where, std::string spelling) {
-  return seal({Kind::integer, std::move(where),
-               Scalar{std::to_string(number), std::move(spelling), number, static_cast<double>(number)}});
+  return scalar(Kind::integer, std::move(where), std::to_string(number), std::move(spelling), number,
+                static_cast<double>(number));
 }
 
 Value Value::large_integer(std::uint64_t number, Location where, std::string spelling) {
-  return seal({Kind::integer, std::move(where),
-               Scalar{std::to_string(number), std::move(spelling), INT64_MAX, static_cast<double>(number)}});
+  return scalar(Kind::integer, std::move(where), std::to_string(number), std::move(spelling), INT64_MAX,
+                static_cast<double>(number));
 }
 
 Value Value::real(double number, Location where, std::string spelling) {
-  return seal({Kind::real, std::move(where), Scalar{format_real(number), std::move(spelling), 0, number}});
+  return scalar(Kind::real, std::move(where), format_real(number), std::move(spelling), 0, number);
 }
 
 Value Value::timestamp(std::string rfc3339, Location where, std::string spelling) {
-  return seal({Kind::timestamp, std::move(where), Scalar{std::move(rfc3339), std::move(spelling)}});
+  return scalar(Kind::timestamp, std::move(where), std::move(rfc3339), std::move(spelling));
 }
 
 Value Value::list(Values items, Location where) {
   std::erase_if(items, [](const Value& item) { return !item.exists(); });
-  return seal({Kind::list, std::move(where), std::move(items)});
+  auto node = new_node<List>(Kind::list, std::move(where));
+  for (const Value& item : items) {
+    node->hash = hash_combine(node->hash, item.hash());
+    node->origin_hash = hash_combine(node->origin_hash, item.origin_hash());
+  }
+  node->items = std::move(items);
+  return owning(node.release());
 }
 
 Value Value::map(Entries entries, Location where) { return map(std::move(entries), std::move(where), {}); }
 
+Value Value::map(std::initializer_list<LiteralEntry> entries, Location where) {
+  Entries present;
+  present.reserve(entries.size());
+  for (const LiteralEntry& entry : entries) {
+    if (entry.value.exists()) present.push_back({std::string(entry.key), std::move(entry.value)});
+  }
+  return map(std::move(present), std::move(where), {});
+}
+
 Value Value::map(Entries entries, Location where, Entries deletions) {
   std::erase_if(entries, [](const Entry& entry) { return !entry.value.exists(); });
   sort_keeping_last(entries);
-  return seal({Kind::map, std::move(where), Map{std::move(entries), std::move(deletions)}});
+  auto node = new_node<Map>(Kind::map, std::move(where));
+  for (const Entry& entry : entries) count_entry(*node, entry.key, entry.value, 1);
+  for (const Entry& entry : deletions) node->origin_hash += hash_combine(0, entry.value.origin_hash());
+  node->entries = std::move(entries);
+  node->deletions = std::move(deletions);
+  return owning(node.release());
 }
 
 Value Value::strings(const Strings& texts) { return list(Values(texts.begin(), texts.end())); }
 
-Kind Value::kind() const { return node_ ? node_->kind : Kind::absent; }
-bool Value::is_true() const { return kind() == Kind::boolean && node_->scalar().integer != 0; }
-const std::string& Value::text() const { return node_ ? node_->scalar().text : empty<std::string>(); }
-std::int64_t Value::as_integer() const { return kind() == Kind::integer ? node_->scalar().integer : 0; }
-double Value::as_real() const { return node_ ? node_->scalar().real : 0; }
-const Values& Value::items() const { return is_list() ? std::get<Values>(node_->content) : empty<Values>(); }
-const Entries& Value::entries() const { return is_map() ? std::get<Map>(node_->content).entries : empty<Entries>(); }
-const Entries& Value::deletions() const {
-  return is_map() ? std::get<Map>(node_->content).deletions : empty<Entries>();
-}
+bool Value::is_true() const { return kind() == Kind::boolean && as<Typed>(node_).integer != 0; }
+const std::string& Value::text() const { return is_scalar() ? as<Text>(node_).text : empty<std::string>(); }
+std::int64_t Value::as_integer() const { return kind() == Kind::integer ? as<Typed>(node_).integer : 0; }
+double Value::as_real() const { return is_number() ? as<Typed>(node_).real : 0; }
+const Values& Value::items() const { return is_list() ? as<List>(node_).items : empty<Values>(); }
+const Entries& Value::entries() const { return is_map() ? as<Map>(node_).entries : empty<Entries>(); }
+const Entries& Value::deletions() const { return is_map() ? as<Map>(node_).deletions : empty<Entries>(); }
 std::size_t Value::size() const { return is_list() ? items().size() : entries().size(); }
 const Location& Value::where() const { return node_ ? node_->where : empty<Location>(); }
-std::uint64_t Value::hash() const { return node_ ? node_->hash : 0; }
-std::uint64_t Value::origin_hash() const { return node_ ? node_->origin_hash : 0; }
 
 const std::string& Value::spelling() const {
-  return node_ && !node_->scalar().spelling.empty() ? node_->scalar().spelling : text();
+  return is_typed(kind()) && !as<Typed>(node_).spelling.empty() ? as<Typed>(node_).spelling : text();
 }
 
 Strings Value::keys() const {
@@ -165,10 +205,11 @@ Strings Value::item_texts() const {
 
 const Entry* Value::find(std::string_view key) const {
   const Entries& all = entries();
-  // Most maps are small, and most keys differ in length.
+  // Most maps are small, and most keys differ in length or in their first letter.
   if (all.size() <= 16) {
     for (const Entry& entry : all) {
-      if (entry.key == key) return &entry;
+      if (entry.key.size() == key.size() && (key.empty() || (entry.key[0] == key[0] && entry.key == key)))
+        return &entry;
     }
     return nullptr;
   }
@@ -192,34 +233,43 @@ bool Value::is_string_map() const {
 }
 
 Value Value::with(std::string_view key, Value value) const {
-  if (is_map() && (*this)[key].same_node(value)) return *this;
+  if (!is_map()) return map({{key, std::move(value)}}, where());
   const Entries& all = entries();
   const auto at = std::lower_bound(all.begin(), all.end(), key, key_less);
   const bool replaces = at != all.end() && at->key == key;
-  Entries changed;
-  changed.reserve(all.size() + 1);
+  if (replaces ? at->value.same_node(value) : !value.exists()) return *this;
+
+  auto node = std::make_unique<Map>(Kind::map, where());
+  node->hash = hash();
+  node->origin_hash = origin_hash();
+  if (replaces) count_entry(*node, key, at->value, -1);
+  if (value.exists()) count_entry(*node, key, value, 1);
+  Entries& changed = node->entries;
+  changed.reserve(all.size() + (replaces ? 0 : 1));
   changed.insert(changed.end(), all.begin(), at);
   if (value.exists()) changed.push_back({std::string(key), std::move(value), {}, !replaces || at->key_is_string});
   changed.insert(changed.end(), replaces ? at + 1 : at, all.end());
-  return seal({Kind::map, where(), Map{std::move(changed), deletions()}});
+  node->deletions = deletions();
+  return owning(node.release());
 }
 
 Value Value::located(Location where) const {
-  if (!node_) return {};
-  return seal({node_->kind, std::move(where), node_->content});
+  if (!exists()) return {};
+  if (is_map()) return map(entries(), std::move(where), deletions());
+  if (is_list()) return list(items(), std::move(where));
+  if (is_string()) return {text(), std::move(where)};
+  const auto& typed = as<Typed>(node_);
+  return scalar(kind(), std::move(where), typed.text, typed.spelling, typed.integer, typed.real);
 }
 
 Value Value::or_absent() const { return text().empty() && size() == 0 ? Value() : *this; }
 
-bool Value::operator==(const Value& other) const {
-  if (node_ == other.node_) return true;
-  if (hash() != other.hash()) return false;
+bool Value::has_data_of(const Value& other) const {
   if (is_number() && other.is_number() && kind() != other.kind()) return as_real() == other.as_real();
   if (kind() != other.kind()) return false;
   if (kind() < Kind::list) return text() == other.text();
   const auto same_entry = [](const Entry& a, const Entry& b) { return a.key == b.key && a.value == b.value; };
-  return items() == other.items() &&
-         std::equal(entries().begin(), entries().end(), other.entries().begin(), other.entries().end(), same_entry);
+  return items() == other.items() && std::ranges::equal(entries(), other.entries(), same_entry);
 }
 
 bool matches_any(const Value& patterns, std::string_view text) {

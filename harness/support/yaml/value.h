@@ -1,8 +1,10 @@
 // The immutable tree that all data lives in. Copies share their nodes, and each node knows its source line.
 #pragma once
 
+#include <atomic>
+#include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <cstdint>
-#include <memory>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +23,22 @@ struct Entry;
 class Value;
 using Entries = std::vector<Entry>;
 using Values = std::vector<Value>;
+struct LiteralEntry;
+
+// What a Value points to. Each kind adds its content.
+struct Node {
+  Node(Kind its_kind, Location its_place) : kind(its_kind), where(std::move(its_place)) {}
+  virtual ~Node() = default;
+
+  mutable std::atomic<std::uint32_t> uses = 1;
+  Kind kind;
+  std::uint64_t hash = 0;
+  std::uint64_t origin_hash = 0;
+  Location where;
+};
+
+inline void intrusive_ptr_add_ref(const Node* node) { node->uses.fetch_add(1, std::memory_order_relaxed); }
+void intrusive_ptr_release(const Node* node);
 
 // Accessors never throw: asked for what it is not, a value answers absent, empty, false or zero.
 class Value {
@@ -42,11 +60,12 @@ class Value {
   // These two drop absent members. A map sorts its keys; of equal keys the last wins.
   static Value list(Values items, Location where = {});
   static Value map(Entries entries, Location where = {});
+  static Value map(std::initializer_list<LiteralEntry> entries, Location where = {});
   static Value strings(const Strings& texts);
   // A map that remembers which nulls removed keys from it.
   static Value map(Entries entries, Location where, Entries deletions);
 
-  Kind kind() const;
+  Kind kind() const { return node_ ? node_->kind : Kind::absent; }
   bool exists() const { return node_ != nullptr; }
   bool is_nothing() const { return kind() <= Kind::null; }
   bool is_string() const { return kind() == Kind::string; }
@@ -88,17 +107,21 @@ class Value {
   const Location& where_key(std::string_view key) const;
 
   // Equality and hash look at data alone; numbers compare by value.
-  bool operator==(const Value& other) const;
-  std::uint64_t hash() const;
+  bool operator==(const Value& other) const {
+    return same_node(other) || (hash() == other.hash() && has_data_of(other));
+  }
+  std::uint64_t hash() const { return node_ ? node_->hash : 0; }
   // Covers the locations of the whole subtree.
-  std::uint64_t origin_hash() const;
+  std::uint64_t origin_hash() const { return node_ ? node_->origin_hash : 0; }
   bool same_node(const Value& other) const { return node_ == other.node_; }
 
  private:
-  struct Node;
-  static Value seal(Node&& node);
+  static Value scalar(Kind kind, Location where, std::string text, std::string spelling, std::int64_t integer = 0,
+                      double real = 0);
+  static Value owning(const Node* node);
+  bool has_data_of(const Value& other) const;
 
-  std::shared_ptr<const Node> node_;
+  boost::intrusive_ptr<const Node> node_;
 };
 
 struct Entry {
@@ -106,6 +129,14 @@ struct Entry {
   Value value;
   Location where{};
   bool key_is_string = true;
+};
+
+// An entry of a map that is written out in code. Unlike an Entry in braces, it is not copied.
+struct LiteralEntry {
+  LiteralEntry(std::string_view its_key, Value its_value) : key(its_key), value(std::move(its_value)) {}
+
+  std::string_view key;
+  mutable Value value;
 };
 
 // For tables keyed by data.
