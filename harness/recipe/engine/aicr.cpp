@@ -90,7 +90,7 @@ class Aicr final : public tree::Engine {
 
   // A refusal does not say what it rests on.
   const std::string& whole_tree() const {
-    return basis_.get(0, [&] { return "tree " + tree_digest(*tree_); });
+    return basis_.get(0, [&] { return "tree " + tree_->digest(); });
   }
 
   // An edit anywhere may keep it from loading the tree, so it must have answered once before old answers count.

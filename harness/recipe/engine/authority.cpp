@@ -119,7 +119,7 @@ std::optional<Fit> compare_edits(const tree::TreePaths& paths, const tree::Catal
 Value comparison(const tree::TreePaths& paths, const tree::Catalog& catalog, const tree::Authority& authority,
                  const AuthoritySettings& settings, bool of_one_recipe) {
   const std::string basis = comparison_key(catalog, settings);
-  const std::string key = fmt::format("{} {} {}", of_one_recipe, tree_digest(*catalog.tree), basis);
+  const std::string key = fmt::format("{} {} {}", of_one_recipe, catalog.tree->digest(), basis);
   return yaml::read_json(DiskCache("comparisons").get(key, [&] {
     const ParityChecker checker(authority, settings.scenarios, settings.build_kustomize);
     const Value earlier = last_agreement(basis);

@@ -157,7 +157,7 @@ class Sampler {
 
   std::vector<FactList> facts_of_recipes() const {
     // Any edit can keep aicr from loading the tree at all.
-    const std::uint64_t whole_tree = fact({tree_digest(*bundlers_.front()->catalog().tree)});
+    const std::uint64_t whole_tree = fact({bundlers_.front()->catalog().tree->digest()});
     std::map<std::uint64_t, std::size_t> asked;
     std::vector<FactList> lists;
     for (const std::size_t query : queries_) {

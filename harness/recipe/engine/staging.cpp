@@ -132,15 +132,6 @@ void reduce_to_layer(const tree::Tree& tree, const Program& program, StagedFiles
 
 }  // namespace
 
-std::string tree_digest(const tree::Tree& tree) {
-  std::string listing;
-  for (const tree::TreeFile& top : tree.files()) {
-    for (const tree::TreeFile& file : tree.versions_of(top.name))
-      listing += fmt::format("{} {}\n", is_file(file.path) ? sha256_hex(read_file(file.path)) : "-", file.name);
-  }
-  return sha256_hex(listing);
-}
-
 Strings stage_tree(const tree::Tree& tree, const Program& program, std::string_view help, const fs::path& folder) {
   StagedFiles files;
   for (const tree::TreeFile& file : tree.files()) {

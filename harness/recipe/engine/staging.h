@@ -6,9 +6,6 @@
 
 namespace aicr::engine {
 
-// Of the name and bytes of each file that aicr could read.
-std::string tree_digest(const tree::Tree& tree);
-
 // Fills `folder`, and returns the flags with which the program reads this tree and its layer in place of its own.
 // `help` is what it prints for `bundle --help`. For an aicr that lacks --external-only, the folder is a layer that
 // makes the two trees equal, and there are no flags if they are equal already.

@@ -206,8 +206,7 @@ Value with_registry_defaults(const tree::Catalog& catalog, const Value& declared
   }
   const Value& check_file = entry["healthCheck"]["assertFile"];
   if (check_file.exists() && !declared["healthCheckSkip"].is_true() && !declared["healthCheckAsserts"].exists()) {
-    const SourcePtr& check = catalog.tree->read(catalog.tree->require(check_file));
-    fields.push_back({"healthCheckAsserts", Value(check->text, {check})});
+    fields.push_back({"healthCheckAsserts", catalog.tree->read_text(catalog.tree->require(check_file))});
   }
   append(fields, declared.entries());
   if (declared["manifestFiles"].size() == 0) fields.push_back({"manifestFiles", entry["manifestFiles"]});

@@ -1,8 +1,8 @@
 #include "harness/recipe/resolve/order.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <boost/container/flat_map.hpp>
+#include <queue>
 
 #include "harness/recipe/resolve/recipe.h"
 #include "harness/support/base/wording.h"
@@ -10,7 +10,7 @@
 namespace aicr::resolve {
 namespace {
 
-using RefsByName = std::map<std::string_view, const Value*>;
+using RefsByName = boost::container::flat_map<std::string_view, const Value*>;
 
 // Each of `stuck` waits for another of them, so following those edges comes back round.
 [[noreturn]] void refuse_cycle(const RefsByName& stuck) {
@@ -31,28 +31,36 @@ using RefsByName = std::map<std::string_view, const Value*>;
        fmt::format("these components depend on each other: {}; remove one of the dependencyRefs", join(path, " -> ")));
 }
 
-Values sort_by_dependencies(RefsByName pending) {
-  std::map<std::string_view, std::size_t> waits;
-  std::multimap<std::string_view, std::string_view> dependants;
-  std::set<std::string_view> ready;
-  for (const auto& [name, ref] : pending) {
-    for (const Value& need : (*ref)["dependencyRefs"].items()) {
-      if (!pending.contains(need.text())) continue;
-      ++waits[name];
-      dependants.emplace(need.text(), name);
+// Of those that are ready, the first by name goes next.
+Values sort_by_dependencies(const RefsByName& refs) {
+  std::vector<std::size_t> waits(refs.size());
+  std::vector<std::vector<std::size_t>> dependants(refs.size());
+  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
+  for (auto ref = refs.begin(); ref != refs.end(); ++ref) {
+    const std::size_t own = refs.index_of(ref);
+    for (const Value& need : (*ref->second)["dependencyRefs"].items()) {
+      const auto needed = refs.find(need.text());
+      if (needed == refs.end()) continue;
+      ++waits[own];
+      dependants[refs.index_of(needed)].push_back(own);
     }
-    if (!waits.contains(name)) ready.insert(name);
+    if (waits[own] == 0) ready.push(own);
   }
   Values order;
   while (!ready.empty()) {
-    const std::string_view name = ready.extract(ready.begin()).value();
-    order.push_back((*pending.extract(name).mapped())["name"]);
-    for (auto [edge, end] = dependants.equal_range(name); edge != end; ++edge) {
-      if (--waits[edge->second] == 0) ready.insert(edge->second);
+    const std::size_t next = ready.top();
+    ready.pop();
+    order.push_back((*refs.nth(next)->second)["name"]);
+    for (const std::size_t dependant : dependants[next]) {
+      if (--waits[dependant] == 0) ready.push(dependant);
     }
   }
-  if (!pending.empty()) refuse_cycle(pending);
-  return order;
+  if (order.size() == refs.size()) return order;
+  RefsByName stuck;
+  for (std::size_t i = 0; i < refs.size(); ++i) {
+    if (waits[i] > 0) stuck.insert(*refs.nth(i));
+  }
+  refuse_cycle(stuck);
 }
 
 }  // namespace
@@ -71,8 +79,13 @@ Value deployment_order(const Values& refs) {
     }
   }
   Values order = sort_by_dependencies(all);
-  if (std::erase_if(all, [](const auto& named) { return !is_enabled(*named.second); }) > 0)
-    order = sort_by_dependencies(all);
+  if (!std::ranges::all_of(refs, is_enabled)) {
+    RefsByName enabled;
+    for (const auto& named : all) {
+      if (is_enabled(*named.second)) enabled.insert(named);
+    }
+    order = sort_by_dependencies(enabled);
+  }
   return Value::list(std::move(order));
 }
 

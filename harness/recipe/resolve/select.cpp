@@ -57,10 +57,11 @@ Selector::Selector(const Catalog& catalog)
   });
   const std::size_t count = ranked_.size();
   for (std::size_t d = 0; d < tree::dimension_count; ++d) {
-    Bits& open = accepting_[d].try_emplace(std::string(tree::any), count).first->second;
-    for (std::size_t i = 0; i < count; ++i)
-      accepting_[d].try_emplace(ranked_[i]->criteria[d], count).first->second.set(i);
-    for (auto& named : accepting_[d]) named.second |= open;
+    std::map<std::string, Bits> stating;
+    for (std::size_t i = 0; i < count; ++i) stating.try_emplace(ranked_[i]->criteria[d], count).first->second.set(i);
+    const Bits& open = stating.try_emplace(std::string(tree::any), count).first->second;
+    accepting_[d].emplace_back(tree::any, open);
+    for (const auto& [name, bits] : stating) accepting_[d].emplace_back(name, bits | open);
   }
   std::map<const Layer*, std::size_t> rank;
   for (std::size_t i = 0; i < count; ++i) rank[ranked_[i]] = i;
@@ -78,13 +79,11 @@ Selector::Selector(const Catalog& catalog)
 }
 
 const Selector::Bits& Selector::accepting(std::size_t dimension, const std::string& value) const {
-  // Among so few values, tests for equality beat the map's ordered search.
-  const Bits* open = nullptr;
+  // Among so few values, tests for equality beat an ordered search.
   for (const auto& [name, bits] : accepting_[dimension]) {
-    if (name == value) return bits;
-    if (name == tree::any) open = &bits;
+    if (name.size() == value.size() && name[0] == value[0] && name == value) return bits;
   }
-  return *open;
+  return accepting_[dimension].front().second;
 }
 
 Selection Selector::select(const Criteria& query) const {

@@ -41,7 +41,7 @@ class Selector {
   Value base_profile_;
   Values profiles_;  // For each of ranked_, the declaration that it has or inherits.
   Layers ranked_;    // Bit i of each set stands for ranked_[i].
-  std::array<std::map<std::string, Bits>, tree::dimension_count> accepting_;
+  std::array<std::vector<std::pair<std::string, Bits>>, tree::dimension_count> accepting_;  // `any` comes first.
   std::vector<Bits> ancestors_;
 };
 

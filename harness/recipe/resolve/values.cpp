@@ -9,8 +9,7 @@
 namespace aicr::resolve {
 namespace {
 
-Value read_values(const tree::Tree& tree, const tree::TreeFile& file) {
-  const Value& content = tree.read_data(file).content;
+Value as_values(const Value& content) {
   if (content.is_nothing()) return Value::map({}, content.where());
   if (!content.is_map())
     fail("wrong-type", content.where(),
@@ -69,7 +68,7 @@ Value as_aicr_writes(const Value& data) { return written_at(data, Seat::other); 
 Values values_files(const tree::Catalog& catalog, const Value& ref) {
   Values files;
   for (const tree::TreeFile* file : files_in_merge_order(*catalog.tree, ref))
-    files.push_back(read_values(*catalog.tree, *file));
+    files.push_back(catalog.tree->read_values(*file, as_values));
   return files;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "harness/recipe/tree/checkout.h"
+#include "harness/support/base/hash.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/layout.h"
 #include "harness/support/yaml/reader.h"
@@ -155,6 +156,10 @@ const SourcePtr& Tree::read(const TreeFile& file) const {
   });
 }
 
+const Value& Tree::read_text(const TreeFile& file) const {
+  return texts_.get(file.path.native(), [&] { return Value(read(file)->text, {read(file)}); });
+}
+
 const TreeFile& Tree::require(const Value& reference) const {
   const std::string& name = reference.text();
   if (const TreeFile* file = find(name)) return *file;
@@ -177,6 +182,21 @@ const Tree::Data& Tree::read_data(const TreeFile& file) const {
     Data data;
     data.content = yaml::read_document(read(file), &data.slips);
     return data;
+  });
+}
+
+const Value& Tree::read_values(const TreeFile& file, Value (*as_values)(const Value& content)) const {
+  return values_.get(file.path.native(), [&] { return as_values(read_data(file).content); });
+}
+
+const std::string& Tree::digest() const {
+  return digest_.get([&] {
+    std::string listing;
+    for (const TreeFile& top : files_) {
+      for (const TreeFile& file : versions_of(top.name))
+        listing += fmt::format("{} {}\n", is_file(file.path) ? sha256_hex(read_file(file.path)) : "-", file.name);
+    }
+    return sha256_hex(listing);
   });
 }
 

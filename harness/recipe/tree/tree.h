@@ -71,6 +71,8 @@ class Tree {
   const TreeFile* find(std::string_view name) const;
 
   const SourcePtr& read(const TreeFile& file) const;
+  // The same as one string.
+  const Value& read_text(const TreeFile& file) const;
   // The file that a field of a recipe names. Throws Error, at that field, if it is missing or outside the tree.
   const TreeFile& require(const Value& reference) const;
 
@@ -80,6 +82,11 @@ class Tree {
   };
   // The first YAML document of a file. Throws Error if it does not parse.
   const Data& read_data(const TreeFile& file) const;
+  // What `as_values` makes of that, once for each file.
+  const Value& read_values(const TreeFile& file, Value (*as_values)(const Value& content)) const;
+
+  // Of the name and bytes of each file that aicr could read.
+  const std::string& digest() const;
 
  private:
   void add_layer();
@@ -90,7 +97,10 @@ class Tree {
   std::vector<TreeFile> replaced_;
   std::map<std::string, std::size_t, std::less<>> index_;
   mutable Memo<std::string, SourcePtr> sources_;
+  mutable Memo<std::string, Value> texts_;
   mutable Memo<std::string, Data> data_;
+  mutable Memo<std::string, Value> values_;
+  Lazy<std::string> digest_;
 };
 
 }  // namespace aicr::tree
