@@ -45,8 +45,7 @@ bool is_refused(const scenario::Request& request, const bundle::Deployer& deploy
 }
 
 // A refusal that the scenario expects is recorded in its words, which are the same for every engine.
-Cell render_cell(const SubjectMaker& maker, const scenario::Bundler& bundler, const resolve::Recipe& recipe) {
-  const scenario::Request request = bundler.request_for(recipe);
+Cell render_cell(const SubjectMaker& maker, const scenario::Bundler& bundler, const scenario::Request& request) {
   std::vector<bundle::Deployer> deployers;
   Entries refusals;
   for (const bundle::Deployer& deployer : bundler.deployers()) {
@@ -82,21 +81,28 @@ bool is_about_the_tree(const Error& error) {
 std::vector<std::size_t> group_queries(const resolve::Matrix& matrix, Capture& capture) {
   std::vector<std::size_t> queries;
   std::map<std::pair<std::size_t, Strings>, std::size_t> numbers;
-  std::map<std::pair<std::string, std::int64_t>, Strings> contexts;
+  using Reading = std::pair<std::size_t, std::size_t>;  // All that a context reads: the service and the node count.
+  std::map<Reading, Strings> contexts;
+  std::map<std::pair<std::size_t, Reading>, std::size_t> groups;
   capture.group_of_query.assign(matrix.route_of_query.size(), none);
   for (std::size_t q = 0; q < matrix.route_of_query.size(); ++q) {
     if (matrix.route_of_query[q] == none) continue;
     const resolve::Route& route = matrix.routes[matrix.route_of_query[q]];
-    const tree::Criteria query = matrix.axes.query(q);
-    const auto [known, fresh_context] = contexts.try_emplace({query[tree::service], query.nodes});
+    const resolve::Axes::Positions positions = matrix.axes.positions_of(q);
+    const Reading reading{positions[tree::service], positions[tree::dimension_count]};
+    const auto [known_group, is_first] = groups.try_emplace({matrix.route_of_query[q], reading});
+    capture.group_of_query[q] = known_group->second;
+    if (!is_first) continue;
+
+    const auto [known, fresh_context] = contexts.try_emplace(reading);
     if (fresh_context) {
-      const Value context = bundle::bundle_context(query.to_value());
+      const Value context = bundle::bundle_context(matrix.axes.query(q).to_value());
       for (const Entry& entry : context.entries()) known->second.push_back(entry.key + "=" + entry.value.text());
     }
     Strings context = route.refusal.empty() ? known->second : Strings{};
     if (route.refusal.empty() && !route.profile.empty()) context.push_back("profile=" + route.profile);
     const auto [slot, fresh] = numbers.try_emplace({matrix.route_of_query[q], context}, capture.groups.size());
-    capture.group_of_query[q] = slot->second;
+    capture.group_of_query[q] = known_group->second = slot->second;
     if (!fresh) continue;
     // A route that does not resolve may have nothing but its leaves to tell it from the others.
     const bool is_lost = route.applied.empty() && route.refusal.empty();
@@ -148,7 +154,8 @@ Capture capture_tree(const tree::Catalog& catalog, const resolve::Matrix& matrix
   const std::vector<std::size_t> queries = group_queries(matrix, capture);
 
   // Cells with one recipe, context and treatment are rendered once.
-  std::vector<Value> keys(capture.cell_count());
+  Values keys(capture.cell_count());
+  Values treatments(keys.size());
   parallel_for(keys.size(), [&](std::size_t cell) {
     const Group& group = capture.groups[cell / bundlers.size()];
     keys[cell] = Value::count(cell);
@@ -156,7 +163,7 @@ Capture capture_tree(const tree::Catalog& catalog, const resolve::Matrix& matrix
     const scenario::Scenario& scenario = bundlers[cell % bundlers.size()]->scenario();
     try {
       const resolve::Recipe recipe = matrix.recipe_for(queries[cell / bundlers.size()]);
-      const Value treatment = scenario::treatment_of(catalog, scenario, recipe);
+      const Value& treatment = treatments[cell] = scenario::treatment_of(catalog, scenario, recipe);
       if (treatment["recipeFlags"].size() > 0) return;
       keys[cell] = Value::list({scenario.name, Value::count(group.recipe), Value::strings(group.context), treatment,
                                 Value::strings(bundle::unmet_validations(catalog, recipe))});
@@ -176,7 +183,10 @@ Capture capture_tree(const tree::Catalog& catalog, const resolve::Matrix& matrix
     const resolve::Recipe recipe = matrix.recipe_for(queries[group]);
     try {
       fail_on_errors(matrix.routes[matrix.route_of_query[queries[group]]].faults);
-      cells[cell] = render_cell(maker, *bundlers[cell % bundlers.size()], recipe);
+      const scenario::Bundler& bundler = *bundlers[cell % bundlers.size()];
+      const Value& treatment = treatments[cell];
+      cells[cell] = render_cell(
+          maker, bundler, treatment.exists() ? bundler.request_for(recipe, treatment) : bundler.request_for(recipe));
     } catch (const Error& error) {
       if (!is_about_the_tree(error)) throw;
       cells[cell] = {maker.subjects_despite(error.finding(), recipe, catalog), error.findings()};

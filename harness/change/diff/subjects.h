@@ -1,12 +1,11 @@
 // Sorts a recipe and its bundles into subjects, so that each fact stands with the component that it is about.
-//
-// What merely follows from other facts is replaced by a marker such as "<position>", but only where it does follow,
-// so nothing is lost and one new component does not renumber every other.
 #pragma once
 
 #include "harness/recipe/bundle/bundle.h"
 
 namespace aicr::diff {
+
+class Wiring;
 
 // Safe to use from several threads.
 class SubjectMaker {
@@ -19,11 +18,17 @@ class SubjectMaker {
 
  private:
   const Value& health_check_of(const Value& ref) const;
-  const Value& manifests_of(const bundle::Component& component) const;
   const Value& shared(const Value& document) const;
+  const Value& document_of(const Value& ref, const bundle::Component* component, const Wiring& wiring) const;
 
+  struct Made {
+    Lazy<Value> manifests;
+    Memo<Value, Value, yaml::OriginHash, yaml::SameOrigin> documents;
+  };
+
+  mutable Memo<Value, Entries, yaml::OriginHash, yaml::SameOrigin> plans_;
   mutable Memo<Value, Value, yaml::OriginHash, yaml::SameOrigin> health_checks_;
-  mutable Memo<const bundle::Component*, Value> manifests_;
+  mutable Memo<const bundle::Component*, std::unique_ptr<Made>> components_;
   mutable Memo<Value, Value, yaml::OriginHash, yaml::SameOrigin> documents_;
 };
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/support/base/hash.h"
+#include "harness/support/base/parallel.h"
 #include "harness/support/yaml/json.h"
 
 namespace aicr::golden {
@@ -34,10 +35,11 @@ Value outline_of(const Value& objects) {
 using IsToOutline = std::function<bool(const std::string& subject, const Entry& file)>;
 
 void outline(diff::Capture& capture, const IsToOutline& is_to_outline) {
-  for (auto& named : capture.subjects) {
-    const std::string& subject = named.first;
+  const Strings subjects = diff::subjects_of_either(capture, capture);
+  parallel_for(subjects.size(), [&](std::size_t i) {
+    const std::string& subject = subjects[i];
     Memo<Value, Value, yaml::DataHash> outlined;
-    for (Value& document : named.second) {
+    for (Value& document : capture.subjects.at(subject)) {
       const Value files = document["manifests"];
       if (!files.exists()) continue;
       const Value& shorter = outlined.get(files, [&] {
@@ -50,7 +52,7 @@ void outline(diff::Capture& capture, const IsToOutline& is_to_outline) {
       });
       if (shorter != files) document = document.with("manifests", shorter);
     }
-  }
+  });
 }
 
 }  // namespace

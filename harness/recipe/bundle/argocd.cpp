@@ -120,7 +120,11 @@ Files lay_out_argocd(const Plan& plan, const Options& options) {
     const std::size_t wave = parallel ? parallel_wave(release, depths[i]) : i;
     const Value retry = options.sync_retry.or_else(registry_retry(plan, release));
     const std::string folder = numbered_folder(plan, i);
-    files.push_back(wiring_file(folder + "/application.yaml", layout.child(release, folder, wave, retry), &release));
+    std::string path = folder + "/application.yaml";
+    const std::string key = path + (retry.exists() ? " with retry in " : " in ") + std::to_string(wave);
+    const Value& application =
+        shared_wiring(*release.component, key, [&] { return layout.child(release, folder, wave, retry); });
+    files.push_back(wiring_file(std::move(path), application, &release));
   }
   files.push_back(wiring_file("app-of-apps.yaml", layout.parent()));
   files.push_back(readme(plan, Deployer::argocd, layout.repo()));

@@ -26,7 +26,7 @@ using Files = std::vector<File>;
 // The code of the Error for a recipe or flag that only some deployers can take.
 constexpr Code unsupported_by_deployer = "unsupported-by-deployer";
 
-// The deployer's own files, in aicr's order of generation.
+// The deployer's own files, in aicr's order of generation. `options` are those of the plan's Planner.
 Files lay_out(const Plan& plan, const Options& options, const Deployer& deployer);
 
 // All but checksums.txt: those of `lay_out`, the `data` layer and the root files that the plan's rules have, such as

@@ -10,7 +10,7 @@ namespace {
 
 struct Level {
   Values releases;
-  std::map<std::string, Value> repositories;
+  std::map<std::string_view, Value> repositories;
   const Release* last = nullptr;
 };
 
@@ -20,7 +20,8 @@ Value repository_of(const Value& source) {
                      {"url", Value(std::string(without_prefix(source.text(), "oci://")), source.where())}});
 }
 
-void add_release(Level& level, const Release& release, const std::string& folder, bool parallel) {
+// `needed` is the release that it waits for, as helmfile names it; empty if there is none.
+Value release_entry(const Release& release, const std::string& folder, const std::string& needed) {
   const Component& component = *release.component;
   const Value& ref = component.ref;
   Strings values{"./" + folder + "/values.yaml"};
@@ -30,17 +31,11 @@ void add_release(Level& level, const Release& release, const std::string& folder
                  {"namespace", ref["namespace"]},
                  {"values", Value::strings(values)}};
   if (release.is_upstream()) {
-    const Value repository = repository_of(ref["source"]);
-    level.repositories.emplace(repository["name"].text(), repository);
     fields.front().value =
-        Value(repository["name"].text() + "/" + resolve::chart_of(ref).text(), ref["source"].where());
+        Value(slug_of(ref["source"]).text() + "/" + resolve::chart_of(ref).text(), ref["source"].where());
     fields.push_back({"version", ref["version"]});
   }
-  if (const Release* needed = parallel ? earlier_sibling(release) : level.last) {
-    const std::string& other_namespace = needed->component->target_namespace();
-    const std::string prefix = other_namespace == component.target_namespace() ? "" : other_namespace + "/";
-    fields.push_back({"needs", Value::list({prefix + needed->name})});
-  }
+  if (!needed.empty()) fields.push_back({"needs", Value::list({needed})});
   if (!release.creates_namespace()) fields.push_back({"createNamespace", Value::boolean(false)});
   const Value& brings_own_crds =
       component.registry_entry[release.stage == Release::Stage::post ? "manifestsUseChartCRDs" : "hasSelfRefCRDs"];
@@ -48,7 +43,23 @@ void add_release(Level& level, const Release& release, const std::string& folder
     fields.push_back({"disableValidation", brings_own_crds});
   if (const auto seconds = slow_release_seconds(component.name))
     append(fields, {{"wait", Value::boolean(false)}, {"timeout", Value::integer(*seconds)}});
-  level.releases.push_back(Value::map(std::move(fields)));
+  return Value::map(std::move(fields));
+}
+
+void add_release(Level& level, const Release& release, const std::string& folder, bool parallel) {
+  const Component& component = *release.component;
+  if (release.is_upstream()) {
+    const Value& repository =
+        shared_wiring(component, "repository", [&] { return repository_of(component.ref["source"]); });
+    level.repositories.emplace(repository["name"].text(), repository);
+  }
+  std::string needed;
+  if (const Release* earlier = parallel ? earlier_sibling(release) : level.last) {
+    const std::string& other_namespace = earlier->component->target_namespace();
+    needed = other_namespace == component.target_namespace() ? earlier->name : other_namespace + "/" + earlier->name;
+  }
+  level.releases.push_back(shared_wiring(component, "helmfile " + folder + " after " + needed,
+                                         [&] { return release_entry(release, folder, needed); }));
   level.last = &release;
 }
 

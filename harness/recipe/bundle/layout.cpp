@@ -17,12 +17,14 @@ File values_file(std::string path, const Value& values, const char* purpose) {
 }
 
 File upstream_env(const std::string& folder, const Release& release) {
-  const Value& ref = release.component->ref;
-  const bool oci = is_oci(ref["source"]);
-  const Value variables = Value::map({{"CHART", oci ? oci_reference(ref) : resolve::chart_of(ref)},
-                                      {"REPO", oci ? Value("") : ref["source"]},
-                                      {"VERSION", ref["version"]}});
-  const auto text = [variables] {
+  const Value& variables = shared_wiring(*release.component, "upstream.env", [&] {
+    const Value& ref = release.component->ref;
+    const bool oci = is_oci(ref["source"]);
+    return Value::map({{"CHART", oci ? oci_reference(ref) : resolve::chart_of(ref)},
+                       {"REPO", oci ? Value("") : ref["source"]},
+                       {"VERSION", ref["version"]}});
+  });
+  const auto text = [&variables] {
     std::string lines;
     for (const Entry& variable : variables.entries())
       lines += fmt::format("{}={}\n", variable.key, shell_quote(variable.value.text()));
@@ -99,7 +101,7 @@ Files lay_out_helm(const Plan& plan, const Options&) {
 }
 
 std::string numbered_folder(const Plan& plan, std::size_t position) {
-  return fmt::format("{:03}-{}", position + 1, plan.releases[position]->name);
+  return plan.releases[position]->folder_at(position);
 }
 
 File wiring_file(std::string path, const Value& content, const Release* release) {
@@ -117,15 +119,17 @@ Value local_chart(const Release& release, const Deployer& deployer) {
 }
 
 File chart_file(const Plan& plan, const std::string& folder, const Release& release, const Deployer& deployer) {
-  Value chart = local_chart(release, deployer);
-  if (plan.rules->follows("stamped-charts")) {
+  const auto make = [&] {
+    Value chart = local_chart(release, deployer);
+    if (!plan.rules->follows("stamped-charts")) return chart;
     const Value& ref = release.component->ref;
     const Value version = ref["version"].or_else(ref["tag"]).or_else(bundler_version);
     const Value annotations =
         Value::map({{"aicr.run/component-version", version}, {"aicr.run/generated-by", bundler_version}});
-    chart = chart.with("version", bundler_version).with("appVersion", version).with("annotations", annotations);
-  }
-  return wiring_file(folder + "/Chart.yaml", chart, &release);
+    return chart.with("version", bundler_version).with("appVersion", version).with("annotations", annotations);
+  };
+  const std::string key = deployer.name + " Chart.yaml " + release.name;
+  return wiring_file(folder + "/Chart.yaml", shared_wiring(*release.component, key, make), &release);
 }
 
 Files numbered_folders(const Plan& plan, bool installable) {

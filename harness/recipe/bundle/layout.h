@@ -10,6 +10,13 @@ Files lay_out_helmfile(const Plan& plan, const Options& options);
 Files lay_out_argocd(const Plan& plan, const Options& options);
 Files lay_out_flux(const Plan& plan, const Options& options);
 
+// What `make` gives, worked out once for all the recipes that share the component. `key` must name the file, and all
+// that `make` reads besides the component, its tree's rules and the options that it was planned with.
+template <typename Make>
+const Value& shared_wiring(const Component& component, const std::string& key, const Make& make) {
+  return component.wirings->get(key, make);
+}
+
 File wiring_file(std::string path, const Value& content, const Release* release = nullptr);
 // Without `installable`, the scripts and cluster values are left out.
 Files numbered_folders(const Plan& plan, bool installable);

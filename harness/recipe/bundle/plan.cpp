@@ -1,5 +1,7 @@
 #include "harness/recipe/bundle/plan.h"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 
 #include "harness/recipe/bundle/derived_values.h"
@@ -149,6 +151,10 @@ bool Release::creates_namespace() const {
   });
 }
 
+std::string Release::folder_at(std::size_t position) const {
+  return fmt::format(FMT_COMPILE("{:03}-{}"), position + 1, name);
+}
+
 bool Component::owns_crds() const {
   if (!registry_entry["ownsCRDs"].is_true()) return false;
   const Value& helm = registry_entry["helm"];
@@ -226,8 +232,9 @@ Values Planner::bundled_refs(const Recipe& recipe) const {
 }
 
 Manifest Planner::make_manifest(const Component& component, std::string file, const SourcePtr& source) const {
-  return {std::move(file), source, [this, &component, source]() -> const RenderedManifest& {
-            return renderer_->render(source, component.ref, component.values.all);
+  const auto found = std::make_shared<Lazy<const RenderedManifest*>>();
+  return {std::move(file), source, [this, &component, source, found]() -> const RenderedManifest& {
+            return *found->get([&] { return &renderer_->render(source, component.ref, component.values.all); });
           }};
 }
 

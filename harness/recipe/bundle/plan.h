@@ -46,6 +46,8 @@ struct Release {
   bool replaces_crds() const;
   // False if one of its own manifests declares a Namespace.
   bool creates_namespace() const;
+  // "007-gpu-operator", for every deployer but Flux.
+  std::string folder_at(std::size_t position) const;
 };
 
 struct Component {
@@ -57,6 +59,8 @@ struct Component {
   std::vector<Release> releases;
   std::vector<Setting> dynamic_settings{};
   Values upgrade_notes{};  // The transitions into its version that ask something of the user.
+  // What deployers have written for it, since many recipes share it. See `shared_wiring`.
+  std::shared_ptr<Memo<std::string, Value>> wirings = std::make_shared<Memo<std::string, Value>>();
 
   const std::string& target_namespace() const { return ref["namespace"].text(); }
   // The registry says so, and the ref keeps the registry's chart.

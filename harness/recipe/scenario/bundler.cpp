@@ -46,7 +46,10 @@ Bundler::Bundler(const tree::Catalog& catalog, Scenario scenario, bundle::Kustom
 }
 
 Request Bundler::request_for(const resolve::Recipe& recipe) const {
-  const Value treatment = treatment_of(catalog_, scenario_, recipe);
+  return request_for(recipe, treatment_of(catalog_, scenario_, recipe));
+}
+
+Request Bundler::request_for(const resolve::Recipe& recipe, const Value& treatment) const {
   Request request{recipe, nullptr, treatment["recipeFlags"].or_absent(), treatment["refusals"].items()};
   const bool resolves_again = request.recipe_flags.exists();
   if (resolves_again)

@@ -30,6 +30,8 @@ class Bundler {
 
   // Throws Error for a bad flag, or if the query is refused with its `recipeFlags`.
   Request request_for(const resolve::Recipe& recipe) const;
+  // The same, where the recipe's `treatment_of` is at hand.
+  Request request_for(const resolve::Recipe& recipe, const Value& treatment) const;
   bundle::Plan plan(const resolve::Recipe& recipe) const;
 
  private:

@@ -17,13 +17,11 @@ Values as_list(const Value& arguments) {
 }
 
 // The last part of `dotted` is a pattern.
-bool has_field(const Value& entry, const std::string& dotted) {
-  yaml::Path path = yaml::parse_path(dotted);
-  const std::string pattern = path.back();
-  path.pop_back();
-  const Entries& fields = yaml::get_path(entry, path).entries();
-  return std::any_of(fields.begin(), fields.end(), [&](const Entry& field) {
-    return glob_matches(pattern, field.key) && !field.value.is_false() && field.value.or_absent().exists();
+bool has_field(const Value& entry, std::string_view dotted) {
+  if (const std::size_t dot = dotted.find('.'); dot != std::string_view::npos)
+    return has_field(entry[dotted.substr(0, dot)], dotted.substr(dot + 1));
+  return std::ranges::any_of(entry.entries(), [&](const Entry& field) {
+    return glob_matches(dotted, field.key) && !field.value.is_false() && field.value.or_absent().exists();
   });
 }
 
@@ -41,6 +39,9 @@ class Treatment {
         if (overlay->criteria.sets(d)) served_.values[d] = overlay->criteria[d];
       }
     }
+    for (const Value& ref : recipe.components()) {
+      if (resolve::is_enabled(ref)) enabled_.push_back({&ref, &catalog.component(ref["name"].text())});
+    }
   }
 
   void apply(const Value& clause, bool may_replace) {
@@ -54,8 +55,9 @@ class Treatment {
       return;
     }
     bool fits = !concerns_component;
-    for (const Value& ref : recipe_.components()) {
-      if (!concerns_component || !fits_component(when, ref, !may_replace)) continue;
+    for (const Enabled& component : enabled_) {
+      if (!concerns_component || !fits_component(when, component, !may_replace)) continue;
+      const Value& ref = *component.ref;
       const std::string& name = ref["name"].text();
       for (const std::string& path :
            when["unset"].exists() ? take_unset_paths(ref, when["unset"].text()) : Strings{""}) {
@@ -77,6 +79,11 @@ class Treatment {
   }
 
  private:
+  struct Enabled {
+    const Value* ref;
+    const Value* entry;  // The registry's.
+  };
+
   bool fits_recipe(const Value& when, bool open_fits) const {
     for (std::size_t d = 0; d < tree::dimension_count; ++d) {
       const Value& wanted = when[tree::dimension_names[d]];
@@ -102,13 +109,14 @@ class Treatment {
     });
   }
 
-  bool fits_component(const Value& when, const Value& ref, bool must_block) const {
-    const Value& entry = catalog_.component(ref["name"].text());
-    if (when["component"].exists() && !glob_matches(when["component"].text(), ref["name"].text())) return false;
-    if (when["registryField"].exists() && !has_field(entry, when["registryField"].text())) return false;
-    if (when["unset"].exists() && !entry[when["unset"].text()].exists()) return false;
-    if (when["validation"].exists() && !runs_validation(entry, when["validation"], must_block)) return false;
-    return resolve::is_enabled(ref);
+  bool fits_component(const Value& when, const Enabled& component, bool must_block) const {
+    return std::ranges::all_of(when.entries(), [&](const Entry& condition) {
+      const std::string_view key = condition.key;
+      if (key == "component") return glob_matches(condition.value.text(), (*component.ref)["name"].text());
+      if (key == "registryField") return has_field(*component.entry, condition.value.text());
+      if (key == "unset") return (*component.entry)[condition.value.text()].exists();
+      return key != "validation" || runs_validation(*component.entry, condition.value, must_block);
+    });
   }
 
   // Those of the registry's list that neither the tree nor a flag so far gives a value.
@@ -152,6 +160,7 @@ class Treatment {
   const tree::Catalog& catalog_;
   const resolve::Recipe& recipe_;
   tree::Criteria served_;
+  std::vector<Enabled> enabled_;
   Value flags_;
   Value recipe_flags_;
   Values refusals_;
