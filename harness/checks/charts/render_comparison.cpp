@@ -49,13 +49,14 @@ bool reads_the_clock(const helm::Content& chart) {
 }
 
 RenderComparison::RenderComparison(const helm::Renderer& renderer, helm::RenderRequest request, Value ref,
-                                   std::vector<SourcePtr> manifests, bool timed)
+                                   std::vector<SourcePtr> manifests, bool timed, bool is_rendered_already)
     : renderer_(renderer),
       request_(std::move(request)),
       ref_(std::move(ref)),
       manifests_(std::move(manifests)),
       timed_(timed),
-      baseline_(output_for(request_.values)) {}
+      baseline_(
+          output_of(is_rendered_already ? renderer.render(request_) : renderer.try_out(request_), request_.values)) {}
 
 Paths RenderComparison::inert_when_changed(const Paths& keys) const {
   if (keys.empty()) return {};
@@ -96,7 +97,10 @@ Paths RenderComparison::in_halves(const Paths& keys, Paths (RenderComparison::*t
 std::optional<std::string> RenderComparison::output_for(const Value& values) const {
   helm::RenderRequest request = request_;
   request.values = values;
-  const helm::Render render = renderer_.try_out(request);
+  return output_of(renderer_.try_out(request), values);
+}
+
+std::optional<std::string> RenderComparison::output_of(const helm::Render& render, const Value& values) const {
   if (!render.failure().empty()) return std::nullopt;
   std::string output = render.text();
   for (const SourcePtr& manifest : manifests_) {

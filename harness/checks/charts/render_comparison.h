@@ -16,7 +16,7 @@ class RenderComparison {
  public:
   // `manifests` are rendered for `ref` with the same values.
   RenderComparison(const helm::Renderer& renderer, helm::RenderRequest request, Value ref,
-                   std::vector<SourcePtr> manifests, bool timed);
+                   std::vector<SourcePtr> manifests, bool timed, bool is_rendered_already = false);
 
   bool renders() const { return baseline_.has_value(); }
 
@@ -33,6 +33,7 @@ class RenderComparison {
   Paths in_halves(const Paths& keys, Paths (RenderComparison::*test)(const Paths&) const) const;
   // None if helm refuses the values, which shows that it read them.
   std::optional<std::string> output_for(const Value& values) const;
+  std::optional<std::string> output_of(const helm::Render& render, const Value& values) const;
   bool matches(const std::optional<std::string>& output) const;
 
   const helm::Renderer& renderer_;

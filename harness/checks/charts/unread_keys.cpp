@@ -66,8 +66,9 @@ class KeySearch {
 
   RenderComparison comparison_with(const InstalledComponent& install, const Value& values) const {
     helm::RenderRequest request = install.rendering->request;
+    const bool is_rendered_already = install.rendered() && values.same_node(install.component->values.all);
     request.values = values;
-    return {renderer_, request, install.component->ref, uses_.manifests, timed_};
+    return {renderer_, request, install.component->ref, uses_.manifests, timed_, is_rendered_already};
   }
 
   void examine(const InstalledComponent& install) {
@@ -86,11 +87,9 @@ class KeySearch {
     const Value& values = install.component->values.all;
     const RenderComparison as_set = comparison_with(install, values);
     if (!as_set.renders() && !install.rendered()) return;
-    if (!as_set.renders()) {
+    if (!as_set.renders())
       cannot_run("tool-failed",
-                 fmt::format("helm renders {}, but not with --skip-schema-validation; use helm 3.16 or later",
-                             install.label()));
-    }
+                 fmt::format("helm rendered {} once, but not a second time; try again", install.label()));
     record(suspects, as_set.inert_when_changed(suspects));
     std::map<Paths, Paths> by_switches;
     for (const Path& key : record(fresh, as_set.inert(fresh)))

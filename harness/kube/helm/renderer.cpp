@@ -10,8 +10,6 @@
 namespace aicr::helm {
 namespace {
 
-constexpr const char* whole = "--include-crds";
-
 // The rest of the first line that begins with `start`.
 std::string_view line_after(std::string_view document, std::string_view start) {
   const std::size_t at = document.find(start);
@@ -48,10 +46,10 @@ std::string Renderer::helm_version() const {
   return DiskCache("programs").get("helm version " + helm_digest(), [&] { return tools::version_of("helm", helm_); });
 }
 
-Strings Renderer::arguments_of(const RenderRequest& request, const std::string& mode) const {
+Strings Renderer::arguments_of(const RenderRequest& request) const {
   static const Strings apis = yaml::read_builtin("harness/kube/helm/data/render.yaml")["apiVersions"].item_texts();
   return {"template",
-          mode,
+          "--include-crds",
           "--skip-tests",
           "--kube-version",
           kubernetes_version_,
@@ -71,15 +69,16 @@ const std::string& Renderer::chart_digest(const fs::path& chart) const {
 
 std::string Renderer::key_of(const RenderRequest& request) const {
   const std::string& chart = chart_digest(request.chart);
-  return sha256_hex(fmt::format("{}\n{}\n{}\n{}", helm_digest(), chart, join(arguments_of(request, whole), "\n"),
+  return sha256_hex(fmt::format("{}\n{}\n{}\n{}", helm_digest(), chart, join(arguments_of(request), "\n"),
                                 yaml::to_yaml(request.values)));
 }
 
-Render Renderer::run(const RenderRequest& request, const std::string& mode) const {
+Render Renderer::run(const RenderRequest& request, const Strings& more_flags) const {
   // It ends within moments, so collecting garbage only costs.
   const std::map<std::string, std::string> environment{
       {"KUBECONFIG", "/dev/null"}, {"GOGC", "off"}, {"GOMEMLIMIT", "256MiB"}};
-  process::Command command{helm_, arguments_of(request, mode), environment, {}, yaml::to_yaml(request.values)};
+  process::Command command{helm_, arguments_of(request), environment, {}, yaml::to_yaml(request.values)};
+  command.arguments.insert(command.arguments.begin() + 1, more_flags.begin(), more_flags.end());
   command.arguments.push_back(request.chart);
   process::Result result = process::run(command);
   if (result.status < 0)
@@ -93,11 +92,17 @@ Render Renderer::render(const RenderRequest& request) const {
   const DiskCache cache = DiskCache::of_raw_output("renders");
   const std::string key = key_of(request);
   if (std::optional<std::string> kept = cache.get(key)) return {std::move(*kept), ""};
-  Render made = run(request, whole);
+  Render made = run(request);
   if (made.failure().empty()) cache.put(key, made.text());
   return made;
 }
 
-Render Renderer::try_out(const RenderRequest& request) const { return run(request, "--skip-schema-validation"); }
+Render Renderer::try_out(const RenderRequest& request) const {
+  const std::string flag = "--skip-schema-validation";
+  Render made = run(request, {flag});
+  if (contains(made.complaint(), "unknown flag: " + flag))
+    cannot_run("tool-failed", fmt::format("{} lacks {}; use helm 3.16 or later", helm_.string(), flag));
+  return made;
+}
 
 }  // namespace aicr::helm

@@ -51,7 +51,7 @@ class Renderer {
 
   // Throws Error only if helm cannot run.
   Render render(const RenderRequest& request) const;
-  // For trying values out: never cached, without crds/, and without the chart's schema.
+  // For trying values out: the same, but never cached and without the chart's schema.
   Render try_out(const RenderRequest& request) const;
   // Of everything that the render depends on.
   std::string key_of(const RenderRequest& request) const;
@@ -66,8 +66,8 @@ class Renderer {
 
  private:
   const std::string& helm_digest() const;
-  Strings arguments_of(const RenderRequest& request, const std::string& mode) const;
-  Render run(const RenderRequest& request, const std::string& mode) const;
+  Strings arguments_of(const RenderRequest& request) const;
+  Render run(const RenderRequest& request, const Strings& more_flags = {}) const;
 
   fs::path helm_;
   std::string kubernetes_version_;
