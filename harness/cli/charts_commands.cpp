@@ -8,7 +8,6 @@
 #include "harness/checks/lint/lint.h"
 #include "harness/cli/checks.h"
 #include "harness/cli/output.h"
-#include "harness/recipe/engine/staging.h"
 #include "harness/report/charts_report.h"
 #include "harness/report/findings.h"
 #include "harness/support/version/loose.h"
@@ -48,15 +47,6 @@ void spare_waivers_that_lint_needs(const install::Workspace& workspace, verdict:
   }
 }
 
-// What its findings rest on, besides its charts and the policy.
-std::string digest_of_revision(const install::Workspace& workspace) {
-  const tree::Catalog& catalog = workspace.catalog();
-  const std::string aicr = catalog.authority.aicr ? catalog.authority.aicr->digest() : "";
-  return join({engine::tree_digest(*catalog.tree), workspace.models().digest(), catalog.rules.name,
-               join(catalog.rules.switches, " "), aicr},
-              "\n");
-}
-
 verdict::Result examine_charts(const Invocation& invocation, const install::Workspace& workspace,
                                const std::optional<Strings>& tried, const std::optional<Strings>& varied) {
   const Strings components = invocation.values("component").item_texts();
@@ -66,7 +56,7 @@ verdict::Result examine_charts(const Invocation& invocation, const install::Work
   charts::Options options = chart_options(invocation);
   options.tried_components = tried;
   options.varied_components = varied;
-  if (tried && !workspace.paths().label.empty()) options.earlier_key = digest_of_revision(workspace);
+  options.is_of_earlier_tree = tried && !workspace.paths().label.empty();
   options.pull_command = invocation.next_step("charts pull");
   verdict::Result result = charts::check_rendered(rendered, workspace.policy(), options);
   spare_waivers_that_lint_needs(workspace, result);

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_cluster aicr_conclude aicr_health aicr_helm aicr_operators aicr_order aicr_policy aicr_reach aicr_scenario)
+aicr_module(USES aicr_cluster aicr_conclude aicr_evidence aicr_health aicr_helm aicr_operators aicr_order aicr_policy aicr_reach aicr_rules aicr_scenario)

@@ -1,5 +1,7 @@
 #include "harness/install/cluster_content.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "harness/kube/cluster/workload.h"
@@ -107,6 +109,12 @@ class SnapshotMaker {
 };
 
 }  // namespace
+
+std::string content_key(const InstalledComponents& components, const std::string& service) {
+  std::string key = service;
+  for (const InstalledComponent* installed : components) key += fmt::format(" {}", fmt::ptr(installed));
+  return key;
+}
 
 ClusterContent content_of(const InstalledComponents& components, const std::string& service,
                           const operators::Models& models) {

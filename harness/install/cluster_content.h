@@ -21,6 +21,8 @@ struct ClusterContent {
 
 ClusterContent content_of(const InstalledComponents& components, const std::string& service,
                           const operators::Models& models);
+// Equal where that is, for as long as the components last.
+std::string content_key(const InstalledComponents& components, const std::string& service);
 
 // Where a scheduler has put the pods.
 struct Scheduled {

@@ -184,9 +184,7 @@ Strings InstalledTree::really_rendered() const {
 std::vector<verdict::LeftOut> InstalledTree::left_out() const { return workspace_.left_out(); }
 
 const HealthyCluster& InstalledTree::healthy_cluster(const InstalledRecipe& recipe) const {
-  std::string key = recipe.service();
-  for (const InstalledComponent* installed : recipe.components) key += fmt::format(" {}", fmt::ptr(installed));
-  return healthy_clusters_.get(key, [&] {
+  return healthy_clusters_.get(content_key(recipe.components, recipe.service()), [&] {
     ClusterContent content = content_of(recipe.components, recipe.service(), workspace_.models());
     operators::Effects effects = operators::assume_all_run(workspace_.models(), content.objects);
     return HealthyCluster{std::move(content), std::move(effects)};

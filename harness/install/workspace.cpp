@@ -4,6 +4,8 @@
 
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/process/process.h"
+#include "harness/verdict/evidence/evidence.h"
+#include "harness/verdict/rules/rules.h"
 
 namespace aicr::install {
 namespace {
@@ -92,6 +94,29 @@ const InstalledComponent& Workspace::installed(const bundle::Component& componen
 
 const InstalledTree& Workspace::installed() const {
   return *tree_.get([&] { return std::make_unique<InstalledTree>(*this); });
+}
+
+std::string Workspace::content_digest() const {
+  const tree::Authority& authority = catalog().authority;
+  return evidence::Key()
+      .add("tree", catalog().tree->digest())
+      .add("generation", catalog().rules.name)
+      .add("switches", Value::strings(catalog().rules.switches))
+      .add("aicr", authority.aicr ? authority.aicr->digest() : "")
+      .add("agrees", Value::boolean(authority.agrees))
+      .add("policy", policy_.spec)
+      .add("rules", digest_of_path(rules::folder_of(paths_)))
+      .add("models", models().digest())
+      .str();
+}
+
+std::string Workspace::digest() const {
+  const SourcePtr& policy_file = policy_.spec.where().source;
+  return evidence::Key()
+      .add("content", content_digest())
+      .add("names", Value::strings({paths_.recipes, paths_.data, paths_.label}))
+      .add("policy", policy_file ? Value::strings({policy_file->path, policy_file->text}) : Value())
+      .str();
 }
 
 }  // namespace aicr::install

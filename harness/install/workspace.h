@@ -41,6 +41,11 @@ class Workspace {
   // Every recipe, under every scheduling flag.
   const InstalledTree& installed() const;
 
+  // Of all that a check reads of it but its charts: the tree, the policy, rules, models and the user's aicr.
+  std::string content_digest() const;
+  // The same with the names of its files and the lines of its policy, which findings cite.
+  std::string digest() const;
+
  private:
   tree::TreePaths paths_;
   policy::Policy policy_;

@@ -115,22 +115,36 @@ class Collector {
       const Suite suite(workspace_, sources);
       charts_ = workspace_.renderer().library().describe();
       install::InstalledComponents components;
-      for (const Stack& stack : suite.stacks_of(tried)) {
-        if (!match_trials_of(stack) && versions.empty() && scenario.name == "default") add_once(untried_, stack.name);
+      const std::vector<Stack> stacks = suite.stacks_of(tried);
+      std::vector<Observed> matched;
+      for (const Stack& stack : stacks) {
+        if (!match_trials_of(stack, matched) && versions.empty() && scenario.name == "default")
+          add_once(untried_, stack.name);
         append(components, stack.components);
       }
+      add_results(matched);
       append(names_, install::object_names(components));
     }
   }
 
+  void add_results(const std::vector<Observed>& matched) {
+    evidence::Key inputs;
+    inputs.add("workspace", workspace_.digest());
+    for (const fs::path& folder : {sources_.scenarios, sources_.profiles})
+      inputs.add(folder.native(), digest_of_path(folder));
+    std::vector<RecipeResult> results = recipe_results(matched, inputs.str());
+    for (std::size_t i = 0; i < matched.size(); ++i)
+      found_[{matched[i].provenance.trial, matched[i].stack->kubernetes}] = std::move(results[i]);
+  }
+
   // False if none holds.
-  bool match_trials_of(const Stack& stack) {
+  bool match_trials_of(const Stack& stack, std::vector<Observed>& matched) {
     bool is_matched = false;
     for (const auto& [trial, reported] : trials_) {
       if (trial.recipe != stack.name || trial.scenario != stack.scenario->name) continue;
       const auto [provenance, observed] = evidence_of(stack, trial, reported);
       if (!observed.exists()) continue;
-      found_[{trial, stack.kubernetes}] = recipe_result(stack, observed, provenance);
+      matched.push_back({&stack, observed, provenance});
       is_matched = true;
     }
     Findings& gaps = gaps_[stack.name];

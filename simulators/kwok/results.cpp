@@ -8,6 +8,7 @@
 #include "harness/support/cache/disk_cache.h"
 #include "harness/verdict/codes/codes.h"
 #include "harness/verdict/evidence/evidence.h"
+#include "harness/verdict/evidence/remembered.h"
 #include "simulators/kwok/blame.h"
 #include "simulators/kwok/causes.h"
 #include "simulators/kwok/chain.h"
@@ -197,6 +198,31 @@ Finding no_pods(const Stack& stack) {
           .advice = makes_none ? "check that its components are enabled" : "mend what keeps its pods off the nodes"};
 }
 
+evidence::Outcome to_outcome(const verdict::RecipeResult& result) {
+  // A member that is added stops this from compiling.
+  const auto& [name, examined, findings, basis, views, fields, title] = result;
+  const auto& [placements, chain, figures] = views;
+  return {findings, Value::map({{"basis", Value::strings(basis)},
+                                {"chain", chain},
+                                {"examined", Value::count(examined)},
+                                {"fields", fields},
+                                {"figures", Value::strings(figures)},
+                                {"name", name},
+                                {"placements", placements},
+                                {"title", title}})};
+}
+
+verdict::RecipeResult from_outcome(evidence::Outcome outcome) {
+  const Value& data = outcome.data;
+  return {.name = data["name"].text(),
+          .examined = static_cast<std::size_t>(data["examined"].as_integer()),
+          .findings = std::move(outcome.findings),
+          .basis = data["basis"].item_texts(),
+          .views = {data["placements"], data["chain"], data["figures"].item_texts()},
+          .fields = data["fields"],
+          .title = data["title"].text()};
+}
+
 }  // namespace
 
 std::string Trial::str() const {
@@ -283,6 +309,25 @@ verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, c
                               {"key", Value(provenance.key).or_absent()}});
   if (evidence["live"].exists()) add_live(stack, evidence["live"], result);
   return result;
+}
+
+std::vector<verdict::RecipeResult> recipe_results(const std::vector<Observed>& all, const std::string& inputs) {
+  evidence::Key key;
+  key.add("inputs", inputs);
+  for (const Observed& each : all) {
+    key.add(each.provenance.trial.str(), Value::strings({each.provenance.key, each.provenance.charts}));
+    key.add("evidence", each.evidence);
+    for (const Finding& gap : each.stack->gaps) key.add("gap", gap.text());
+  }
+  const auto work_out = [&] {
+    return parallel_map(all, [](const Observed& each) {
+      return to_outcome(recipe_result(*each.stack, each.evidence, each.provenance));
+    });
+  };
+  std::vector<verdict::RecipeResult> results;
+  for (evidence::Outcome& outcome : evidence::remembered(key.str(), work_out))
+    results.push_back(from_outcome(std::move(outcome)));
+  return results;
 }
 
 verdict::RecipeResult earlier_result(const Stack& stack, const Value& evidence, const Provenance& provenance,

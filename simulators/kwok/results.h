@@ -37,6 +37,14 @@ struct Provenance {
 
 // Runs the health checks, and finds each problem's line in the tree as it stands. Its fields hold the evidence.
 verdict::RecipeResult recipe_result(const Stack& stack, const Value& evidence, const Provenance& provenance);
+
+struct Observed {
+  const Stack* stack;
+  Value evidence;
+  Provenance provenance;
+};
+// The `recipe_result` of each. They are kept under `inputs`, a digest of the files that the stacks were made from.
+std::vector<verdict::RecipeResult> recipe_results(const std::vector<Observed>& all, const std::string& inputs);
 // Only its findings and its count of pods, for a tree that is compared with. They are kept with the evidence.
 verdict::RecipeResult earlier_result(const Stack& stack, const Value& evidence, const Provenance& provenance,
                                      const tree::TreePaths& paths);

@@ -274,7 +274,7 @@ void StackMaker::complete(Stack& made) const {
     meet_demands(made.bare, made.plan->recipe);
     install_components(made, key);
     add_provider_software(made);
-    add_default_software(made, catalog_);
+    if (made.bare.default_software.size() > 0) add_default_software(made, supplies_of(made), catalog_);
     note_limits_of_models(made);
     key.add("service", service)
         .add("nodes", made.bare.to_value())
@@ -325,9 +325,12 @@ void StackMaker::install_components(Stack& made, evidence::Key& key) const {
           *made.components.emplace_back(&workspace_.installed(*component, made.kubernetes));
       append(made.gaps, installed.chart_gaps);
       if (installed.rendering != nullptr && !installed.rendered()) made.gaps.push_back(render_failure(installed));
-      evidence::Key own;
-      add_to_key(own, installed, workspace_, models_read_secrets);
-      key.add("component", made.component_digests[component->name] = own.str());
+      const std::string& digest = digests_.get(&installed, [&] {
+        evidence::Key own;
+        add_to_key(own, installed, workspace_, models_read_secrets);
+        return own.str();
+      });
+      key.add("component", made.component_digests[component->name] = digest);
     } catch (const Error& error) {
       append(made.gaps, error.gaps());
       broken.push_back(component->name);
@@ -335,9 +338,16 @@ void StackMaker::install_components(Stack& made, evidence::Key& key) const {
                                evidence::Key().add(component->name, component->values.all).str());
     }
   }
-  made.content = install::content_of(made.components, made.criteria[tree::service], *made.models);
+  const std::string& service = made.criteria[tree::service];
+  made.content = contents_.get(install::content_key(made.components, service),
+                               [&] { return install::content_of(made.components, service, *made.models); });
   for (const std::string& name : broken) made.content.incomplete[name] = "it was not rendered";
   for (const operators::ReleaseObject& each : made.content.objects) add_to_set(made, each);
+}
+
+const std::vector<operators::Supply>& StackMaker::supplies_of(const Stack& made) const {
+  return supplies_.get(install::content_key(made.components, made.criteria[tree::service]),
+                       [&] { return operators::assume_all_run(*made.models, made.content.objects).supplies; });
 }
 
 }  // namespace aicr::kwok

@@ -80,12 +80,18 @@ class StackMaker {
   void add_provider_software(Stack& made) const;
   // Adds what each component installs to `key`.
   void install_components(Stack& made, evidence::Key& key) const;
+  // What its operators would supply if every pod ran.
+  const std::vector<operators::Supply>& supplies_of(const Stack& made) const;
 
   const install::Workspace& workspace_;
   const tree::Catalog& catalog_;
   const Profiles& profiles_;
   health::Checks checks_;
   std::map<std::string, RecipeQuery> queries_;
+  // Many recipes install the same.
+  mutable Memo<const install::InstalledComponent*, std::string> digests_;
+  mutable Memo<std::string, install::ClusterContent> contents_;
+  mutable Memo<std::string, std::vector<operators::Supply>> supplies_;
 };
 
 }  // namespace aicr::kwok

@@ -59,13 +59,11 @@ Strings scheduler_names_in(const kube::Object& object) {
 
 }  // namespace
 
-void add_default_software(Stack& stack, const tree::Catalog& catalog) {
+void add_default_software(Stack& stack, const std::vector<operators::Supply>& supplies, const tree::Catalog& catalog) {
   const Value& defaults = stack.bare.default_software;
-  if (defaults.size() == 0) return;
-
   // Those that switch the provider's software off.
   Strings settings = demanded_labels(stack.plan->recipe);
-  for (const operators::Supply& own : operators::assume_all_run(*stack.models, stack.content.objects).supplies) {
+  for (const operators::Supply& own : supplies) {
     const std::string& setting = defaults[own.software].text();
     if (setting.empty() || may_be_doubled(own.software) || has(settings, setting)) continue;
     settings.push_back(setting);

@@ -7,7 +7,7 @@ namespace aicr::kwok {
 
 // Gives the GPU nodes what their provider runs by default, unless the recipe brings its own. Its user must then switch
 // the provider's off, and the recipe must say so.
-void add_default_software(Stack& stack, const tree::Catalog& catalog);
+void add_default_software(Stack& stack, const std::vector<operators::Supply>& supplies, const tree::Catalog& catalog);
 
 // A thing is software for nodes, such as "driver", or else "Scheduler NAME", "CSIDriver NAME", or any other object that
 // has no namespace, as "Kind name".

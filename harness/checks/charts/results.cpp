@@ -10,7 +10,7 @@
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
 #include "harness/verdict/evidence/evidence.h"
-#include "harness/verdict/rules/rules.h"
+#include "harness/verdict/evidence/remembered.h"
 
 namespace aicr::charts {
 namespace {
@@ -81,15 +81,49 @@ Strings codes_fully_run(const InstalledTree& installed, bool dry_ran) {
 
 std::string key_of_examination(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
   evidence::Key key;
-  key.add("tree", options.earlier_key)
-      .add("policy", policy.spec)
-      .add("charts", installed.renderer().library().describe());
-  key.add("rules", digest_of_path(rules::folder_of(installed.catalog().tree->paths())));
+  const install::Workspace& workspace = installed.workspace();
+  key.add("tree", options.is_of_earlier_tree ? workspace.content_digest() : workspace.digest());
+  key.add("floor", policy.kubernetes_floor);
+  key.add("basis", Value::strings(basis_of(installed.renderer())));
+  key.add("asked for", Value::strings(installed.asked_for()));
   key.add("varied", options.varied_components ? Value::strings(*options.varied_components) : Value());
   key.add("tried", options.tried_components ? Value::strings(*options.tried_components) : Value());
-  for (const InstalledComponent* install : installed.components())
-    key.add(install->name(), install->rendering == nullptr ? "" : install->rendering->key);
+  for (const InstalledComponent* install : installed.components()) {
+    const Rendering* rendering = install->rendering;
+    key.add(install->name(), rendering == nullptr ? Value() : Value::strings({rendering->key, rendering->complaint}));
+    for (const Finding& gap : install->chart_gaps) key.add("gap", gap.text());
+  }
   return key.str();
+}
+
+Examination examine_all(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
+  const auto find_keys = [&] { return find_unread_keys(installed, options.tried_components); };
+  Examination all = examine(installed, find_keys, policy.kubernetes_floor);
+  all.add(examine_variations(installed, all.findings, options.varied_components));
+  append(all.findings, apply_project_rules(installed));
+  return all;
+}
+
+Examination remembered_examination(const InstalledTree& installed, const policy::Policy& policy,
+                                   const Options& options) {
+  const std::string key = key_of_examination(installed, policy, options);
+  if (options.is_of_earlier_tree) {
+    const auto find = [&] { return examine_all(installed, policy, options).findings; };
+    return {evidence::earlier_findings(key, installed.workspace().paths(), find)};
+  }
+  const auto work = [&] {
+    const auto [findings, counts, basis, install_orders, not_covered] = examine_all(installed, policy, options);
+    return evidence::Outcomes{{findings, Value::map({{"basis", Value::strings(basis)},
+                                                     {"counts", Value::map(counts)},
+                                                     {"installOrders", install_orders},
+                                                     {"notCovered", Value::strings(not_covered)}})}};
+  };
+  const evidence::Outcome outcome = evidence::remembered(key, work).front();
+  return {.findings = outcome.findings,
+          .counts = outcome.data["counts"].entries(),
+          .basis = outcome.data["basis"].item_texts(),
+          .install_orders = outcome.data["installOrders"],
+          .not_covered = outcome.data["notCovered"].item_texts()};
 }
 
 std::string missing_charts(const InstalledTree& installed, const Options& options) {
@@ -152,21 +186,7 @@ std::string outcome_of(const SimulatedUpgrades& runs) {
 }  // namespace
 
 verdict::Result check_rendered(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
-  const auto examine_all = [&] {
-    const auto find_keys = [&] { return find_unread_keys(installed, options.tried_components); };
-    Examination all = examine(installed, find_keys, policy.kubernetes_floor);
-    all.add(examine_variations(installed, all.findings, options.varied_components));
-    append(all.findings, apply_project_rules(installed));
-    return all;
-  };
-  Examination examination;
-  if (options.earlier_key.empty()) {
-    examination = examine_all();
-  } else {
-    examination.findings =
-        evidence::earlier_findings(key_of_examination(installed, policy, options), installed.catalog().tree->paths(),
-                                   [&] { return examine_all().findings; });
-  }
+  Examination examination = remembered_examination(installed, policy, options);
   if (options.clusters) examination.add(dry_run(installed, *options.clusters));
   const Strings& asked_for = installed.asked_for();
   std::erase_if(examination.findings, [&](const Finding& finding) {

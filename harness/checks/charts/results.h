@@ -26,8 +26,8 @@ struct Options {
   UpgradeSimulator simulate_upgrade{};
   std::optional<Strings> tried_components{};   // Those whose values are tried out; by default all.
   std::optional<Strings> varied_components{};  // Those that are bundled with further flags; likewise.
-  std::string earlier_key{};   // If the tree is only compared with: a digest of it, under which its findings are kept.
-  std::string pull_command{};  // What to run if charts are missing and nothing may be pulled.
+  bool is_of_earlier_tree = false;             // It is only compared with.
+  std::string pull_command{};                  // What to run if charts are missing and nothing may be pulled.
 };
 
 // Whether the charts read and accept what the recipes write.

@@ -7,7 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include "harness/recipe/tree/tree.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/yaml/value.h"
 
@@ -22,10 +21,6 @@ class Key {
  private:
   std::string parts_;
 };
-
-// What `find` gives for a tree that is only compared with, kept under `key`. A comparison needs no line and no advice,
-// so those are lost.
-Findings earlier_findings(const std::string& key, const tree::TreePaths& paths, const std::function<Findings()>& find);
 
 // The evidence of one check on this machine.
 class Store {
