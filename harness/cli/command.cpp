@@ -1,7 +1,10 @@
 #include "harness/cli/command.h"
 
+#include <algorithm>
+
 #include "harness/cli/authority.h"
 #include "harness/cli/checking.h"
+#include "harness/cli/help.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/process.h"
 
@@ -14,6 +17,8 @@ Commands all_commands() {
         golden_commands, diff_commands, pins_commands, images_commands, catalog_commands, charts_commands,
         kwok_commands, gpu_commands, nccl_commands, parity_commands, init_commands, setup_commands, reference_commands})
     append(commands, group());
+  std::stable_sort(commands.begin(), commands.end(),
+                   [](const Command& a, const Command& b) { return is_listed_before(a.name, b.name); });
   return commands;
 }
 

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "harness/cli/command.h"
+#include "harness/cli/help.h"
 #include "harness/cli/output.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
@@ -135,15 +136,16 @@ Exit run_command_line(const Commands& commands, int argc, const char* const* arg
   std::list<Parsed> all;
   for (const Command& command : commands) {
     const Strings words = split_words(command.name);
+    const HelpEntry& entry = help_entry_of(command.name);
+    const std::string heading(entry.heading);
     CLI::App* parent = &root;
     if (words.size() > 1) {
       CLI::App*& group = groups[words.front()];
-      if (group == nullptr) group = root.add_subcommand(words.front());
-      group->description(group->get_description().empty() ? words.back()
-                                                          : group->get_description() + " | " + words.back());
+      if (group == nullptr) group = root.add_subcommand(words.front(), std::string(entry.summary))->group(heading);
       parent = group;
     }
     all.push_back({&command, parent->add_subcommand(words.back(), command.summary)});
+    all.back().app->group(parent == &root ? heading : "Commands");
     // Declaring flags is slow enough to show in a run that takes milliseconds.
     if (std::find(argv, argv + argc, words.back()) != argv + argc) declare(all.back());
   }
