@@ -1,4 +1,4 @@
-# This project's policy for recipes/. docs/policy.md describes the fields.
+# This project's policy for recipes/. docs/reference.md describes the fields.
 apiVersion: aicr-harness/v1
 kind: Policy
 spec:
@@ -14,6 +14,7 @@ spec:
       subject: label cloud.google.com/gke-accelerator on other shapes
       reason: TCPXO exists only on a3-megagpu nodes, and the recipe cannot name a machine type.
       removeWhen: recipes can be chosen by machine type
+  catalog: {page: recipes/README.md}
   pins:
     routineMajors: [kube-prometheus-stack, prometheus-operator-crds]
     together:

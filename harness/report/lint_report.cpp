@@ -104,9 +104,7 @@ std::string codes_to_text(const Value& table) {
 std::string codes_to_markdown(const Value& table) {
   std::string text =
       "# Codes\n\n"
-      "Generated from `harness/verdict/codes/data/` by `aicr-harness lint --explain all --format markdown`.\n"
-      "Codes are grouped by the check that owns them. [policy.md](policy.md) describes waivers, baseline and "
-      "severities.\n\n"
+      "Codes are grouped by the check that owns them. `aicr-harness lint --explain CODE` prints one.\n\n"
       "| Kind | Meaning | Can be waived |\n|---|---|---|\n"
       "| fault | A fault in something that was examined | yes |\n"
       "| blocker | A fault that keeps something from being examined | no |\n"

@@ -19,7 +19,7 @@ std::string lint_to_text(const Findings& findings, const LintView& view);
 std::string code_to_text(const std::string& code);
 // These take codes::table(), or a part of it, and group it by owner. The first gives each code a line.
 std::string codes_to_text(const Value& table);
-// The page docs/codes.md.
+// The codes of docs/reference.md.
 std::string codes_to_markdown(const Value& table);
 
 }  // namespace aicr::report

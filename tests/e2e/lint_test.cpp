@@ -152,12 +152,6 @@ TEST_F(LintCommand, ExplainsARuleWithoutATree) {
   EXPECT_THAT(unknown.err, HasSubstr("did you mean 'floor-lowered'?"));
 }
 
-TEST_F(LintCommand, HasACurrentPageOfRules) {
-  EXPECT_TRUE(harness({"lint", "--explain", "all", "--format", "markdown"}).out ==
-              read_file(source_root() / "docs/codes.md"))
-      << "run: aicr-harness lint --explain all --format markdown > docs/codes.md";
-}
-
 TEST_F(LintCommand, PassesTheProjectsOwnTreeAlikeOnAnyNumberOfThreads) {
   const process::Result one = harness({"lint", "--recipes", source_root(), "--strict", "--all", "--jobs", "1"});
   EXPECT_EQ(one.status, 0) << one.out;

@@ -111,10 +111,5 @@ TEST(Setup, DoctorSaysHowToGetWhatIsMissing) {
   EXPECT_THAT(result.out, AllOf(HasSubstr("missing  helm"), HasSubstr("put helm >= 3.16"), HasSubstr("found    kwok")));
 }
 
-TEST(Setup, TheCommandReferenceIsCurrent) {
-  EXPECT_TRUE(Project().harness({"reference"}).out == read_file(source_root() / "docs/commands.md"))
-      << "run: build/aicr-harness reference > docs/commands.md";
-}
-
 }  // namespace
 }  // namespace aicr::test

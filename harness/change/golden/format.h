@@ -1,4 +1,4 @@
-// A capture as files, and back. docs/goldens.md describes the format.
+// A capture as files, and back. docs/reference.md describes the format.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// One operator's model, read and checked. data/schema.yaml lists the fields, and docs/operators.md explains them.
+// One operator's model, read and checked. data/schema.yaml lists the fields, and docs/reference.md explains them.
 #pragma once
 
 #include <string>

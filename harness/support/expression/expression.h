@@ -1,5 +1,5 @@
 // The language of rules and operator models: expressions, and YAML with `${expression}` in it.
-// docs/operators.md describes it.
+// docs/reference.md describes it.
 #pragma once
 
 #include <span>

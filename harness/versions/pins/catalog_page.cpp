@@ -84,21 +84,6 @@ std::string how_to_mark(const Page& page, const std::string& bytes) {
                      others.empty() ? "" : ", or choose " + some_of(others) + " with --region");
 }
 
-// The page's bytes as they should be. Throws Error if it has no place for the catalog.
-std::string filled(const Page& page, const std::string& bytes, const std::string& tables) {
-  const SourcePtr source = make_source(page.path, bytes);
-  if (trim(source->text).empty() || is_generated(source)) return whole_page(tables);
-  const std::optional<Region> region = find_region(page, bytes);
-  if (!region) {
-    fail("not-generated", {source, 1},
-         "this page is not a generated catalog, and its text would be lost; " + how_to_mark(page, bytes));
-  }
-  const bool has_crlf = bytes[region->begin - 2] == '\r';
-  // Without the blank lines, Markdown would take the first and last lines for part of the markers.
-  const std::string content = replace_all("\n" + tables + "\n", "\n", has_crlf ? "\r\n" : "\n");
-  return bytes.substr(0, region->begin) + content + bytes.substr(region->end);
-}
-
 std::string bytes_of(const Page& page) { return is_file(page.path) ? read_file(page.path) : ""; }
 
 void refuse_folder(const Page& page) {
@@ -114,6 +99,20 @@ bool holds_catalog(const Page& page) {
 
 std::string whole_page(const std::string& tables) {
   return fmt::format("{}{}. Do not edit. -->\n# Components\n\n{}", catalog_marker, catalog_format, tables);
+}
+
+std::string filled_page(const Page& page, const std::string& bytes, const std::string& tables) {
+  const SourcePtr source = make_source(page.path, bytes);
+  if (trim(source->text).empty() || is_generated(source)) return whole_page(tables);
+  const std::optional<Region> region = find_region(page, bytes);
+  if (!region) {
+    fail("not-generated", {source, 1},
+         "this page is not a generated catalog, and its text would be lost; " + how_to_mark(page, bytes));
+  }
+  const bool has_crlf = bytes[region->begin - 2] == '\r';
+  // Without the blank lines, Markdown would take the first and last lines for part of the markers.
+  const std::string content = replace_all("\n" + tables + "\n", "\n", has_crlf ? "\r\n" : "\n");
+  return bytes.substr(0, region->begin) + content + bytes.substr(region->end);
 }
 
 verdict::Result compare_page(const Survey& survey, const Page& page, const std::string& tables,
@@ -136,7 +135,7 @@ verdict::Result compare_page(const Survey& survey, const Page& page, const std::
     result.findings.push_back(unmarked);
     return result;
   }
-  const std::string wanted = make_source(page.path, filled(page, bytes, tables))->text;
+  const std::string wanted = make_source(page.path, filled_page(page, bytes, tables))->text;
   if (now->text == wanted) return page_result(survey, page.path.string() + " is up to date");
 
   const bool exists = is_file(page.path);
@@ -159,7 +158,7 @@ verdict::Result compare_page(const Survey& survey, const Page& page, const std::
 verdict::Result write_page(const Survey& survey, const Page& page, const std::string& tables) {
   refuse_folder(page);
   const std::string bytes = bytes_of(page);
-  const std::string wanted = filled(page, bytes, tables);
+  const std::string wanted = filled_page(page, bytes, tables);
   if (make_source(page.path, bytes)->text == make_source(page.path, wanted)->text)
     return page_result(survey, page.path.string() + " is up to date");
   write_output(page.path, wanted);

@@ -23,6 +23,9 @@ bool holds_catalog(const Page& page);
 // The catalog as a page of its own: `tables` under the marker and a title.
 std::string whole_page(const std::string& tables);
 
+// The page's bytes with `tables` in their place. Throws Error if it has no place for them.
+std::string filled_page(const Page& page, const std::string& bytes, const std::string& tables);
+
 // `command` is the line that writes the page.
 verdict::Result compare_page(const Survey& survey, const Page& page, const std::string& tables,
                              const std::string& command);

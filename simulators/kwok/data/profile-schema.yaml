@@ -1,4 +1,4 @@
-# AICR's KWOKNodeProfile, with the fields from `labels` on added. docs/kwok.md explains them.
+# AICR's KWOKNodeProfile, with the fields from `labels` on added. docs/reference.md explains them.
 KWOKNodeProfile:
   apiVersion: text
   kind: text

@@ -62,8 +62,8 @@ TEST(OperatorModels, AUsersModelIsAddedOrReplacesTheBuiltInOne) {
 }
 
 TEST(OperatorModels, TheManualsExampleDoesWhatItSays) {
-  const std::string page = read_file(source_root() / "docs/operators.md");
-  const std::size_t start = page.find("apiVersion: aicr-harness/v1");
+  const std::string page = read_file(source_root() / "docs/kwok.md");
+  const std::size_t start = page.find("apiVersion: aicr-harness/v1\nkind: OperatorModel");
   const Models models = Models().with({make_source("m.yaml", page.substr(start, page.find("```", start) - start))});
   const operators::Effects effects = operators::assume_all_run(
       models, {{.object = data("{apiVersion: example.com/v1, kind: Fabric, metadata: {name: main}}")},

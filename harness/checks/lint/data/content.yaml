@@ -1,10 +1,13 @@
 # What must agree within one recipe. To add a rule, add its settings and a row.
 #
-#   when          An expression (docs/operators.md) over the roles, the settings, the `terms` and `criteria`.
+#   when          An expression (docs/reference.md) over the roles, the settings, the `terms` and `criteria`.
 #   checks        The row applies only to a recipe that lists one of these, which is then `check`.
 #   at            The settings to blame: the first that the tree writes, or else the check.
 #   says, advice  Text with ${expressions}.
 #   formerly      The code that an older waiver or baseline has for it.
+#
+# A setting is a `value` of the component in a role, a `field` of a manifest of some `kind`, or whether a string stands
+# in the checkout's validators (`inValidators`). `later` gives its default from some chart version on.
 
 # A component has a role if its own name or its chart's is listed. The role then holds its name.
 roles:

@@ -6,7 +6,7 @@
 #   blocks  An error whatever severity the registry gives. A function's `blocks` holds for its rules that have none.
 # A row that has only `unless` skips the rules below it. A function can have `terms` of its own, and plain `data`.
 #
-# Expressions are as in docs/operators.md, over these variables:
+# Expressions are as in docs/reference.md, over these variables:
 #   self, shipped  The component, and all those in the bundle by name. Each has its final `values`, `ref` and `registry`.
 #   declared       The names of the recipe's components, shipped or not.
 #   recipe, flags  The recipe, and the arguments of each bundle flag.

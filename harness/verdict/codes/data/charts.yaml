@@ -191,6 +191,7 @@ override-outlived:
   why: >-
     The chart now names another image or version, and our value keeps the old one. An old default of any other key may
     be meant, so that is a note.
+    A mirror, which keeps the last part of an image's name on another host, does not count.
   fix: >-
     Remove the override, unless it is held on purpose.
 crd-version-removed:

@@ -6,4 +6,4 @@ model-invalid:
     A model in `operators/` says what an operator makes of its custom resources. This one has an expression that does
     not parse, names a variable that does not exist, or has rules that never settle.
   fix: >-
-    Correct the line. docs/operators.md describes the format.
+    Correct the line. docs/reference.md describes the format.

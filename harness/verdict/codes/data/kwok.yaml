@@ -241,5 +241,6 @@ supplied-twice:
   summary: Two suppliers bring one thing
   why: >-
     Two drivers or device plugins fight over the GPUs, and Helm refuses to take over an object of the provider's.
+    Beside the provider's driver the operator's steps aside, so that is a warning.
   fix: >-
     Switch one off. If that is the provider's, name the setting in a constraint or a comment of the overlay.

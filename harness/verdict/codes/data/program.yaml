@@ -121,4 +121,4 @@ rule-invalid:
   why: >-
     Its file or an expression has a mistake, its example does not trip it, or it runs for too long.
   fix: >-
-    Correct the line. docs/policy.md describes the format.
+    Correct the line. docs/reference.md describes the format.

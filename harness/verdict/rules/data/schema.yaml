@@ -1,4 +1,5 @@
-# The fields of a file in rules/. harness/support/yaml/schema.h explains the notation, and docs/policy.md the fields.
+# The fields of a file in rules/. harness/support/yaml/schema.h explains the notation, and
+# docs/reference.md the fields.
 Rules:
   apiVersion: text
   kind: text

@@ -1,6 +1,9 @@
 # The switches of bundling. harness/recipe/tree/rules.h explains the fields.
+# docs/compatibility.md is filled from this file.
 parallel-argo-waves:
-  about: An Argo CD wave follows the component's dependency depth, not the folder's position.
+  about: >-
+    An Argo CD wave is four times the component's dependency depth, plus 0 for -pre, 1 for the main release and 2 for
+    -post.
   since: v1alpha3
 parallel-flux-releases:
   about: A Flux release waits for its component's dependencies, not for the release before it.
@@ -39,16 +42,18 @@ drain-scope:
   about: NVSentinel's drainer is told to spare the namespaces of the recipe's components.
   since: v1beta1
 nfd-nic-label:
-  about: A bundle with the network operator is refused if NFD would label no NIC node.
+  about: A bundle with the network operator is refused if NFD would label no NIC node, by pci.device or sources.custom.
   since: v1beta1
 refuse-unused-settings:
-  about: A flag for a component that is not in the bundle is an error.
+  about: A flag for a component that is not in the bundle is an error, except enabled=false for a declared one.
   since: v1beta1
 valid-placement:
   about: Selectors and tolerations must be valid for Kubernetes.
   since: v1beta1
 manifest-switches:
-  about: Certain --set paths leave out a manifest and never reach the values.
+  about: >-
+    Certain --set paths, such as dynamo-platform's a4xStorageClass.create, leave out a manifest and never reach the
+    values.
   since: v1beta1
 gateway-service-type:
   about: A gateway gets default source ranges only if its Service is a LoadBalancer.

@@ -1,4 +1,5 @@
 # The switches of loading and resolving. harness/recipe/tree/rules.h explains the fields.
+# docs/compatibility.md is filled from this file.
 os-guard:
   about: A query with a service and no OS is refused if only overlays with an OS serve its service and accelerator.
   since: v1alpha2
@@ -21,19 +22,24 @@ unusable-constraint-fails:
   about: A constraint that cannot be evaluated against a snapshot fails the query instead of dropping its overlay.
   since: v1alpha3
 snapshot-driver-override:
-  about: A snapshot with a loaded GPU driver pins driver.enabled to false where the values are made for a host driver.
+  about: >-
+    A snapshot with a loaded GPU driver pins driver.enabled to false where the values are made for a host driver and no
+    profile owns it.
   since: v1alpha3
 snapshot-driver-state:
-  about: A recipe from a snapshot records metadata.gpuDriverState.
+  about: A recipe from a snapshot records metadata.gpuDriverState, as preinstalled or absent.
   since: v1alpha3
 snapshot-cluster-state:
-  about: A recipe from a snapshot records what it saw of MariaDB, Percona, storage classes and RDMA namespaces.
+  about: >-
+    A recipe from a snapshot records rdmaNamespaceMode and, where they matter, mariaDBOperatorState,
+    defaultStorageClassState and perconaOperatorState.
   since: v1alpha3
 install-false-disables:
   about: The boolean false in overrides.install disables a component, as in overrides.enabled.
   since: v1alpha3
 slurm-accounting:
-  about: Every Slurm query gets an accounting mode, if the registry has the accounting database.
+  about: >-
+    A Slurm query without --slurm-accounting-mode gets the mode disabled, if the registry has slurm-accounting-mariadb.
   since: v1alpha3
 no-node-criteria:
   about: An overlay may not state criteria.nodes.
@@ -42,7 +48,9 @@ no-alpha-versions:
   about: A tree that is not alpha itself refuses files with an alpha or empty apiVersion.
   since: v1beta1
 later-criteria-values:
-  about: Queries and snapshots can name the services, accelerators, systems and platforms added after July 2026.
+  about: >-
+    Adds the services cks, generic, k0s, mk8s, nvke and rke2, the accelerators b300, gb10 and vr200, the systems rocky
+    and sles, and the platform kueue. A snapshot never shows generic or cks.
   since: v1beta1
 generic-service-alias:
   about: The services self-managed, self and vanilla mean generic instead of any.
