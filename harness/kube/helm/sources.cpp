@@ -6,12 +6,14 @@
 #include "harness/support/base/hash.h"
 #include "harness/support/base/memo.h"
 #include "harness/support/cache/disk_cache.h"
+#include "harness/support/http/headers.h"
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/reader.h"
 
 namespace aicr::helm {
 namespace {
 
+using http::parameter_of;
 using http::Patience;
 using http::Reply;
 using http::Url;
@@ -48,24 +50,6 @@ auto read_reply(const Reply& reply, const Read& read) {
 }
 
 Value read_json(const SourcePtr& source) { return yaml::read_json(source->text, {source}); }
-
-// Of a header such as: Bearer realm="https://host/token",scope="repository:a:pull,push".
-std::string parameter_of(const std::string& challenge, const std::string& name) {
-  const std::size_t at = lower(challenge).find(name + "=");
-  if (at == std::string::npos) return "";
-  const std::string rest = challenge.substr(at + name.size() + 1);
-  return rest.starts_with('"') ? rest.substr(1, rest.find('"', 1) - 1) : rest.substr(0, rest.find(','));
-}
-
-// Empty on the last page.
-std::string next_link(const Reply& reply) {
-  for (const std::string& link : split(reply.header("link"), '<')) {
-    const std::size_t end = link.find('>');
-    if (end != std::string::npos && has(split_words(parameter_of(link.substr(end), "rel")), "next"))
-      return link.substr(0, end);
-  }
-  return "";
-}
 
 // One repository of a registry. It logs in once it is asked to.
 class Registry {
@@ -226,7 +210,7 @@ Strings fetch_tags(const std::string& repository, const Patience& patience) {
     if (!more.empty() && more == tags) return tags;  // This one gives all of them, whatever it is asked.
     append(tags, more);
 
-    const std::string link = next_link(reply);
+    const std::string link = http::next_link(reply.header("link"));
     if (link.empty() && more.size() != tags_a_page) return tags;
     // A registry need not link a full page to the next.
     page = link.empty() ? registry.url(first + "&last=" + http::encode_query_value(more.back()))
