@@ -51,5 +51,5 @@ add_executable(aicr-differential differential/main.cpp differential/generator.cp
 target_link_libraries(aicr-differential PRIVATE aicr_engine)
 
 add_executable(aicr-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp ${fuzz_targets})
-target_link_libraries(aicr-fuzz PRIVATE ${modules})
+target_link_libraries(aicr-fuzz PRIVATE test_support)
 target_link_options(aicr-fuzz PRIVATE -fsanitize=fuzzer)

@@ -22,22 +22,6 @@ std::string from_base64(const std::string& text) {
   return bytes.substr(0, static_cast<std::size_t>(std::max<long>(size - std::ranges::count(text, '='), 0)));
 }
 
-// Kubernetes' own $(NAME). One that is not set stays as it is, and $$ is a $.
-std::string expanded(const std::string& text, const Variables& variables) {
-  std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::size_t end = text.compare(i, 2, "$(") == 0 ? text.find(')', i) : std::string::npos;
-    const auto found = end == std::string::npos ? variables.end() : variables.find(text.substr(i + 2, end - i - 2));
-    result += found == variables.end() ? text.substr(i, 1) : found->second;
-    if (found != variables.end()) {
-      i = end;
-    } else if (text.compare(i, 2, "$$") == 0) {
-      ++i;
-    }
-  }
-  return result;
-}
-
 // Without following a link, since a container may have made one that leads out of its volume.
 Descriptor open_within(const fs::path& folder, const fs::path& relative) {
   Descriptor current(::open(folder.c_str(), O_PATH | O_CLOEXEC));
@@ -79,6 +63,21 @@ bool is_projected(const Value& volume) {
 }
 
 }  // namespace
+
+std::string expanded(const std::string& text, const Variables& variables) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t end = text.compare(i, 2, "$(") == 0 ? text.find(')', i) : std::string::npos;
+    const auto found = end == std::string::npos ? variables.end() : variables.find(text.substr(i + 2, end - i - 2));
+    result += found == variables.end() ? text.substr(i, 1) : found->second;
+    if (found != variables.end()) {
+      i = end;
+    } else if (text.compare(i, 2, "$$") == 0) {
+      ++i;
+    }
+  }
+  return result;
+}
 
 PodInputs::PodInputs(cluster::Api& api, int api_port, Value pod, fs::path folder)
     : api_(api), api_port_(api_port), pod_(std::move(pod)), folder_(std::move(folder)) {}

@@ -12,6 +12,9 @@ struct MissingInput {
   std::string what;
 };
 
+// Kubernetes' own $(NAME). One that is not set stays as it is, and $$ is a $.
+std::string expanded(const std::string& text, const std::map<std::string, std::string>& variables);
+
 class PodInputs {
  public:
   // `pod` has its addresses. `folder` is its own.

@@ -7,7 +7,7 @@ namespace {
 
 // The queries file, a form feed, and a component's file.
 void fuzz_golden(std::string_view input) {
-  const Strings texts = split(std::string(input) + "\f", '\f');
+  const Strings texts = fuzz_parts(input, 2);
   const SourcePtr queries = make_source("queries", texts[0]);
   const golden::Sources files{{std::string(golden::queries_file), queries},
                               {"components/gpu/values.golden.yaml", make_source("values", texts[1])}};

@@ -90,12 +90,22 @@ Strings fuzz_target_names() {
   return names;
 }
 
-void run_fuzz_target(const std::string& name, std::string_view input) {
+Strings fuzz_parts(std::string_view input, std::size_t count) {
+  Strings parts = split(input, '\f');
+  parts.resize(count);
+  return parts;
+}
+
+void read_or_refuse(const std::function<void()>& read) {
   try {
-    targets().at(name)(input);
+    read();
   } catch (const Error&) {
     // A refusal.
   }
+}
+
+void run_fuzz_target(const std::string& name, std::string_view input) {
+  read_or_refuse([&] { targets().at(name)(input); });
 }
 
 }  // namespace aicr::test

@@ -1,6 +1,7 @@
 // The parsers that the project wrote, each as a function of arbitrary bytes.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,11 @@ namespace aicr::test {
 struct FuzzTarget {
   FuzzTarget(const std::string& name, void (*run)(std::string_view));
 };
+
+// The parts of an input between its form feeds: `count` of them, of which the last may be empty.
+Strings fuzz_parts(std::string_view input, std::size_t count);
+// For a target with several readers, so that one's refusal does not keep the input from the others.
+void read_or_refuse(const std::function<void()>& read);
 
 Strings fuzz_target_names();
 // Refusing the input is fine. Anything but an Error, or a broken promise such as the YAML round trip, is thrown on.
