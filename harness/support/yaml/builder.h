@@ -58,6 +58,8 @@ class Builder {
   Value document_;
 };
 
+// Throws unless libyaml can parse `text`, which is that of `source` with some bytes replaced.
+void require_well_formed(const SourcePtr& source, std::string_view text);
 [[noreturn]] void refuse_depth(const Location& where);
 // Throws if a no-break space stands where the line needs a space.
 void require_plain_spaces(const Location& where);

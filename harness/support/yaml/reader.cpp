@@ -71,8 +71,9 @@ class Event {
 
 class EventReader {
  public:
-  EventReader(SourcePtr source, const ReadOptions& options)
-      : source_(std::move(source)), text_(source_->text), options_(options), builder_(options.repeated_keys) {
+  EventReader(const SourcePtr& source, const ReadOptions& options) : EventReader(source, source->text, options) {}
+  EventReader(SourcePtr source, std::string_view text, const ReadOptions& options)
+      : source_(std::move(source)), text_(text), options_(options), builder_(options.repeated_keys) {
     if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
     yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.data()), text_.size());
     is_ascii_ = std::all_of(text_.begin(), text_.end(), [](char c) { return (c & 0x80) == 0; });
@@ -84,9 +85,15 @@ class EventReader {
   Values read() {
     while (true) {
       Event event;
-      if (yaml_parser_parse(&parser_, &event.raw) == 0) refuse();
-      if (event.raw.type == YAML_STREAM_END_EVENT) return std::move(documents_);
+      if (!next(event)) return std::move(documents_);
       take(event.raw);
+    }
+  }
+
+  void pass_over() {
+    while (true) {
+      Event event;
+      if (!next(event)) return;
     }
   }
 
@@ -98,6 +105,12 @@ class EventReader {
     std::size_t line = 0;
     std::size_t line_start = 0;
   };
+
+  // False at the end of the text.
+  bool next(Event& event) {
+    if (yaml_parser_parse(&parser_, &event.raw) == 0) refuse();
+    return event.raw.type != YAML_STREAM_END_EVENT;
+  }
 
   void take(const yaml_event_t& event) {
     switch (event.type) {
@@ -211,6 +224,8 @@ class EventReader {
     if (context.ends_with("anchor") || context.ends_with("alias"))
       fail("yaml-syntax", start,
            "the name after & or * may hold only letters, digits, - and _; rename it, or quote the text");
+    if (context.ends_with("flow node") && text_.substr(move_to(parser_.problem_mark).bytes).starts_with(','))
+      fail("yaml-syntax", stop, "no item stands before this comma; add the one that is missing, or remove the comma");
     refuse_syntax(stop, parser_.problem);
   }
 
@@ -226,6 +241,8 @@ class EventReader {
 };
 
 }  // namespace
+
+void require_well_formed(const SourcePtr& source, std::string_view text) { EventReader(source, text, {}).pass_over(); }
 
 Values read_documents(const SourcePtr& source, const ReadOptions& options) {
   Values documents = EventReader(source, options).read();

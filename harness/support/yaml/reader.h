@@ -25,8 +25,8 @@ Values read_documents(const SourcePtr& source, const ReadOptions& options = {});
 // A further one is reported in `slips`, or is an error if `slips` is not given.
 Value read_document(const SourcePtr& source, Findings* slips = nullptr);
 
-// The one document of a policy or a scenario. No other program reads these, so they may use all of YAML 1.2, such as
-// an anchor with a dot, which aicr would refuse.
+// The one document of a policy or a scenario. No other program reads these, so they may use forms of YAML 1.2 that
+// aicr would refuse, such as an anchor with a dot.
 Value read_settings(const SourcePtr& source);
 
 Value read_text(std::string_view text, std::string name = "<text>");

@@ -26,9 +26,21 @@ std::string repair_escapes(std::string text) {
 
 std::string anchor_name(YAML::anchor_t anchor) { return anchor == YAML::NullAnchor ? "" : std::to_string(anchor); }
 
+// YAML 1.2 takes a tab for a space wherever it does not indent, and libyaml only in some of those places.
+std::string with_spaces_for_tabs(std::string_view text) {
+  Strings lines = split(text, '\n');
+  for (std::string& line : lines) {
+    const std::size_t first = line.find_first_not_of(" \t\r");
+    const bool is_blank = first == std::string::npos || line[first] == '#';
+    std::replace(line.begin() + static_cast<std::ptrdiff_t>(is_blank ? 0 : first), line.end(), '\t', ' ');
+  }
+  return join(lines, "\n");
+}
+
 class SettingsReader : public YAML::EventHandler {
  public:
-  explicit SettingsReader(SourcePtr source) : source_(std::move(source)), text_(source_->text) {}
+  explicit SettingsReader(SourcePtr source)
+      : source_(std::move(source)), text_(source_->text), for_libyaml_(with_spaces_for_tabs(text_)) {}
 
   Values read() {
     Values documents;
@@ -41,6 +53,8 @@ class SettingsReader : public YAML::EventHandler {
     } catch (const YAML::Exception& error) {
       refuse_syntax(locate(error.mark), error.msg);
     }
+    // yaml-cpp makes something of much that is no YAML, such as `[a,,b]`.
+    require_well_formed(source_, for_libyaml_);
     return documents;
   }
 
@@ -59,8 +73,10 @@ class SettingsReader : public YAML::EventHandler {
     builder_.add_scalar(Value::null(locate(mark)), anchor_name(anchor));
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    simplify_name('*', mark);
     builder_.add_alias(anchor_name(anchor), locate(mark));
   }
+  void OnAnchor(const YAML::Mark& mark, const std::string&) override { simplify_name('&', mark); }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
@@ -90,6 +106,14 @@ class SettingsReader : public YAML::EventHandler {
             static_cast<std::uint32_t>(std::max(mark.column, 0)) + 1};
   }
 
+  // libyaml takes no dot or slash in the name of an anchor.
+  void simplify_name(char sign, const YAML::Mark& mark) {
+    const std::size_t start = text_.find(sign, static_cast<std::size_t>(mark.pos));
+    if (start == std::string::npos) return;
+    const std::size_t end = std::min(text_.find_first_of(" \t\r\n,[]{}", start), text_.size());
+    for (std::size_t at = start + 1; at < end; ++at) for_libyaml_[at] = '_';
+  }
+
   // yaml-cpp accepts a quote that never closes if the file ends in a newline.
   void require_closing_quote(const YAML::Mark& mark) const {
     std::string_view rest = text_.substr(std::min(text_.size(), static_cast<std::size_t>(mark.pos)));
@@ -109,6 +133,7 @@ class SettingsReader : public YAML::EventHandler {
 
   SourcePtr source_;
   std::string_view text_;
+  std::string for_libyaml_;  // The text, less the forms of YAML 1.2 that it lacks.
   int document_start_ = -1;
   Builder builder_;
 };

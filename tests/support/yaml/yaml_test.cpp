@@ -138,6 +138,14 @@ TEST(YamlSettings, MayUseAllOfYamlAndAreStillChecked) {
   EXPECT_THAT(error_of([&] { settings(std::string(1'000'000, '[')); }), HasSubstr("levels deep"));
 }
 
+TEST(YamlSettings, RefuseWhatIsNoYamlAtItsLine) {
+  const auto settings = [](std::string text) { return yaml::read_settings(make_source("f.yaml", std::move(text))); };
+  const std::string sound = "a: &é.x 1\n\t# Tabs are blanks.\n\t\nb:\n  -\t*é.x\n";
+  EXPECT_EQ(settings(sound), data("{a: 1, b: [1]}"));
+  for (const char* line : {"c: [x,,y]", "c: [,x]", "c: [x,,]", "c: {,x: 1}", "c:1", "stray", "c: \"\x01\"", "c: [x]]"})
+    EXPECT_THAT(error_of([&] { settings(sound + line + "\n"); }), StartsWith("yaml-syntax f.yaml:6")) << line;
+}
+
 TEST(YamlWriter, SortsKeysAndUsesBlocks) {
   EXPECT_EQ(yaml::to_yaml(data("{b: [1, {y: 2, x: []}], a: \"l1\\nl2\\n\", 7: {}}")),
             "7: {}\na: |\n  l1\n  l2\nb:\n  - 1\n  - x: []\n    \"y\": 2\n");
