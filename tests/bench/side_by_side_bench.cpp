@@ -2,6 +2,8 @@
 // that is measured. Without it there is nothing to compare, and none of these is registered.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+
 #include "harness/recipe/resolve/matrix.h"
 #include "harness/support/base/parallel.h"
 #include "tests/helpers/project.h"
@@ -69,6 +71,8 @@ class ChangedTree {
   ChangedTree() {
     fs::remove_all(project_.path("recipes"));
     fs::copy(bench_tree().recipes, project_.path("recipes"), fs::copy_options::recursive);
+    if (const std::string policy = environment_variable("AICR_BENCH_POLICY"); !policy.empty())
+      project_.write("aicr-harness.yaml", read_file(policy));
     project_.commit("The base");
     empty_cache();
   }
@@ -96,13 +100,24 @@ class ChangedTree {
   void judge(benchmark::State& state, const std::string& command) const {
     Strings arguments{command};
     if (command == "check") append(arguments, {"HEAD", "--charts", environment_variable("AICR_BENCH_CHARTS")});
-    if (const std::string policy = environment_variable("AICR_BENCH_POLICY"); !policy.empty())
-      append(arguments, {"--policy", policy});
     const process::Result result = process::run({harness_binary(),
                                                  arguments,
                                                  {{"AICR_BIN", real_program()}, {"AICR_HARNESS_CACHE", cache_->path()}},
                                                  project_.root()});
     if (result.status > 1) state.SkipWithError((result.out + result.err).c_str());
+  }
+
+  // Without AICR_BIN.
+  void run_alone(benchmark::State& state, const std::string& line) const {
+    Strings arguments = split_words(line);
+    if (arguments.back() == "--charts") arguments.push_back(environment_variable("AICR_BENCH_CHARTS"));
+    const process::Result result = process::run({harness_binary(),
+                                                 arguments,
+                                                 {{"AICR_BIN", ""}, {"AICR_HARNESS_CACHE", cache_->path()}},
+                                                 project_.root(),
+                                                 "",
+                                                 std::chrono::minutes(20)});
+    if (result.status != 0 && result.status != 1) state.SkipWithError((result.out + result.err).c_str());
   }
 
  private:
@@ -125,6 +140,67 @@ void after_change(benchmark::State& state, const std::string& command, const std
   }
 }
 
+using Seconds = std::chrono::duration<double>;
+
+Seconds time_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::steady_clock::now() - start;
+}
+
+Seconds time_of_aicr_bundle() {
+  const TemporaryFolder folder;
+  const std::string recipe = folder.path() / "recipe.yaml";
+  run(true, {"recipe", "--output", recipe}, typical_flags);
+  std::array<Seconds, 21> times{};
+  for (Seconds& time : times) {
+    const TemporaryFolder output(folder.path());
+    time = time_of([&] { run(true, {"bundle", "--recipe", recipe, "--output", output.path()}); });
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+struct MainJob {
+  std::string name;
+  std::string line;
+  Strings before{};  // The commands that come first.
+  int iterations = 20;
+  bool is_cold = false;
+};
+
+// `aicr_bundles` is the time in units of the median `aicr bundle`, which is taken just before.
+void main_job(benchmark::State& state, const MainJob& job) {
+  ChangedTree tree;
+  tree.edit_value();
+  for (const std::string& line : job.before) tree.run_alone(state, line);
+  const Seconds unit = time_of_aicr_bundle();
+  Seconds total{};
+  while (state.KeepRunning()) {
+    if (job.is_cold) tree.empty_cache();
+    const Seconds time = time_of([&] { tree.run_alone(state, job.line); });
+    state.SetIterationTime(time.count());
+    total += time;
+  }
+  state.counters["aicr_bundles"] = {total / unit, benchmark::Counter::kAvgIterations};
+}
+
+void register_main_jobs() {
+  std::vector<MainJob> jobs{
+      {"matrix", "matrix"}, {"golden_check", "golden check", {"golden update"}}, {"diff_one_value", "diff HEAD"}};
+  if (!environment_variable("AICR_BENCH_CHARTS").empty()) {
+    const Strings adoption{"baseline update --charts", "golden update", "qualify --charts"};
+    append(jobs, {{"qualify_unchanged", "qualify --require charts,kwok --charts", adoption, 5},
+                  {"charts_check_cold", "charts check --charts", {}, 2, true}});
+  }
+  for (const MainJob& job : jobs) {
+    benchmark::RegisterBenchmark(("main_job/" + job.name).c_str(), main_job, job)
+        ->Unit(benchmark::kMillisecond)
+        ->UseManualTime()
+        ->Iterations(job.iterations);
+  }
+}
+
 void register_changes() {
   std::vector<std::pair<std::string, std::string>> runs{{"lint", "edit"}};
   if (!environment_variable("AICR_BENCH_CHARTS").empty()) {
@@ -141,6 +217,7 @@ void register_changes() {
 
 [[maybe_unused]] const bool registered = [] {
   if (real_program().empty()) return false;
+  register_main_jobs();
   register_changes();
   for (const auto& [name, measure] :
        {std::pair("recipe", &one_recipe), std::pair("bundle", &one_bundle), std::pair("every_recipe", &every_recipe)}) {

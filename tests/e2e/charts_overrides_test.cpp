@@ -93,6 +93,33 @@ TEST_F(ChartsOverrides, AdvisesNoRaiseOfWhatAHoldOrARuleKeeps) {
   EXPECT_THAT(held.out, AllOf(HasSubstr("It hangs"), Not(HasSubstr("raise"))));
 }
 
+TEST_F(ChartsOverrides, AWarmCacheGivesWhatAnEmptyOneDoesAfterEachKindOfEdit) {
+  offer("driver: {version: 595.1.1}\n");
+  const std::string policy =
+      "apiVersion: aicr-harness/v1\nkind: Policy\nspec:\n  pins:\n    holds:\n"
+      "    - {component: gpu, path: driver.version, version: 580.1.1, reason: It hangs, removeWhen: mended}\n";
+  const std::vector<std::pair<std::string, std::string>> edits{
+      {std::string(gpu_values), "driver: {version: 580.1.1}\ntypo: 1\n"},
+      {std::string(gpu_values), "# A comment.\ndriver: {version: 580.1.1}\ntypo: 1\n"},
+      {in_gpu("templates/NOTES.txt"), "{{ if .Values.driver.version }}driver.version is deprecated.{{ end }}\n"},
+      {"rules/team.yaml",
+       "apiVersion: aicr-harness/v1\nkind: Rules\nrules:\n- name: mine\n  says: too new\n  advice: wait\n"
+       "  when: atLeast(values.gpu.driver.version, '590')\n"},
+      {"aicr-harness.yaml", policy},
+      {"aicr-harness.yaml", "# A comment.\n" + policy}};
+  const auto report = [&] { return with_charts("charts check --all --format json").out; };
+  std::string before = report();
+  for (const auto& [file, text] : edits) {
+    write(file, text);
+    const std::string warm = report();
+    EXPECT_NE(warm, before) << file;
+    EXPECT_EQ(report(), warm) << file;
+    fs::remove_all(path("cache/findings"));
+    EXPECT_EQ(report(), warm) << file;
+    before = warm;
+  }
+}
+
 TEST_F(ChartsOverrides, FindsAnImagesOldNameUnderTheChartsTagButNotAMirror) {
   offer("image: {repository: example.com/new/agent, tag: v2.0.0}\n");
   set("image: {repository: mirror.example.org/team/agent}\n");

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "harness/verdict/evidence/remembered.h"
 #include "tests/helpers/matchers.h"
 
 namespace aicr::test {
@@ -49,6 +50,63 @@ TEST_F(EvidenceStore, BelievesNoDamagedEntry) {
   EXPECT_FALSE(store.get("key").exists());
   store.put("eks", "key", data("{pods: 2}"));
   EXPECT_EQ(store.get("key"), data("{pods: 2}"));
+}
+
+class RememberedFindings : public EvidenceStore {
+ protected:
+  evidence::Outcome ask(const Finding& finding) {
+    const auto work = [&] {
+      ++runs;
+      return evidence::Outcomes{{{finding}, data("{pods: 2}")}};
+    };
+    return evidence::remembered("key", work).at(0);
+  }
+
+  int runs = 0;
+};
+
+TEST_F(RememberedFindings, ComeBackWhole) {
+  write_file(cache() / "values.yaml", "a: 1\r\nb: 2\r\n");
+  const Finding found{.code = "wrong-node",
+                      .severity = Severity::warning,
+                      .where = {read_source(cache() / "values.yaml"), 2, 4},
+                      .message = "two\nlines",
+                      .recipes = {"eks"},
+                      .advice = "mend it",
+                      .other_places = {{make_source("rendered", "c: 3\n"), 1, 1}, {}},
+                      .former_names = {{"old-code", "old subject"}},
+                      .group = {"all", "they are wrong", "mend them", {"one"}},
+                      .follows_from = {"daemonset-no-nodes", "agent"}};
+  ask(found);
+  const evidence::Outcome outcome = ask({});
+  EXPECT_EQ(runs, 1);
+  EXPECT_EQ(outcome.data, data("{pods: 2}"));
+  const Finding& kept = outcome.findings.at(0);
+  EXPECT_EQ(kept.code, found.code);
+  EXPECT_EQ(kept.severity, found.severity);
+  EXPECT_EQ(kept.text(), found.text());
+  EXPECT_EQ(kept.where.str(), found.where.str());
+  EXPECT_EQ(kept.where.column, 4U);
+  EXPECT_EQ(kept.where.line_text(), "b: 2");
+  EXPECT_EQ(kept.other_places.at(0).line_text(), "c: 3");
+  EXPECT_FALSE(kept.other_places.at(1).known());
+  EXPECT_EQ(kept.former_names.at(0).subject, "old subject");
+  EXPECT_EQ(kept.group.members, found.group.members);
+  EXPECT_EQ(kept.follows_from.code, "daemonset-no-nodes");
+}
+
+TEST_F(RememberedFindings, AreFoundAgainOnceTheirFileChanges) {
+  const fs::path file = cache() / "profile.yaml";
+  write_file(file, "a: 1\n");
+  ask({.code = "wrong-node", .where = {read_source(file), 1, 1}});
+  write_file(file, "# A comment.\na: 1\n");
+  EXPECT_EQ(ask({.code = "wrong-node", .where = {read_source(file), 2, 1}}).findings.at(0).where.line, 2U);
+}
+
+TEST_F(RememberedFindings, DoNotIncludeAToolsFailure) {
+  ask({.code = "render-failed"});
+  ask({.code = "render-failed"});
+  EXPECT_EQ(runs, 2);
 }
 
 }  // namespace
