@@ -52,8 +52,7 @@ Exit write_goldens(const Invocation& invocation, const diff::Capture& capture, c
 }
 
 Exit run_golden_check(const Invocation& invocation) {
-  const Checker checker(invocation);
-  const install::Workspace& workspace = checker.workspace();
+  const install::Workspace& workspace = invocation.workspace();
   const diff::Capture capture = capture_with_scenarios(invocation, workspace.catalog(), workspace.matrix());
   return print_goldens(invocation, check_goldens(invocation, invocation.tree(), capture));
 }

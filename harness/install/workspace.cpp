@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/support/base/parallel.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/process/process.h"
 #include "harness/verdict/evidence/evidence.h"
@@ -93,7 +94,11 @@ const InstalledComponent& Workspace::installed(const bundle::Component& componen
 }
 
 const InstalledTree& Workspace::installed() const {
-  return *tree_.get([&] { return std::make_unique<InstalledTree>(*this); });
+  return *tree_.get([&] {
+    std::unique_ptr<InstalledTree> made;
+    with_spare_thread([&] { made = std::make_unique<InstalledTree>(*this); });
+    return made;
+  });
 }
 
 std::string Workspace::content_digest() const {

@@ -7,6 +7,7 @@
 #include "harness/checks/charts/project_rules.h"
 #include "harness/checks/charts/tree_upgrade.h"
 #include "harness/checks/charts/variations.h"
+#include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
 #include "harness/verdict/evidence/evidence.h"
@@ -98,8 +99,11 @@ std::string key_of_examination(const InstalledTree& installed, const policy::Pol
 
 Examination examine_all(const InstalledTree& installed, const policy::Policy& policy, const Options& options) {
   const auto find_keys = [&] { return find_unread_keys(installed, options.tried_components); };
-  Examination all = examine(installed, find_keys, policy.kubernetes_floor);
-  all.add(examine_variations(installed, all.findings, options.varied_components));
+  Examination all;
+  with_spare_thread([&] {
+    all = examine(installed, find_keys, policy.kubernetes_floor);
+    all.add(examine_variations(installed, all.findings, options.varied_components));
+  });
   append(all.findings, apply_project_rules(installed));
   return all;
 }

@@ -57,6 +57,13 @@ std::size_t job_count() {
                      : static_cast<std::size_t>(tbb::info::default_concurrency());
 }
 
+void with_spare_thread(const std::function<void()>& work) {
+  if (job_limit()) return work();
+  const int threads = tbb::info::default_concurrency() + 1;
+  const tbb::global_control raised(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(threads));
+  tbb::task_arena(threads).execute(work);
+}
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   std::vector<std::exception_ptr> failures(count);
   std::atomic<bool> interrupted = false;

@@ -16,6 +16,10 @@ std::size_t job_count();
 // Interrupted alone stops the loop, and wins over other exceptions.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+// Gives the loops of `work` one thread more than there are cores, unless a job count is set. It is for work whose
+// threads often wait for each other's programs.
+void with_spare_thread(const std::function<void()>& work);
+
 template <typename Item, typename Function>
 auto parallel_map(const std::vector<Item>& items, const Function& function) {
   using Result = std::invoke_result_t<Function, const Item&>;
