@@ -37,6 +37,23 @@ std::string_view trailing_comment(std::string_view line) {
   return {};
 }
 
+// The offset of a line, or npos. Each thread remembers where the lines of its last source start, so that asking for
+// every line of a file costs one pass over it.
+std::size_t start_of_line(const SourcePtr& source, std::size_t line) {
+  thread_local std::weak_ptr<const Source> last;
+  thread_local std::vector<std::size_t> starts;
+  if (last.owner_before(source) || source.owner_before(last)) {
+    last = source;
+    starts.assign(1, 0);
+  }
+  while (starts.size() < line) {
+    const std::size_t end = source->text.find('\n', starts.back());
+    if (end == std::string::npos) return end;
+    starts.push_back(end + 1);
+  }
+  return starts[line - 1];
+}
+
 }  // namespace
 
 SourcePtr make_source(std::string path, std::string bytes) {
@@ -56,12 +73,9 @@ SourcePtr make_source(std::string path, std::string bytes) {
 
 std::string_view Location::line_text() const {
   if (!source || line == 0) return {};
-  std::string_view rest = source->text;
-  for (std::uint32_t n = 1; n < line; ++n) {
-    const std::size_t end = rest.find('\n');
-    if (end == std::string_view::npos) return {};
-    rest.remove_prefix(end + 1);
-  }
+  const std::size_t start = start_of_line(source, line);
+  if (start == std::string::npos) return {};
+  const std::string_view rest = std::string_view(source->text).substr(start);
   return rest.substr(0, rest.find('\n'));
 }
 

@@ -96,5 +96,14 @@ TEST(Glob, StarsMatchAnyRunAndPartsNeverOverlap) {
   EXPECT_FALSE(glob_matches("a*b*b", "ab"));
 }
 
+TEST(Location, GivesItsLineInAnyOrderAndFromAnySource) {
+  const SourcePtr one = make_source("one", "a\nbb\n\nccc");
+  const SourcePtr other = make_source("other", "dddd\ne\n");
+  Strings lines;
+  for (const Location& place : std::vector<Location>{{one, 4}, {one, 2}, {other, 2}, {one, 5}, {one, 1}, {other, 3}})
+    lines.emplace_back(place.line_text());
+  EXPECT_THAT(lines, ElementsAre("ccc", "bb", "e", "", "a", ""));
+}
+
 }  // namespace
 }  // namespace aicr::test
