@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <set>
 
 #include "harness/support/base/credentials.h"
@@ -31,8 +32,11 @@ std::string last_error() { return std::generic_category().message(errno); }
                                          path.string(), reason));
 }
 
-// What a process staged and never published, because it was killed.
+// What a process staged and never published, because it was killed. One look at each folder is enough.
 void remove_abandoned(const fs::path& folder) {
+  static std::mutex mutex;
+  static std::set<std::string> swept;
+  if (const std::lock_guard<std::mutex> lock(mutex); !swept.insert(folder.native()).second) return;
   for (const std::string& name : list_folder(folder.empty() ? "." : folder)) {
     if (!glob_matches(".aicr-harness-*-*.tmp", name)) continue;
     const auto owner = static_cast<pid_t>(parse_integer(split(name, '-')[2]).value_or(0));
