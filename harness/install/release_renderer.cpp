@@ -27,14 +27,16 @@ fs::path helm_program(const ChartSettings& settings) {
 
 // Gives each object the lines of the one that aicr renders from the same manifest.
 void take_lines(kube::Objects& objects, const kube::Objects& own) {
+  std::map<std::string, const kube::Object*> by_title;
+  std::map<std::string, const kube::Object*> by_kind;
+  for (const kube::Object& object : own) {
+    by_title.try_emplace(object.title(), &object);
+    by_kind.try_emplace(object.kind(), &object);
+  }
   for (kube::Object& object : objects) {
-    auto twin = std::find_if(own.begin(), own.end(), [&](const kube::Object& each) {
-      return each.kind() == object.kind() && each.name() == object.name();
-    });
-    if (twin == own.end())
-      twin =
-          std::find_if(own.begin(), own.end(), [&](const kube::Object& each) { return each.kind() == object.kind(); });
-    if (twin != own.end()) object = kube::Object(yaml::with_lines_of(object.document(), twin->document()));
+    const kube::Object* twin = by_title[object.title()];
+    if (twin == nullptr) twin = by_kind[object.kind()];
+    if (twin != nullptr) object = kube::Object(yaml::with_lines_of(object.document(), twin->document()));
   }
 }
 

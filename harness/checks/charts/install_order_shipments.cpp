@@ -1,5 +1,6 @@
 // What is wrong with a release under one deployer, whatever the order.
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "harness/checks/charts/install_order_findings.h"
@@ -24,13 +25,29 @@ void visit_invalid_labels(const Object& object, const LabelVisitor& visit) {
 
 std::string shown_value(const Value& value) { return value.exists() ? shorten(yaml::to_inline(value), 60) : "nothing"; }
 
-const Object* same_object(const Objects& objects, const Object& wanted) {
-  const auto found = std::find_if(objects.begin(), objects.end(), [&](const Object& each) {
-    return each.kind() == wanted.kind() && each.name() == wanted.name() &&
-           each["metadata"]["namespace"] == wanted["metadata"]["namespace"];
-  });
-  return found == objects.end() ? nullptr : &*found;
-}
+class ObjectsByName {
+ public:
+  // They must outlive it.
+  explicit ObjectsByName(const Objects& objects) {
+    for (const Object& object : objects) {
+      named_.emplace(object.title(), &object);
+      ++kinds_[object.kind()];
+    }
+  }
+
+  const Object* same_as(const Object& wanted) const {
+    for (auto [each, last] = named_.equal_range(wanted.title()); each != last; ++each) {
+      if ((*each->second)["metadata"]["namespace"] == wanted["metadata"]["namespace"]) return each->second;
+    }
+    return nullptr;
+  }
+
+  std::size_t count(const std::string& kind) const { return kinds_.contains(kind) ? kinds_.at(kind) : 0; }
+
+ private:
+  std::multimap<std::string, const Object*> named_;
+  std::map<std::string, std::size_t> kinds_;
+};
 
 // Helm trims each document and ends it again, which shows in a block of text at its end.
 bool is_last_line_end(const yaml::Difference& difference) {
@@ -145,8 +162,9 @@ class ShipmentExaminer {
       if (trim(words).starts_with("name: ")) checked.emplace_back(trim(without_prefix(trim(words), "name: ")));
     }
     for (const Value& expected : ref["expectedResources"].items()) checked.push_back(expected["name"].text());
+    const ObjectsByName shipped(objects_);
     for (const Object& object : under_helm) {
-      if (object.is_hook() || same_object(objects_, object) != nullptr) continue;
+      if (object.is_hook() || shipped.same_as(object) != nullptr) continue;
       shipped_.renamed.emplace(kube::id_of(object.kind(), install_.namespace_of(object), object.name()), object);
       if (object.is_workload() && has(checked, object.name()))
         shipped_.faults.push_back(renaming(shipped_, object, "its health check", {asserts.where().source}));
@@ -166,8 +184,10 @@ class ShipmentExaminer {
     constexpr const char* advice =
         "write the template so that Helm and aicr render it alike: Helm's `default` also "
         "replaces false and 0, and its .Chart is the generated one";
+    const ObjectsByName by_helm(objects_);
+    const ObjectsByName by_aicr(own);
     for (const Object& object : own) {
-      const Object* twin = same_object(objects_, object);
+      const Object* twin = by_helm.same_as(object);
       if (twin == nullptr) {
         differs(object["kind"].where(), object.title(),
                 fmt::format("{} of {} is not made when Helm renders its manifest", object.title(), step_.name()),
@@ -185,10 +205,8 @@ class ShipmentExaminer {
       }
     }
     for (const Object& object : objects_) {
-      const auto is_its_kind = [&](const Object& each) { return each.kind() == object.kind(); };
-      const bool is_extra = std::count_if(objects_.begin(), objects_.end(), is_its_kind) >
-                            std::count_if(own.begin(), own.end(), is_its_kind);
-      if (!is_extra || same_object(own, object) != nullptr) continue;
+      const bool is_extra = by_helm.count(object.kind()) > by_aicr.count(object.kind());
+      if (!is_extra || by_aicr.same_as(object) != nullptr) continue;
       differs(install_.component->ref["name"].where(), object.title(),
               fmt::format("{} of {} is made only when Helm renders its manifest", object.title(), step_.name()),
               advice);
