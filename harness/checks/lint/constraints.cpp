@@ -159,13 +159,16 @@ void check_floors(Inspection& inspection, const resolve::Layers& applied, const 
         if (inspection.reported("ambiguous-overlays", text.where()) ||
             inspection.reported("ambiguous-overlays", earlier.where()))
           continue;
+        // A repeat only adds its reach.
+        const std::string others =
+            inspection.reported("floor-lowered", text.where())
+                ? ""
+                : others_under(inspection.catalog, *layer, list.key, constraint["name"].text(), *before);
         inspection.report_once(
             "floor-lowered", text.where(),
             fmt::format("'{}' lowers {} to '{}' from the '{}' of '{}' ({})", layer->name, constraint["name"].text(),
                         text.text(), earlier.text(), setter->name, short_place(earlier.where())),
-            fmt::format("raise it to '{}', or lower it there{}", earlier.text(),
-                        others_under(inspection.catalog, *layer, list.key, constraint["name"].text(), *before)),
-            {.recipes = recipes});
+            fmt::format("raise it to '{}', or lower it there{}", earlier.text(), others), {.recipes = recipes});
       }
     }
   }

@@ -38,6 +38,7 @@ struct Loss {
   Criteria example;  // The shortest.
   const tree::Layer* nearest = nullptr;
   Strings needed;  // The values with which the overlays would apply.
+  Layers counted;  // Those whose values were added last. Neighbouring queries mostly have the same.
 
   void add(const Criteria& query, const Cause& cause) {
     if (queries++ == 0 || query.specificity() < example.specificity()) {
@@ -46,7 +47,9 @@ struct Loss {
           cause.last_candidates.begin(), cause.last_candidates.end(),
           [](const auto* a, const auto* b) { return a->criteria.specificity() < b->criteria.specificity(); });
     }
-    for (const tree::Layer* overlay : cause.last_candidates) {
+    if (cause.last_candidates == counted) return;
+    counted = cause.last_candidates;
+    for (const tree::Layer* overlay : counted) {
       add_once(needed, cause.dimension == node_count ? std::to_string(overlay->criteria.nodes)
                                                      : overlay->criteria[cause.dimension]);
     }
@@ -76,10 +79,10 @@ void check_dimension(Inspection& inspection, std::size_t d) {
   for (std::size_t q = 0; q < matrix.route_of_query.size(); ++q) {
     if (matrix.route_of_query[q] == resolve::none) continue;
     const resolve::Route& route = matrix.routes[matrix.route_of_query[q]];
+    if (!route.body.exists()) continue;
     const Criteria query = matrix.axes.query(q);
     const auto serves = [&](const tree::Layer* overlay) { return overlay->criteria[d] == query[d]; };
-    if (!route.body.exists() || !query.sets(d) || std::any_of(route.applied.begin(), route.applied.end(), serves))
-      continue;
+    if (!query.sets(d) || std::any_of(route.applied.begin(), route.applied.end(), serves)) continue;
     if (const auto candidates = serving.find(query[d]); candidates != serving.end()) {
       const Cause cause = cause_of(candidates->second, query);
       losses[{query[d], cause.dimension}].add(query, cause);

@@ -29,17 +29,16 @@ class Users {
       add(component.ref["valuesFile"].text(), component.recipes);
       add("components/" + component.name() + "/values.yaml", component.recipes);
     }
+    for (const auto& [name, entry] : catalog_.registry)
+      entries_.try_emplace({entry.where().file(), entry.where().line}, entry["name"].text());
+    for (auto& file : by_file_) sort_unique(file.second);
   }
 
   Strings of(const Location& where) const {
     if (const auto file = by_file_.find(where.file()); file != by_file_.end()) return file->second;
-    const Value* entry = nullptr;
-    for (const auto& named : catalog_.registry) {
-      const Location& start = named.second.where();
-      if (start.file() != where.file() || start.line > where.line) continue;
-      if (entry == nullptr || entry->where().line < start.line) entry = &named.second;
-    }
-    const auto component = entry == nullptr ? by_component_.end() : by_component_.find((*entry)["name"].text());
+    const auto next = entries_.upper_bound({where.file(), where.line});
+    if (next == entries_.begin() || std::prev(next)->first.first != where.file()) return {};
+    const auto component = by_component_.find(std::prev(next)->second);
     return component == by_component_.end() ? Strings{} : component->second;
   }
 
@@ -51,6 +50,8 @@ class Users {
   const tree::Catalog& catalog_;
   std::map<std::string, Strings, std::less<>> by_file_;
   std::map<std::string, Strings, std::less<>> by_component_;
+  std::map<std::pair<std::string_view, std::uint32_t>, std::string>
+      entries_;  // By the file and line where each starts.
 };
 
 }  // namespace

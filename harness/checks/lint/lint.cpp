@@ -59,11 +59,15 @@ void find_gaps(const Inspection& inspection, verdict::Result& result) {
     return std::any_of(inspection.lost_files.begin(), inspection.lost_files.end(),
                        [&](const Source& file) { return file.path == finding.where.file(); });
   };
+  const auto key_of = [](const Finding& finding) {
+    return std::tuple(finding.code, finding.where.file(), finding.where.line, finding.where.column);
+  };
+  std::set<std::invoke_result_t<decltype(key_of), Finding>> stopping;
+  for (const Finding& stopper : stoppers) {
+    if (stopper.where.known()) stopping.insert(key_of(stopper));
+  }
   for (Finding& finding : result.findings) {
-    const auto is_it = [&](const Finding& stopper) {
-      return stopper.code == finding.code && same_place(stopper.where, finding.where);
-    };
-    const bool hides = is_in_lost_file(finding) || std::ranges::any_of(stoppers, is_it);
+    const bool hides = is_in_lost_file(finding) || stopping.contains(key_of(finding));
     if (hides && finding.severity == Severity::error) finding.gap = Gap::left;
   }
 }

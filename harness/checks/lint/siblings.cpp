@@ -39,15 +39,11 @@ std::set<Part> parts_of(const Value& body) {
   return parts;
 }
 
-// None unless there is just one.
-std::optional<std::size_t> only_difference(const tree::Criteria& a, const tree::Criteria& b) {
-  std::optional<std::size_t> found;
-  for (std::size_t d = 0; d < tree::dimension_count; ++d) {
-    if (a[d] == b[d]) continue;
-    if (found) return std::nullopt;
-    found = d;
-  }
-  return a.nodes == b.nodes ? found : std::nullopt;
+// What the criteria that differ from these in that dimension alone have in common.
+tree::Criteria apart_from(const tree::Criteria& criteria, std::size_t dimension) {
+  tree::Criteria rest{.values = criteria.values, .nodes = criteria.nodes};
+  rest.values.at(dimension).clear();
+  return rest;
 }
 
 bool has_comment_on(const tree::Layer& overlay, const std::string& name) {
@@ -69,9 +65,19 @@ class Family {
     }
     std::ranges::stable_sort(members_, {}, [](const Relative& each) { return each.criteria().specificity(); });
 
-    siblings_.resize(members_.size());
+    std::map<tree::Criteria, std::vector<Sibling>> alike;
+    for (const Relative& member : members_) {
+      for (std::size_t d = 0; d < tree::dimension_count; ++d) {
+        if (member.criteria().sets(d)) alike[apart_from(member.criteria(), d)].push_back({&member, d});
+      }
+    }
     for (std::size_t own = 0; own < members_.size(); ++own) {
-      for (const Relative& other : members_) relate(members_[own], other, siblings_[own]);
+      std::vector<Sibling>& siblings = siblings_.emplace_back();
+      for (std::size_t d = 0; d < tree::dimension_count; ++d) {
+        for (const Sibling& other : alike[apart_from(members_[own].criteria(), d)])
+          relate(members_[own], other, siblings);
+      }
+      std::ranges::sort(siblings, {}, &Sibling::member);
       for (const Part& part : members_[own].parts) {
         for (std::size_t d = 0; d < tree::dimension_count; ++d)
           seen_with_[part].emplace(d, members_[own].criteria()[d]);
@@ -96,11 +102,11 @@ class Family {
     std::size_t dimension;
   };
 
-  static void relate(Relative& own, const Relative& other, std::vector<Sibling>& siblings) {
-    const std::optional<std::size_t> d = only_difference(own.criteria(), other.criteria());
-    if (!d || !other.criteria().sets(*d)) return;
-    if (own.criteria().sets(*d)) return siblings.push_back({&other, *d});
-    own.parts.insert({fmt::format("overlay for the {}", tree::dimension_names.at(*d)), other.criteria()[*d]});
+  static void relate(Relative& own, const Sibling& other, std::vector<Sibling>& siblings) {
+    const std::string& value = other.member->criteria()[other.dimension];
+    if (value == own.criteria()[other.dimension]) return;
+    if (own.criteria().sets(other.dimension)) return siblings.push_back(other);
+    own.parts.insert({fmt::format("overlay for the {}", tree::dimension_names.at(other.dimension)), value});
   }
 
   bool goes_with(const Part& part, std::size_t dimension, const Relative& member) const {

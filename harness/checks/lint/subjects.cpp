@@ -1,7 +1,9 @@
 #include "harness/checks/lint/subjects.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "harness/support/base/memo.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/merge.h"
 #include "harness/verdict/codes/codes.h"
@@ -22,23 +24,41 @@ std::string item_label(const Value& item, std::size_t index) {
   return name.is_scalar() ? name.text() : std::to_string(index);
 }
 
-// The deepest field of `value` whose key or value stands at `where`.
-std::optional<Field> field_at(const Value& value, const Location& where, const Field& above) {
-  for (const Entry& entry : value.entries()) {
-    Field field{yaml::extend_path(above.path, entry.key), above.component};
-    if (same_place(entry.where, where)) return field;
-    if (auto found = field_at(entry.value, where, field)) return found;
+// What stands at each line and column of one file.
+class FileFields {
+ public:
+  explicit FileFields(std::string_view file) : file_(file) {}
+
+  // Of the fields that share a place, the first and deepest stands for it.
+  void add(const Value& value, const Field& above, const std::function<Field(Field)>& told) {
+    for (const Entry& entry : value.entries()) {
+      const Field field{yaml::extend_path(above.path, entry.key), above.component};
+      if (is_free(entry.where)) fields_[{entry.where.line, entry.where.column}] = told(field);
+      add(entry.value, field, told);
+    }
+    const bool lists_components = above.path == "components" || above.path.ends_with(".componentRefs");
+    std::size_t index = 0;
+    for (const Value& item : value.items()) {
+      const Field field{fmt::format("{}[{}]", above.path, item_label(item, index++)),
+                        lists_components ? item["name"].text() : above.component};
+      add(item, field, told);
+    }
+    if (!is_free(value.where())) return;
+    fields_[{value.where().line, value.where().column}] =
+        told({above.path, above.component, value.is_scalar() ? shorten(value.spelling(), 80) : ""});
   }
-  const bool lists_components = above.path == "components" || above.path.ends_with(".componentRefs");
-  std::size_t index = 0;
-  for (const Value& item : value.items()) {
-    const Field field{fmt::format("{}[{}]", above.path, item_label(item, index++)),
-                      lists_components ? item["name"].text() : above.component};
-    if (auto found = field_at(item, where, field)) return found;
+
+  const Field* at(const Location& where) const {
+    const auto found = fields_.find({where.line, where.column});
+    return found == fields_.end() ? nullptr : &found->second;
   }
-  if (!same_place(value.where(), where)) return std::nullopt;
-  return Field{above.path, above.component, value.is_scalar() ? shorten(value.spelling(), 80) : ""};
-}
+
+ private:
+  bool is_free(const Location& where) const { return where.file() == file_ && at(where) == nullptr; }
+
+  std::string file_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Field> fields_;
+};
 
 class Places {
  public:
@@ -48,41 +68,48 @@ class Places {
     for (const char* name : {"registry.yaml", "validators/catalog.yaml"}) {
       for (const tree::TreeFile& file : tree.versions_of(name)) files_.emplace(file.shown, file);
     }
+    for (const Component& component : inspection.components) {
+      values_owners_.try_emplace(component.ref["valuesFile"].text(), component.name());
+      for (const Manifest& manifest : component.manifests)
+        manifests_.emplace(manifest.source->path, std::pair(&component, &manifest));
+    }
   }
 
   Field at(const Location& where) const {
-    std::optional<Field> field;
-    if (where.line > 0) field = in_manifests(where);
-    if (where.line > 0 && !field) field = in_data(where);
+    const Field* found = where.line > 0 ? fields_of(std::string(where.file())).at(where) : nullptr;
     // A file that does not parse has only its text to go by.
-    if (!field) field = Field{std::string(trim(where.line_text()))};
-    if (field->component.empty()) field->component = owner_of(where);
-    return *field;
+    Field field = found != nullptr ? *found : Field{std::string(trim(where.line_text()))};
+    if (field.component.empty()) field.component = owner_of(where);
+    return field;
   }
 
  private:
-  std::optional<Field> in_manifests(const Location& where) const {
-    for (const Component& component : inspection_.components) {
-      for (const Manifest& manifest : component.manifests) {
-        if (manifest.source->path != where.file()) continue;
-        for (const Value& object : manifest.documents) {
-          const auto field = field_at(object, where, {});
-          if (!field) continue;
-          return Field{fmt::format("{} {} {}", object["kind"].text(), object["metadata"]["name"].text(), field->path),
-                       component.name(), field->text};
-        }
-      }
-    }
-    return std::nullopt;
+  const FileFields& fields_of(const std::string& file) const {
+    return fields_.get(file, [&] {
+      FileFields fields(file);
+      for (auto [use, last] = manifests_.equal_range(file); use != last; ++use)
+        add_manifest(*use->second.first, *use->second.second, fields);
+      add_data(file, fields);
+      return fields;
+    });
   }
 
-  std::optional<Field> in_data(const Location& where) const {
-    const auto file = files_.find(where.file());
-    if (file == files_.end()) return std::nullopt;
+  static void add_manifest(const Component& component, const Manifest& manifest, FileFields& fields) {
+    for (const Value& object : manifest.documents) {
+      const std::string title = fmt::format("{} {} ", object["kind"].text(), object["metadata"]["name"].text());
+      fields.add(object, {}, [&](const Field& field) {
+        return Field{title + field.path, component.name(), field.text};
+      });
+    }
+  }
+
+  void add_data(const std::string& name, FileFields& fields) const {
+    const auto file = files_.find(name);
+    if (file == files_.end()) return;
     try {
-      return field_at(inspection_.catalog.tree->read_data(file->second).content, where, {});
+      fields.add(inspection_.catalog.tree->read_data(file->second).content, {}, std::identity());
     } catch (const Error&) {
-      return std::nullopt;
+      return;  // It is a template, or has a fault of its own.
     }
   }
 
@@ -93,14 +120,15 @@ class Places {
     const Strings parts = split(file->second.name, '/');
     const bool is_in_folder = parts.size() > 2 && has({"components", "checks"}, parts[0]);
     if (is_in_folder && inspection_.catalog.component(parts[1]).exists()) return parts[1];
-    for (const Component& component : inspection_.components) {
-      if (component.ref["valuesFile"].text() == file->second.name) return component.name();
-    }
+    if (const auto owner = values_owners_.find(file->second.name); owner != values_owners_.end()) return owner->second;
     return is_in_folder ? parts[1] : "";
   }
 
   const Inspection& inspection_;
   std::map<std::string, tree::TreeFile, std::less<>> files_;
+  std::map<std::string, std::string> values_owners_;
+  std::multimap<std::string, std::pair<const Component*, const Manifest*>> manifests_;  // By their files.
+  mutable Memo<std::string, FileFields> fields_;
 };
 
 }  // namespace

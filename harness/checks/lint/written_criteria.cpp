@@ -1,5 +1,6 @@
 // A criterion's value, such as h100, written into a manifest or values that reach a recipe for another one.
 #include <algorithm>
+#include <set>
 
 #include "harness/checks/lint/stages.h"
 #include "harness/support/yaml/merge.h"
@@ -18,7 +19,7 @@ std::string dashed_words(std::string_view text) {
   return lower(dashed + "-");
 }
 
-bool has_word(std::string_view text, const std::string& word) { return contains(dashed_words(text), "-" + word + "-"); }
+bool has_word(std::string_view dashed, const std::string& word) { return contains(dashed, "-" + word + "-"); }
 
 // A value of a criterion, as a component's files spell it out.
 struct WrittenCriterion {
@@ -51,8 +52,9 @@ class WrittenCriteria {
 
  private:
   void add(std::size_t dimension, std::string_view text, const Value& at, WrittenCriterion::Place place, bool decides) {
+    const std::string words = dashed_words(text);
     for (const std::string& word : known_.at(dimension)) {
-      if (has_word(text, word)) found_.push_back({dimension, word, at, place, decides});
+      if (has_word(words, word)) found_.push_back({dimension, word, at, place, decides});
     }
   }
 
@@ -92,20 +94,35 @@ bool is_explained(const WrittenCriterion& written) {
   if (written.dimension != tree::accelerator || written.place == WrittenCriterion::Place::manifest) return false;
   Location ref = written.text.where();
   while (ref.line > 1 && !trim(ref.line_text()).starts_with("- name:")) --ref.line;
-  const std::string comment = written.text.where().comment() + " " + ref.comment();
+  const std::string comment = dashed_words(written.text.where().comment() + " " + ref.comment());
   return has_word(comment, written.word) || has_word(comment, "accelerator");
 }
 
 // A list or a branch that also names the recipe's own value serves both, as does one that the values choose.
-bool serves(const WrittenCriterion& written, const std::string& own, const std::vector<WrittenCriterion>& all) {
-  return std::any_of(all.begin(), all.end(), [&](const WrittenCriterion& other) {
-    if (other.dimension != written.dimension) return false;
-    if (written.place != WrittenCriterion::Place::manifest)
-      return other.text.same_node(written.text) && other.word == own;
-    if (other.place == WrittenCriterion::Place::values) return other.word == written.word;
-    return other.word == own && other.text.where().file() == written.text.where().file();
-  });
-}
+class Alternatives {
+ public:
+  explicit Alternatives(const std::vector<WrittenCriterion>& all) {
+    for (const WrittenCriterion& each : all) {
+      if (each.place != WrittenCriterion::Place::values)
+        in_files_.emplace(each.dimension, each.text.where().file(), each.word);
+      if (each.place != WrittenCriterion::Place::manifest) outside_manifests_.push_back(&each);
+    }
+  }
+
+  bool serve(const WrittenCriterion& written, const std::string& own) const {
+    const bool is_in_manifest = written.place == WrittenCriterion::Place::manifest;
+    if (is_in_manifest && in_files_.contains({written.dimension, written.text.where().file(), own})) return true;
+    return std::ranges::any_of(outside_manifests_, [&](const WrittenCriterion* other) {
+      if (other->dimension != written.dimension) return false;
+      if (is_in_manifest) return other->place == WrittenCriterion::Place::values && other->word == written.word;
+      return other->text.same_node(written.text) && other->word == own;
+    });
+  }
+
+ private:
+  std::set<std::tuple<std::size_t, std::string_view, std::string_view>> in_files_;
+  std::vector<const WrittenCriterion*> outside_manifests_;
+};
 
 void report_written(Inspection& inspection, const Component& component, const WrittenCriterion& written,
                     const std::string& recipe) {
@@ -135,11 +152,12 @@ void check_written_criteria(Inspection& inspection) {
   const tree::KnownValues known = inspection.catalog.known_values();
   for (const Component& component : inspection.components) {
     const WrittenCriteria written(known, component);
+    const Alternatives alternatives(written.all());
     for (const WrittenCriterion& each : written.all()) {
       if (is_explained(each)) continue;
       for (const std::string& recipe : resolve::named_among(component.recipes)) {
         const std::string own = criteria_of(inspection, recipe)[tree::dimension_names.at(each.dimension)].text();
-        if (!own.empty() && !serves(each, own, written.all())) report_written(inspection, component, each, recipe);
+        if (!own.empty() && !alternatives.serve(each, own)) report_written(inspection, component, each, recipe);
       }
     }
   }
