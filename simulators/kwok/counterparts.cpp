@@ -49,14 +49,16 @@ TrialQueries nearest_queries(const reach::Counterparts& counterparts, const verd
   TrialQueries queries;
   for (const verdict::RecipeResult& recipe : ran.recipes) {
     const reach::Queries own = counterparts.now().of({recipe.name});
+    const auto is_own = [&](const reach::RoutePair* pair) { return pair->queries.intersects(own); };
     std::set<Strings> asked;
     for (const Finding& finding : recipe.findings) {
       if (codes::kind_of(finding.code) == codes::Kind::fault) asked.insert(reach::components_of(finding));
     }
     for (const Strings& components : asked) {
-      const std::vector<reach::Queries>& compared = counterparts.by_route(components);
+      const std::vector<reach::RoutePairs>& compared = counterparts.by_route(components);
       for (std::size_t route = 0; route < other.routes.size(); ++route) {
-        if (!compared[route].intersects(own) || counterparts.was_refused(route) || tried.contains(route)) continue;
+        if (std::ranges::none_of(compared[route], is_own) || counterparts.was_refused(route) || tried.contains(route))
+          continue;
         const Strings& names = other.routes[route].named;
         const std::size_t query = names.empty() ? counterparts.other().plainest_of(counterparts.other().of_route(route))
                                                 : other.named.at(names.front());

@@ -1,6 +1,7 @@
 #include "harness/verdict/baseline/baseline.h"
 
 #include <algorithm>
+#include <set>
 
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/layout.h"
@@ -62,10 +63,10 @@ Identity identity_of(const Finding& finding, const tree::TreePaths& paths) {
 }
 
 void record(Baseline& baseline, const std::string& check, const Baseline& entries, bool whole) {
-  std::erase_if(baseline, [&](const Entry& old) {
-    const auto is_it = [&](const Entry& entry) { return entry.identity == old.identity; };
-    return old.check == check && (whole || std::any_of(entries.begin(), entries.end(), is_it));
-  });
+  std::set<Identity> renewed;
+  for (const Entry& entry : entries) renewed.insert(entry.identity);
+  std::erase_if(baseline,
+                [&](const Entry& old) { return old.check == check && (whole || renewed.contains(old.identity)); });
   append(baseline, entries);
 }
 

@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_set>
 
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/writer.h"
 #include "harness/verdict/codes/codes.h"
+#include "harness/verdict/conclude/sorted.h"
 
 namespace aicr::verdict {
 namespace {
@@ -14,10 +18,10 @@ namespace {
 // Those of a list in the policy that are new in more than their words.
 Values added_items(const Value& before, const Value& after) {
   const auto scope_of = [](const Value& item) { return item.without("reason").without("removeWhen"); };
+  std::unordered_set<Value, yaml::DataHash> old;
+  for (const Value& item : before.items()) old.insert(scope_of(item));
   Values added = after.items();
-  std::erase_if(added, [&](const Value& item) {
-    return std::ranges::any_of(before.items(), [&](const Value& old) { return scope_of(old) == scope_of(item); });
-  });
+  std::erase_if(added, [&](const Value& item) { return old.contains(scope_of(item)); });
   return added;
 }
 
@@ -30,9 +34,26 @@ std::string line_for(std::string_view kind, const Value& item) {
   return fmt::format("{} of {}: {}", kind, join(scope, ", "), join(split_words(item["reason"].text()), " "));
 }
 
-bool is_same_waiver(const policy::Waiver& a, const policy::Waiver& b) {
-  return std::tie(a.code, a.component, a.subject, a.file, a.mentions, a.recipes) ==
-         std::tie(b.code, b.component, b.subject, b.file, b.mentions, b.recipes);
+auto scope_of_waiver(const policy::Waiver& waiver) {
+  return std::tie(waiver.code, waiver.component, waiver.subject, waiver.file, waiver.mentions, waiver.recipes);
+}
+
+Strings added_entries(const baseline::Baseline& before, const baseline::Baseline& after) {
+  std::multimap<baseline::Identity, const baseline::Entry*> old_entries;
+  for (const baseline::Entry& old : before) old_entries.emplace(old.identity, &old);
+  Strings lines;
+  for (const baseline::Entry& entry : after) {
+    const auto is_it = [&](const auto& named) {
+      const baseline::Entry& old = *named.second;
+      const bool has_same_reach = old.lacks_reach() || (old.cause == entry.cause && old.when == entry.when);
+      return old.severity <= entry.severity && has_same_reach;
+    };
+    if (const auto [first, last] = old_entries.equal_range(entry.identity); std::any_of(first, last, is_it)) continue;
+    const std::string where = entry.when.size() > 0 ? ", when " + shorten(yaml::to_inline(entry.when), 80) : "";
+    lines.push_back("a baseline entry for " + entry.identity.str() + where);
+  }
+  drop_repeats(lines);
+  return lines;
 }
 
 std::string what_more(const Finding& finding) {
@@ -61,35 +82,28 @@ Strings added_excuses(const Terms& before, const Terms& after) {
   for (const Value& item : added_items(was["waivers"], now["waivers"])) lines.push_back(line_for("a waiver", item));
   for (const Value& item : added_items(was["pins"]["holds"], now["pins"]["holds"]))
     lines.push_back(line_for("a hold", item));
-  for (const baseline::Entry& entry : after.baseline) {
-    const auto is_it = [&](const baseline::Entry& old) {
-      const bool has_same_reach = old.lacks_reach() || (old.cause == entry.cause && old.when == entry.when);
-      return old.identity == entry.identity && old.severity <= entry.severity && has_same_reach;
-    };
-    if (std::ranges::any_of(before.baseline, is_it)) continue;
-    const std::string where = entry.when.size() > 0 ? ", when " + shorten(yaml::to_inline(entry.when), 80) : "";
-    add_once(lines, "a baseline entry for " + entry.identity.str() + where);
-  }
+  append(lines, added_entries(before.baseline, after.baseline));
   return lines;
 }
 
 Strings widened_excuses(const Terms& before, const std::vector<Verdict>& verdicts) {
+  std::set<std::invoke_result_t<decltype(scope_of_waiver), policy::Waiver>> old_waivers;
+  for (const policy::Waiver& old : before.policy.waivers) old_waivers.insert(scope_of_waiver(old));
+  std::set<std::pair<std::string_view, std::string_view>> old_entries;
+  for (const baseline::Entry& old : before.baseline) old_entries.emplace(old.identity.code, old.identity.subject);
   Strings lines;
   for (const Verdict& verdict : verdicts) {
     for (const policy::Waived& each : verdict.newly_waived) {
-      const auto is_it = [&](const policy::Waiver& old) { return is_same_waiver(old, each.waiver); };
-      if (std::ranges::any_of(before.policy.waivers, is_it))
-        add_once(lines,
-                 fmt::format("the waiver at {} now also covers {}", each.waiver.where.str(), what_more(each.finding)));
+      if (old_waivers.contains(scope_of_waiver(each.waiver)))
+        lines.push_back(
+            fmt::format("the waiver at {} now also covers {}", each.waiver.where.str(), what_more(each.finding)));
     }
     for (const Finding& finding : verdict.newly_known) {
-      const auto is_it = [&](const baseline::Entry& old) {
-        return old.identity.code == finding.code.str() && old.identity.subject == finding.subject;
-      };
-      if (std::ranges::any_of(before.baseline, is_it))
-        add_once(lines, "the baseline now also covers " + what_more(finding));
+      if (old_entries.contains({finding.code, finding.subject}))
+        lines.push_back("the baseline now also covers " + what_more(finding));
     }
   }
+  drop_repeats(lines);
   return lines;
 }
 

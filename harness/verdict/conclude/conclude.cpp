@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "harness/support/base/wording.h"
 #include "harness/verdict/codes/codes.h"
@@ -49,23 +50,36 @@ std::pair<Status, std::string> status_of(const Sorted& sorted, std::size_t exami
           sorted.gaps.empty() ? "nothing was examined" : sorted.gaps.front().text()};
 }
 
+// By code, component and subject.
+using FaultsByName = std::multimap<std::tuple<Code, std::string_view, std::string_view>, const Finding*>;
+
 // What of the check's findings still stands for this recipe counts against it.
-RecipeVerdict verdict_of(const RecipeResult& recipe, const Sorted& standing, const Terms& terms, bool may_skip) {
+RecipeVerdict verdict_of(const RecipeResult& recipe, const FaultsByName& faults, const Findings& gaps,
+                         const Terms& terms, bool may_skip) {
   Sorted own;
   own.add(recipe.findings, terms.policy);
   const bool is_refused = std::ranges::any_of(own.faults, codes::is_refusal);
   const auto reaches_it = [&](const Finding& finding) { return has(finding.recipes, recipe.name); };
   std::erase_if(own.faults, [&](const Finding& fault) {
-    return std::ranges::none_of(standing.faults, [&](const Finding& each) {
-      return each.code == fault.code && each.component == fault.component && each.subject == fault.subject &&
-             reaches_it(each);
-    });
+    const auto [first, last] = faults.equal_range({fault.code, fault.component, fault.subject});
+    return std::none_of(first, last, [&](const auto& each) { return reaches_it(*each.second); });
   });
-  std::ranges::copy_if(standing.gaps, std::back_inserter(own.gaps),
+  std::ranges::copy_if(gaps, std::back_inserter(own.gaps),
                        [&](const Finding& gap) { return gap.code == "not-compared" && reaches_it(gap); });
   auto [status, reason] = status_of(own, recipe.examined, terms, may_skip || is_refused);
   if (is_refused && status == Status::skipped) reason = "aicr refuses it, so it is not qualified";
   return {recipe.title.empty() ? recipe.name : recipe.title, status, reason, recipe.basis, recipe.views, recipe.fields};
+}
+
+std::vector<RecipeVerdict> verdicts_of(const std::vector<RecipeResult>& recipes, const Sorted& standing,
+                                       const Terms& terms, bool may_skip) {
+  FaultsByName faults;
+  for (const Finding& fault : standing.faults) faults.insert({{fault.code, fault.component, fault.subject}, &fault});
+  std::vector<RecipeVerdict> verdicts;
+  verdicts.reserve(recipes.size());
+  for (const RecipeResult& recipe : recipes)
+    verdicts.push_back(verdict_of(recipe, faults, standing.gaps, terms, may_skip));
+  return verdicts;
 }
 
 // Some codes tell what a result rests on, and are findings only where a change brings them.
@@ -84,9 +98,12 @@ void move_to_basis(Excused& excused, const Terms& terms, Verdict& verdict) {
 std::vector<LeftOut> not_qualified(const Result& result, const Sorted& sorted, const Findings& standing,
                                    const Terms& terms) {
   std::vector<LeftOut> all = result.left_out;
+  std::set<std::string_view> failing;
+  for (const Finding& fault : standing) {
+    if (fails(fault, terms)) failing.insert(fault.message);
+  }
   for (const Finding& fault : sorted.faults) {
-    const auto fails_it = [&](const Finding& each) { return each.message == fault.message && fails(each, terms); };
-    if (codes::is_refusal(fault) && std::ranges::none_of(standing, fails_it))
+    if (codes::is_refusal(fault) && !failing.contains(fault.message))
       all.push_back({fault.recipes, "aicr refuses them: " + fault.message});
   }
   for (LeftOut& each : all) each.recipes = resolve::named_among(std::move(each.recipes));
@@ -114,7 +131,7 @@ void apply_terms(const Result& result, const Terms& terms, Sorted& sorted, Verdi
   for (const Finding& aside : as_told(set_aside_old_gaps(result, sorted, terms), terms))
     verdict.old_gaps.push_back(fmt::format("as before the change, {}", shorten(aside.message, 160)));
   verdict.not_qualified = not_qualified(result, sorted, excused.standing, terms);
-  sorted.faults = excused.standing;
+  sorted.faults = std::move(excused.standing);
   for (const Finding& finding : excused.uncompared) {
     if (fails(finding, terms)) sorted.gaps.emplace_back(finding).severity = Severity::error;
   }
@@ -124,9 +141,9 @@ void apply_terms(const Result& result, const Terms& terms, Sorted& sorted, Verdi
   for (const baseline::Entry& entry : excused.unneeded) {
     if (entry.where.known() && has(codes_run, entry.identity.code)) sorted.others.push_back(mended(entry));
   }
-  verdict.waived = with_named_recipes(excused.waived);
+  verdict.waived = with_named_recipes(std::move(excused.waived));
   verdict.newly_waived = with_named_recipes(excused.newly_waived);
-  verdict.known = as_told(excused.known, terms);
+  verdict.known = as_told(std::move(excused.known), terms);
   verdict.newly_known = as_told(excused.newly_known, terms);
   verdict.mended = as_told(excused.mended, terms);
 }
@@ -156,7 +173,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
   // An error that may be new is never skipped.
   const auto is_uncompared = [](const Finding& gap) { return gap.code == "not-compared"; };
   const bool may_skip = result.is_optional && !terms.required && std::ranges::none_of(all.gaps, is_uncompared);
-  for (const RecipeResult& recipe : result.recipes) verdict.recipes.push_back(verdict_of(recipe, all, terms, may_skip));
+  verdict.recipes = verdicts_of(result.recipes, all, terms, may_skip);
   const bool tree_is_input = result.needs_sound_tree && !terms.reached;
   if (tree_is_input) {
     std::ranges::copy_if(all.faults, std::back_inserter(all.gaps), codes::is_refusal);
@@ -168,7 +185,7 @@ Verdict conclude(const Result& result, const Terms& terms) {
   if (verdict.status == Status::skipped) verdict.not_covered = {"all of it: " + result.summary};
 
   verdict.gaps = all.gaps;
-  verdict.findings = all.faults;
+  verdict.findings = std::move(all.faults);
   append(verdict.findings, all.others);
   for (const Finding& gap : all.gaps) {
     if (!may_skip || !codes::is_outside_gap(gap)) verdict.findings.push_back(gap);
@@ -186,15 +203,18 @@ baseline::Baseline entries_to_record(const Result& result, const Terms& terms, c
 }
 
 void drop_consequences(std::vector<Verdict>& verdicts) {
-  Findings all;
-  for (const Verdict& verdict : verdicts) append(all, verdict.findings);
+  // By code, component and subject. A blank ends each subject, so that one which starts with another has all its words.
+  std::multimap<std::tuple<std::string, std::string, std::string>, Severity> all;
+  for (const Verdict& verdict : verdicts) {
+    for (const Finding& each : verdict.findings)
+      all.insert({{each.code.str(), each.component, each.subject + " "}, each.severity});
+  }
   const auto is_explained = [&](const Finding& finding) {
-    return std::ranges::any_of(all, [&](const Finding& other) {
-      // A finding about a field explains one about its object.
-      const bool is_its_subject = (other.subject + " ").starts_with(finding.follows_from.subject + " ");
-      return other.code.str() == finding.follows_from.code && is_its_subject && other.component == finding.component &&
-             other.severity <= finding.severity;
-    });
+    // A finding about a field explains one about its object.
+    const FindingName& cause = finding.follows_from;
+    const auto first = all.lower_bound({cause.code, finding.component, cause.subject + " "});
+    const auto last = all.lower_bound({cause.code, finding.component, cause.subject + static_cast<char>(' ' + 1)});
+    return std::any_of(first, last, [&](const auto& other) { return other.second <= finding.severity; });
   };
   for (Verdict& verdict : verdicts) {
     if (const std::size_t count = std::erase_if(verdict.findings, is_explained); count > 0)

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/verdict/codes/codes.h"
+#include "harness/verdict/conclude/waiver_index.h"
 
 namespace aicr::verdict {
 namespace {
@@ -44,6 +46,7 @@ class Excuser {
   Excuser(const Result& result, const Sorted& sorted, const Terms& terms)
       : check_(result.check),
         terms_(terms),
+        waivers_(terms.policy.waivers),
         space_(space_for(terms)),
         now_(side_of(result, sorted, space_, terms.paths)) {}
 
@@ -53,9 +56,9 @@ class Excuser {
     Findings unwaived;
     std::vector<Age> their_ages;
     for (std::size_t i = 0; i < ages.size(); ++i) {
-      if (const std::optional<Finding> rest = less_waived(now_.faults[i], ages[i])) {
-        unwaived.push_back(*rest);
-        their_ages.push_back(ages[i]);
+      if (std::optional<Finding> rest = less_waived(now_.faults[i], ages[i])) {
+        unwaived.push_back(std::move(*rest));
+        their_ages.push_back(std::move(ages[i]));
       }
     }
     const std::vector<Queries> as_written = in_baseline(unwaived, false);
@@ -102,15 +105,17 @@ class Excuser {
 
   // None if waivers cover all of it.
   std::optional<Finding> less_waived(Finding fault, const Age& age) {
-    for (const policy::Waiver& waiver : terms_.policy.waivers) {
+    for (const policy::Waiver* found : waivers_.covering(fault)) {
+      const policy::Waiver& waiver = *found;
+      // An earlier one may have taken all the recipes that this one names.
       if (!waiver.covers(fault)) continue;
       Finding covered = fault;
       covered.recipes = waiver.recipes_among(fault.recipes);
       excused_.waived.push_back({covered, waiver});
       if (const Queries brought = space_.of(covered.recipes) - age.old - age.blind; terms_.reached && brought.any())
         excused_.newly_waived.push_back({within(covered, brought, space_), waiver});
+      if (covered.recipes.size() == fault.recipes.size()) return std::nullopt;
       std::erase_if(fault.recipes, [&](const std::string& name) { return has(covered.recipes, name); });
-      if (fault.recipes.empty()) return std::nullopt;
     }
     return fault;
   }
@@ -177,13 +182,11 @@ class Excuser {
 
   const std::string& check_;
   const Terms& terms_;
+  WaiverIndex waivers_;
   const QuerySpace& space_;
   Side now_;
   Excused excused_;
 };
-
-// Its words hold what differs, and no line.
-bool same_failure(const Finding& a, const Finding& b) { return a.code == b.code && a.message == b.message; }
 
 }  // namespace
 
@@ -197,9 +200,11 @@ Findings set_aside_old_gaps(const Result& result, Sorted& sorted, const Terms& t
   const QuerySpace& space = terms.space();
   const Side now = side_of(result, sorted, space, terms.paths);
   std::vector<Queries> old(sorted.gaps.size(), space.none());
-  Findings old_others;
+  // The words of a failure hold what differs, and no line.
+  std::set<std::pair<Code, std::string>> old_others;
   for (const Earlier& earlier : terms.earlier) {
-    append(old_others, sort_out(earlier.result, terms.policy).others);
+    for (const Finding& other : sort_out(earlier.result, terms.policy).others)
+      old_others.emplace(other.code, other.message);
     if (sorted.gaps.empty()) continue;
     const Side side = side_of(earlier, terms.policy);
     const std::vector<Queries> there = Comparison(now, side).old_gaps();
@@ -219,8 +224,8 @@ Findings set_aside_old_gaps(const Result& result, Sorted& sorted, const Terms& t
     }
   }
   std::erase_if(sorted.others, [&](const Finding& other) {
-    const auto is_it = [&](const Finding& earlier) { return same_failure(earlier, other); };
-    const bool is_old = codes::kind_of(other.code) == codes::Kind::failure && std::ranges::any_of(old_others, is_it);
+    const bool is_old =
+        codes::kind_of(other.code) == codes::Kind::failure && old_others.contains({other.code, other.message});
     if (is_old) aside.push_back(other);
     return is_old;
   });

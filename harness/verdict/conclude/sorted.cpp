@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "harness/verdict/codes/codes.h"
+#include "harness/verdict/conclude/waiver_index.h"
 
 namespace aicr::verdict {
 namespace {
@@ -30,17 +32,19 @@ void rate_by_policy(Finding& fault, const policy::Policy& policy) {
   for (const FindingName& former : fault.former_names) rate(former.code);
 }
 
-void add_place(Finding& finding, const Location& place) {
-  const auto is_it = [&](const Location& known) { return known.file() == place.file() && known.line == place.line; };
-  if (place.known() && !is_it(finding.where) && std::ranges::none_of(finding.other_places, is_it))
-    finding.other_places.push_back(place);
-}
-
+// It may then hold a recipe or a place twice, until it is tidied.
 void absorb(Finding& whole, const Finding& part) {
   append(whole.recipes, part.recipes);
-  sort_unique(whole.recipes);
-  add_place(whole, part.where);
-  for (const Location& place : part.other_places) add_place(whole, place);
+  whole.other_places.push_back(part.where);
+  append(whole.other_places, part.other_places);
+}
+
+void tidy(Finding& finding) {
+  sort_unique(finding.recipes);
+  std::set<std::pair<std::string_view, std::uint32_t>> lines{{finding.where.file(), finding.where.line}};
+  for (const Location& place : std::exchange(finding.other_places, {})) {
+    if (place.known() && lines.emplace(place.file(), place.line).second) finding.other_places.push_back(place);
+  }
 }
 
 Finding folded(const Findings& members) {
@@ -51,11 +55,14 @@ Finding folded(const Findings& members) {
   Strings subjects;
   for (const Finding& member : members) {
     absorb(whole, member);
-    add_once(whole.group.members, member.subject);
+    whole.group.members.push_back(member.subject);
     const bool needs_owner = !has_one_component && !member.component.empty();
     const std::string& name = member.subject == member.group.subject ? member.cause : member.subject;
-    add_once(subjects, needs_owner ? fmt::format("{} of {}", name, member.component) : name);
+    subjects.push_back(needs_owner ? fmt::format("{} of {}", name, member.component) : name);
   }
+  tidy(whole);
+  drop_repeats(whole.group.members);
+  drop_repeats(subjects);
   if (!has_one_component) whole.component.clear();
   whole.subject = whole.group.subject;
   whole.message = fmt::format("{}: {}", whole.group.message, join(subjects, ", "));
@@ -94,12 +101,19 @@ Sorted sort_out(const Result& result, const policy::Policy& policy) {
 
 void add_stale_waivers(const std::string& check, const std::vector<policy::Waiver>& waivers,
                        const policy::Policy& policy, const Strings& codes_run, Sorted& sorted) {
+  const WaiverIndex index(waivers);
+  std::set<const policy::Waiver*> needed;
+  for (const Finding& fault : sorted.faults) {
+    for (const policy::Waiver* waiver : index.covering(fault)) needed.insert(waiver);
+  }
   for (const policy::Waiver& waiver : waivers) {
-    const auto is_covered = [&](const Finding& fault) { return waiver.covers(fault); };
+    if (needed.contains(&waiver)) continue;
     // The owner of a code may need a waiver that its second check does not.
     const bool can_be_judged = has(codes_run, waiver.code) && codes::table()[waiver.code]["alsoFrom"].text() != check &&
                                codes::kind_of(codes::current_name(waiver.code)) == codes::Kind::fault;
-    if (can_be_judged && std::ranges::none_of(sorted.faults, is_covered)) sorted.add({stale_waiver(waiver)}, policy);
+    if (!can_be_judged) continue;
+    sorted.add({stale_waiver(waiver)}, policy);
+    for (const policy::Waiver* later : index.covering(sorted.faults.back())) needed.insert(later);
   }
 }
 
@@ -126,24 +140,31 @@ void merge_by_cause(Findings& findings, const tree::TreePaths& paths) {
   for (Finding& finding : findings) {
     finding.recipes = resolve::named_among(std::move(finding.recipes));
     const auto [slot, fresh] = first.try_emplace({baseline::identity_of(finding, paths), finding.cause}, merged.size());
-    const bool stands_alone = fresh || finding.subject.empty();
-    if (stands_alone) merged.emplace_back(finding).other_places.clear();
-    absorb(stands_alone ? merged.back() : merged[slot->second], finding);
+    if (fresh || finding.subject.empty()) {
+      merged.push_back(std::move(finding));
+    } else {
+      absorb(merged[slot->second], finding);
+    }
   }
+  for (Finding& finding : merged) tidy(finding);
   findings = std::move(merged);
 }
 
 void fold_groups(Findings& findings) {
   std::map<std::tuple<Code, Severity, std::string>, Findings> groups;
-  for (const Finding& finding : std::exchange(findings, {})) {
-    if (finding.group.message.empty()) {
-      findings.push_back(finding);
-    } else {
-      groups[{finding.code, finding.severity, finding.group.subject + finding.group.message}].push_back(finding);
-    }
+  for (Finding& finding : std::exchange(findings, {})) {
+    const FindingGroup& group = finding.group;
+    Findings& home =
+        group.message.empty() ? findings : groups[{finding.code, finding.severity, group.subject + group.message}];
+    home.push_back(std::move(finding));
   }
   for (const auto& group : groups) findings.push_back(folded(group.second));
   sort_and_merge(findings);
+}
+
+void drop_repeats(Strings& texts) {
+  std::set<std::string> seen;
+  std::erase_if(texts, [&](const std::string& text) { return !seen.insert(text).second; });
 }
 
 }  // namespace aicr::verdict

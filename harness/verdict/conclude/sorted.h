@@ -26,4 +26,7 @@ void merge_by_cause(Findings& findings, const tree::TreePaths& paths);
 // The findings of each group become one.
 void fold_groups(Findings& findings);
 
+// Keeps the first of each, in their order.
+void drop_repeats(Strings& texts);
+
 }  // namespace aicr::verdict

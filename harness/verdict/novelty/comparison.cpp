@@ -60,9 +60,10 @@ Comparison::Blindness Comparison::blindness_to(const Finding& fault, const Queri
   for (const Finding& gap : earlier_.gaps) add(hidden_by(gap, components), gap.text());
   if (earlier_.examined) {
     Queries unexamined = now_.space->none();
-    const std::vector<Queries>& compared = counterparts_.by_route(components);
+    const std::vector<reach::RoutePairs>& compared = counterparts_.by_route(components);
     for (std::size_t route = 0; route < compared.size(); ++route) {
-      if (!counterparts_.was_refused(route)) unexamined |= compared[route];
+      if (counterparts_.was_refused(route)) continue;
+      for (const reach::RoutePair* pair : compared[route]) unexamined |= pair->queries;
     }
     add(unexamined - counterparts_.of(*earlier_.examined, components),
         "the same queries were not simulated there; `aicr-harness check` does that");

@@ -91,7 +91,9 @@ class Matcher {
 
   void match_by_content() {
     std::multimap<std::string, std::size_t> positions;
+    Strings known_causes;
     for (std::size_t k = 0; k < known_.size(); ++k) {
+      known_causes.push_back(without_words(known_[k].cause.value_or(""), words_.earlier));
       if (known_[k].cause) positions.emplace(content_of(known_[k].identity, *known_[k].cause, words_.earlier), k);
     }
     // One finding may stand at several lines.
@@ -106,9 +108,9 @@ class Matcher {
       const std::string cause = without_words(finding.cause, words_.now);
       for (auto [at, last] = positions.equal_range(content_of(identity, finding.cause, words_.now)); at != last; ++at) {
         const Known& known = known_[at->second];
-        const bool fits = known.severity <= finding.severity &&
-                          is_no_worse(cause, without_words(known.cause.value_or(""), words_.earlier));
+        const bool fits = known.severity <= finding.severity && is_no_worse(cause, known_causes[at->second]);
         if (fits && take(f, at->second)) matches_.is_seen[at->second] = true;
+        if (matches_.old[f] == reach_[f]) break;
       }
       so_far |= matches_.old[f];
     }

@@ -47,16 +47,28 @@ std::vector<Recorded> distinct_faults(const std::string& check, const Findings& 
 baseline::Baseline entries_for(const std::string& check, const Findings& faults, const Side& side,
                                const baseline::Baseline& stored) {
   const reach::Conditions conditions(*side.space);
+  std::multimap<baseline::Identity, const baseline::Entry*> kept;
+  for (const baseline::Entry& old : stored) {
+    if (!old.lacks_reach()) kept.emplace(old.identity, &old);
+  }
+  std::map<Strings, Queries> examined;
+  std::map<std::pair<Queries, Queries>, Value> described;
   baseline::Baseline entries;
-  for (const auto& [entry, components, wanted] : distinct_faults(check, faults, side)) {
-    const Queries sound = examined_with(side, components) - wanted;
-    Value when;
-    for (const baseline::Entry& old : stored) {
-      if (old.identity != entry.identity || old.cause != entry.cause || old.lacks_reach() || when.exists()) continue;
-      const Queries picked = conditions.evaluate(old.when);
-      if (wanted.is_subset_of(picked) && !picked.intersects(sound)) when = old.when;
+  for (const Recorded& fault : distinct_faults(check, faults, side)) {
+    if (!examined.contains(fault.components)) examined.emplace(fault.components, examined_with(side, fault.components));
+    const Queries sound = examined.at(fault.components) - fault.wanted;
+    const auto is_exact = [&](const auto& old) {
+      const Queries& picked = conditions.evaluate(old.second->when);
+      return old.second->cause == fault.entry.cause && fault.wanted.is_subset_of(picked) && !picked.intersects(sound);
+    };
+    const auto [first, last] = kept.equal_range(fault.entry.identity);
+    if (const auto exact = std::find_if(first, last, is_exact); exact != last) {
+      entries.emplace_back(fault.entry).when = exact->second->when;
+      continue;
     }
-    entries.emplace_back(entry).when = when.exists() ? when : conditions.describe(wanted, sound);
+    Value& when = described[{fault.wanted, sound}];
+    if (!when.exists()) when = conditions.describe(fault.wanted, sound);
+    entries.emplace_back(fault.entry).when = when;
   }
   return entries;
 }

@@ -81,14 +81,15 @@ Waiver waiver_from(const Value& waiver) {
 
 bool Waiver::covers(const Finding& finding) const {
   const std::string_view path = finding.where.file();
-  const auto names_it = [&](const FindingName& name) {
-    return name.code == code && (subject.empty() || glob_matches(subject, name.subject));
+  const auto names = [&](std::string_view its_code, std::string_view its_subject) {
+    return its_code == code && (subject.empty() || glob_matches(subject, its_subject));
   };
-  if (!names_it({finding.code.str(), finding.subject}) && std::ranges::none_of(finding.former_names, names_it) &&
-      !names_it({finding.code.str(), finding.group.subject}))
+  const auto names_former = [&](const FindingName& former) { return names(former.code, former.subject); };
+  if (!component.empty() && component != finding.component) return false;
+  if (!names(finding.code, finding.subject) && std::ranges::none_of(finding.former_names, names_former) &&
+      !names(finding.code, finding.group.subject))
     return false;
   if (!recipes.empty() && recipes_among(finding.recipes).empty()) return false;
-  if (!component.empty() && component != finding.component) return false;
   if (!mentions.empty() && !holds_word(finding.text(), mentions)) return false;
   return file.empty() || glob_matches(file, path) || glob_matches("*/" + file, path);
 }

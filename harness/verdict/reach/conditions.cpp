@@ -70,10 +70,14 @@ Queries Conditions::picked_by(const Term& term) const {
   return picked;
 }
 
-Queries Conditions::evaluate(const Value& condition) const {
-  if (condition.text() == always) return space_.all();
+const Queries& Conditions::evaluate(const Value& condition) const {
+  return evaluated_.get(condition,
+                        [&] { return condition.text() == always ? space_.all() : picked_by_terms(condition); });
+}
+
+Queries Conditions::picked_by_terms(const Value& terms) const {
   Queries picked = space_.tree_itself();
-  for (const Value& written : condition.items()) {
+  for (const Value& written : terms.items()) {
     Term term;
     for (const Axis& axis : axes_) {
       term.emplace_back();

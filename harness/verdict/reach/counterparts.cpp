@@ -55,20 +55,20 @@ std::vector<std::size_t> Counterparts::nearest_routes(const tree::Criteria& quer
   return nearest;
 }
 
-const std::vector<Queries>& Counterparts::by_route(const Strings& components) const {
+const std::vector<RoutePairs>& Counterparts::by_route(const Strings& components) const {
   return by_components_.get(join(components, " "), [&] {
     const std::vector<resolve::Route>& others = other_.matrix().routes;
-    std::vector<Queries> compared(others.size(), now_.none());
+    std::vector<RoutePairs> compared(others.size());
     for (const RoutePair& pair : pairs_) {
       const resolve::Route& route = now_.matrix().routes[pair.now];
-      if (pair.other != none) compared[pair.other] |= pair.queries;
+      if (pair.other != none) compared[pair.other].push_back(&pair);
       if (!route.refusal.empty()) continue;
       Strings needed = components;
       std::erase_if(needed, [&](const std::string& name) { return !route.installs(name); });
       if (!was_refused(pair.other) && (!others[pair.other].body.exists() || others[pair.other].installs_all(needed)))
         continue;
       for (const std::size_t nearest : nearest_routes(now_.matrix().axes.query(route.first_query), needed))
-        compared[nearest] |= pair.queries;
+        compared[nearest].push_back(&pair);
     }
     return compared;
   });
@@ -76,8 +76,10 @@ const std::vector<Queries>& Counterparts::by_route(const Strings& components) co
 
 Queries Counterparts::of(const Strings& recipes, const Strings& components) const {
   Queries queries = now_.none();
-  const std::vector<Queries>& compared = by_route(components);
-  for (const std::size_t route : other_.routes_of(recipes)) queries |= compared[route];
+  const std::vector<RoutePairs>& compared = by_route(components);
+  for (const std::size_t route : other_.routes_of(recipes)) {
+    for (const RoutePair* pair : compared[route]) queries |= pair->queries;
+  }
   return queries;
 }
 

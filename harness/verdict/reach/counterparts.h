@@ -12,6 +12,7 @@ struct RoutePair {
   std::size_t other;  // `none` if that tree does not know one of their values.
   Queries queries;
 };
+using RoutePairs = std::vector<const RoutePair*>;
 
 // Safe to use from several threads. Both spaces must outlive it.
 class Counterparts {
@@ -24,10 +25,10 @@ class Counterparts {
   const std::vector<RoutePair>& pairs() const { return pairs_; }
   bool was_refused(std::size_t other_route) const { return other_route == resolve::none || refused_[other_route]; }
 
-  // For each route of the other tree, the queries that are compared with it about these components. A query is
-  // compared with itself. If that tree refused it or gave it no such component, it is also compared with the nearest
+  // For each route of the other tree, the pairs whose queries are compared with it about these components. A query
+  // is compared with itself. If that tree refused it or gave it no such component, it is also compared with the nearest
   // named recipes that had them.
-  const std::vector<Queries>& by_route(const Strings& components) const;
+  const std::vector<RoutePairs>& by_route(const Strings& components) const;
   // Those that are compared with any of `recipes`, which the other tree names.
   Queries of(const Strings& recipes, const Strings& components) const;
 
@@ -38,7 +39,7 @@ class Counterparts {
   const QuerySpace& other_;
   std::vector<RoutePair> pairs_;
   std::vector<bool> refused_;
-  mutable Memo<std::string, std::vector<Queries>> by_components_;
+  mutable Memo<std::string, std::vector<RoutePairs>> by_components_;
 };
 
 }  // namespace aicr::reach
