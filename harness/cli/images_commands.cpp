@@ -84,7 +84,7 @@ Exit run_images_list(const Invocation& invocation) {
   const ChartImages rendered =
       invocation.has("charts") ? chart_images(invocation.workspace(), invocation.operands()) : ChartImages{};
   for (pins::ListedImage& image : pins::united(pins::list_images(survey.uses), rendered.images)) {
-    std::erase_if(image.named, [&](const std::string& name) { return !has(recipes, name); });
+    if (filtered) std::erase_if(image.named, [&](const std::string& name) { return !has(recipes, name); });
     if (filtered && image.named.empty()) continue;
     // The render has it in full.
     if (invocation.has("charts") && contains(image.image, pins::from_chart)) continue;

@@ -43,12 +43,11 @@ std::vector<Component> components_of(const pins::Survey& survey) {
   for (const std::string& name : pins::component_names(survey.catalog)) {
     const pins::Pin pin = pins::chart_pin(survey, name);
     Component& component = components.emplace_back(Component{name, versions_of(pin)});
-    for (const pins::Use& use : survey.uses) {
-      if (use.component() != name) continue;
-      component.sources.push_back(without_credentials(source_of(use.ref)));
-      if (use.ref["namespace"].exists()) component.namespaces.push_back(use.ref["namespace"].text());
-      append(component.needs, use.ref["dependencyRefs"].item_texts());
-      append(component.named, use.named);
+    for (const pins::Use* use : survey.component(name).uses) {
+      component.sources.push_back(without_credentials(source_of(use->ref)));
+      if (use->ref["namespace"].exists()) component.namespaces.push_back(use->ref["namespace"].text());
+      append(component.needs, use->ref["dependencyRefs"].item_texts());
+      append(component.named, use->named);
     }
     if (component.sources.empty() && !pin.versions.empty() && !pin.versions.front().source.empty())
       component.sources = {pin.versions.front().chart + " from " + without_credentials(pin.versions.front().source)};

@@ -53,7 +53,7 @@ std::vector<edit::Splice> move_chart(const Survey& survey, const Pin& pin, const
   std::vector<edit::Splice> splices;
   const Value& helm = survey.catalog.component(pin.component)["helm"];
   if (!pin.is_held_at(helm["defaultVersion"].where())) move_in_registry(helm, pin.component, source, splices);
-  for (const Value& ref : declarations_of(survey.catalog, pin.component)) {
+  for (const Value& ref : survey.component(pin.component).declarations) {
     if (pin.is_held_at(ref["version"].where())) continue;
     set_field(ref["chart"], source.chart, splices);
     set_field(ref["source"], source.repository, splices);

@@ -66,31 +66,27 @@ std::vector<images::Mention> images_in_tree(const Use& use) {
 }
 
 std::vector<ListedImage> list_images(const Uses& uses, const ImageSource& source) {
-  std::map<std::pair<std::string, std::string>, ListedImage> listed;
+  std::vector<ListedImage> listed;
   for (const Use& use : uses) {
     for (const images::Mention& mention : source(use)) {
       images::Reference reference = mention.reference;
       if (reference.name.empty()) reference.name = from_chart;
       if (mention.split && reference.tag.empty() && reference.digest.empty()) reference.tag = from_chart;
-      const ListedImage image{reference.str(), use.component(), mention.where(), {}};
-      append(listed.try_emplace({image.component, image.image}, image).first->second.named, use.named);
+      listed.push_back({reference.str(), use.component(), mention.where(), use.named});
     }
   }
-  std::vector<ListedImage> images;
-  for (auto& keyed : listed) sort_unique(images.emplace_back(std::move(keyed.second)).named);
-  return images;
+  return united({}, listed);
 }
 
 std::vector<ListedImage> united(std::vector<ListedImage> first, const std::vector<ListedImage>& more) {
-  append(first, more);
   std::map<std::pair<std::string, std::string>, ListedImage> distinct;
-  for (const ListedImage& image : first) {
-    Strings& named = distinct.try_emplace({image.component, image.image}, image).first->second.named;
-    append(named, image.named);
-    sort_unique(named);
-  }
-  first.clear();
-  for (auto& keyed : distinct) first.push_back(std::move(keyed.second));
+  const auto add = [&](const ListedImage& image) {
+    const auto [known, is_new] = distinct.try_emplace({image.component, image.image}, image);
+    if (!is_new) append(known->second.named, image.named);
+  };
+  std::ranges::for_each(std::exchange(first, {}), add);
+  std::ranges::for_each(more, add);
+  for (auto& keyed : distinct) sort_unique(first.emplace_back(std::move(keyed.second)).named);
   return first;
 }
 

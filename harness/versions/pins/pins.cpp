@@ -165,6 +165,17 @@ Survey::Survey(const install::Workspace& workspace, Faults faults)
       policy(workspace.policy()),
       uses(find_uses(catalog, matrix, gaps)) {
   if (faults == Faults::thrown) fail_on_errors(gaps);
+  for (const tree::Layer* layer : catalog.layers()) {
+    for (const Value& ref : layer->spec()["componentRefs"].items())
+      components_[ref["name"].text()].declarations.push_back(ref);
+  }
+  for (const Use& use : uses) components_[use.component()].uses.push_back(&use);
+}
+
+const Survey::Component& Survey::component(std::string_view name) const {
+  static const Component unnamed;
+  const auto found = components_.find(name);
+  return found == components_.end() ? unnamed : found->second;
 }
 
 const Value& known_paths() {
@@ -184,16 +195,6 @@ std::string image_at(const std::string& path, const Value& values) {
   const Value& siblings = yaml::get_path(values, {keys.begin(), keys.end() - 1});
   const auto part = [&](const char* key) { return siblings[key].or_absent().or_else(facts[key]).text(); };
   return part("repository") + "/" + part("image");
-}
-
-Values declarations_of(const tree::Catalog& catalog, std::string_view component) {
-  Values refs;
-  for (const tree::Layer* layer : catalog.layers()) {
-    for (const Value& ref : layer->spec()["componentRefs"].items()) {
-      if (ref["name"].text() == component) refs.push_back(ref);
-    }
-  }
-  return refs;
 }
 
 Strings component_names(const tree::Catalog& catalog) {
@@ -217,18 +218,19 @@ const Value& registry_version(const tree::Catalog& catalog, std::string_view com
 Pin chart_pin(const Survey& survey, const std::string& component) {
   const Value& in_registry = registry_version(survey.catalog, component);
   Values declared{in_registry};
-  for (const Value& ref : declarations_of(survey.catalog, component)) declared.push_back(ref[version_field(ref)]);
+  for (const Value& ref : survey.component(component).declarations) declared.push_back(ref[version_field(ref)]);
   std::erase_if(declared, [](const Value& scalar) { return !scalar.exists(); });
 
   PinBuilder builder(
       survey, {Kind::chart, component, "", {}, declared.empty() ? Value() : declared.front(), in_registry.exists()});
-  for (const Use& use : survey.uses) {
-    const Value& scalar = use.ref[version_field(use.ref)];
-    if (use.component() != component || !scalar.exists()) continue;
-    const bool is_chart = resolve::has_upstream_chart(use.ref);
+  for (const Use* use : survey.component(component).uses) {
+    const Value& ref = use->ref;
+    const Value& scalar = ref[version_field(ref)];
+    if (!scalar.exists()) continue;
+    const bool is_chart = resolve::has_upstream_chart(ref);
     builder.add_used(
-        {scalar.text(), is_chart ? use.ref["source"].text() : "", is_chart ? resolve::chart_of(use.ref).text() : ""},
-        scalar, use.named);
+        {scalar.text(), is_chart ? ref["source"].text() : "", is_chart ? resolve::chart_of(ref).text() : ""}, scalar,
+        use->named);
   }
   const Value& helm = survey.catalog.component(component)["helm"];
   const std::string chart(after_last(helm["defaultChart"].or_else(component).text(), '/'));
@@ -240,7 +242,7 @@ Pin chart_pin(const Survey& survey, const std::string& component) {
 Pin value_pin(const Survey& survey, const std::string& component, const std::string& path) {
   const yaml::Path keys = yaml::parse_path(path);
   Values declared;
-  for (const Value& ref : declarations_of(survey.catalog, component)) {
+  for (const Value& ref : survey.component(component).declarations) {
     // An overridden valuesFile need not exist.
     if (survey.catalog.tree->find(ref["valuesFile"].text()) != nullptr) {
       for (const Value& file : resolve::values_files(survey.catalog, ref))
@@ -252,11 +254,11 @@ Pin value_pin(const Survey& survey, const std::string& component, const std::str
   std::erase_if(declared, pins_nothing);
 
   PinBuilder builder(survey, {kind_at(path), component, path, {}, declared.empty() ? Value() : declared.front()});
-  for (const Use& use : survey.uses) {
-    const Value& scalar = yaml::get_path(use.values, keys);
-    if (use.component() != component || pins_nothing(scalar)) continue;
+  for (const Use* use : survey.component(component).uses) {
+    const Value& scalar = yaml::get_path(use->values, keys);
+    if (pins_nothing(scalar)) continue;
     const bool is_digest = contains(scalar.spelling(), "sha256:");  // No list of tags has one.
-    builder.add_used({scalar.spelling(), is_digest ? "" : image_at(path, use.values)}, scalar, use.named);
+    builder.add_used({scalar.spelling(), is_digest ? "" : image_at(path, use->values)}, scalar, use->named);
   }
   for (const Value& scalar : declared) builder.add_declared({scalar.spelling()}, scalar);
   return builder.finish();

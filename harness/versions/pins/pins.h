@@ -77,13 +77,26 @@ using Pins = std::vector<Pin>;
 struct Survey {
   enum class Faults { thrown, become_gaps };
 
+  struct Component {
+    Values declarations;  // The refs that name it, in every layer.
+    std::vector<const Use*> uses;
+  };
+
   explicit Survey(const install::Workspace& workspace, Faults faults = Faults::thrown);
+  // A copy would point to the uses of the original.
+  Survey(Survey&&) = default;
+
+  // Empty if no layer names it.
+  const Component& component(std::string_view name) const;
 
   const tree::Catalog& catalog;
   const resolve::Matrix& matrix;
   const policy::Policy& policy;
   Findings gaps;  // What keeps a recipe or a component out of `uses`.
   Uses uses;
+
+ private:
+  std::map<std::string, Component, std::less<>> components_;
 };
 
 // These have no versions if nothing sets one.
@@ -99,8 +112,6 @@ Kind kind_at(const std::string& path);
 // The image whose tags are the releases of that pin; empty if it has none.
 std::string image_at(const std::string& path, const Value& values);
 
-// The refs that name the component, in every layer.
-Values declarations_of(const tree::Catalog& catalog, std::string_view component);
 // Those of the registry, and any others that a layer declares; sorted.
 Strings component_names(const tree::Catalog& catalog);
 // "version", or for Kustomize "tag".
