@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <unordered_set>
 
 #include "harness/support/yaml/reader.h"
 #include "harness/verdict/codes/codes.h"
@@ -41,9 +42,9 @@ Findings once_each(Findings findings) {
       kept.push_back(std::move(finding));
     } else {
       append(kept[known->second].recipes, finding.recipes);
-      sort_unique(kept[known->second].recipes);
     }
   }
+  for (Finding& finding : kept) sort_unique(finding.recipes);
   return kept;
 }
 
@@ -52,6 +53,7 @@ std::vector<RankedCause> ranked_causes(const Findings& findings) {
     Severity severity;
     std::size_t rank;
     RankedCause cause{};
+    std::unordered_set<std::string_view> recipes{};
   };
   std::vector<Ranked> groups;
   std::map<std::tuple<Severity, Code, std::string>, std::size_t> positions;
@@ -59,12 +61,12 @@ std::vector<RankedCause> ranked_causes(const Findings& findings) {
     const auto [known, is_new] =
         positions.try_emplace({finding.severity, finding.code, finding.component}, groups.size());
     if (is_new) groups.push_back({finding.severity, consequence_of(finding.code)});
-    RankedCause& cause = groups[known->second].cause;
-    cause.findings.push_back(finding);
-    append(cause.recipes, finding.recipes);
+    groups[known->second].cause.findings.push_back(finding);
+    groups[known->second].recipes.insert(finding.recipes.begin(), finding.recipes.end());
   }
   for (Ranked& group : groups) {
-    sort_unique(group.cause.recipes);
+    group.cause.recipes.assign(group.recipes.begin(), group.recipes.end());
+    std::ranges::sort(group.cause.recipes);
     group.cause.consequence = consequences()[group.rank]["title"].text();
   }
   std::stable_sort(groups.begin(), groups.end(), [](const Ranked& a, const Ranked& b) {

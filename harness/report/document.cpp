@@ -41,7 +41,7 @@ std::string items_to_html(const Items& items) {
   for (const Item& item : items) {
     std::string details;
     for (const std::string& detail : item.details) details += "<li>" + markup_text(detail) + "</li>";
-    html += fmt::format("<li>{}{}</li>", markup_text(item.text), details.empty() ? "" : "<ul>" + details + "</ul>");
+    html += fmt::format("<li>{}{}</li>", prose_to_html(item.text), details.empty() ? "" : "<ul>" + details + "</ul>");
   }
   return "<ul>" + html + "</ul>";
 }
@@ -57,7 +57,7 @@ std::string rows_to_html(const Rows& rows, std::optional<std::size_t> status_col
       } else if (column == status_column) {
         html += fmt::format(R"(<td><span class="badge {0}">{0}</span></td>)", cell);
       } else {
-        html += "<td>" + cell + "</td>";
+        html += "<td>" + prose_to_html(row[column]) + "</td>";
       }
     }
     html += "</tr>";
@@ -206,6 +206,18 @@ std::string markup_text(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string prose_to_html(std::string_view text) {
+  std::string html;
+  while (true) {
+    const std::size_t start = text.find("`aicr-harness ");
+    const std::size_t end = start == std::string_view::npos ? start : text.find('`', start + 1);
+    if (end == std::string_view::npos) return html + markup_text(text);
+    const std::string_view command = text.substr(start + 1, end - start - 1);
+    html += fmt::format("{}<code>{}</code>", markup_text(text.substr(0, start)), markup_text(command));
+    text.remove_prefix(end + 1);
+  }
 }
 
 }  // namespace aicr::report

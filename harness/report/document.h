@@ -64,5 +64,7 @@ std::string rows_to_text(const Rows& rows);
 char32_t markup_character(char32_t c);
 // For XML and HTML, in content and in quoted attributes.
 std::string markup_text(std::string_view text);
+// The same for the content of an HTML element, with the harness's own commands as code.
+std::string prose_to_html(std::string_view text);
 
 }  // namespace aicr::report

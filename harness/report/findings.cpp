@@ -47,7 +47,7 @@ std::string finding_to_text(const Finding& finding) {
 }
 
 std::string findings_to_text(const Findings& findings, std::size_t most) {
-  // An excerpt costs a pass over its file, so those that are sure to be cut stay empty.
+  // Those that are sure to be cut stay empty.
   Strings shown(findings.size());
   for (std::size_t i = 0; i < findings.size() && i <= most; ++i)
     shown[i] = without_suffix(finding_to_text(findings[i]), "\n");

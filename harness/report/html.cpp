@@ -4,14 +4,13 @@
 
 #include <algorithm>
 #include <functional>
+#include <unordered_map>
 
-#include "harness/report/causes.h"
 #include "harness/report/document.h"
-#include "harness/report/findings.h"
+#include "harness/report/page_news.h"
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/gotemplate/template.h"
-#include "harness/verdict/codes/codes.h"
 
 namespace aicr::report {
 namespace {
@@ -21,17 +20,15 @@ Value escaped(const Value& value) {
   Values items = value.items();
   Entries entries = value.entries();
   for (Value& item : items) item = escaped(item);
-  for (Entry& entry : entries) entry.value = escaped(entry.value);
+  for (Entry& entry : entries)
+    entry.value = entry.key == "message" ? Value(prose_to_html(entry.value.text())) : escaped(entry.value);
   return value.is_list() ? Value::list(std::move(items)) : value.is_map() ? Value::map(std::move(entries)) : value;
 }
 
 // Part by part, so that a large tree stays within the limits on one template's output.
-std::string fill(const char* part, const Value& data, const Document& checks = {}, const Strings& figures = {}) {
+std::string fill(std::string_view part, const Value& data, const Value& markup = Value::null()) {
   static const gotemplate::Template page(builtin_source("harness/report/data/report.html.tmpl"));
-  return page
-      .render(
-          escaped(data).with("part", part).with("checks", checks.to_html()).with("figures", Value::strings(figures)))
-      .text;
+  return page.render(escaped(data).with("part", part).with("markup", markup)).text;
 }
 
 // Components stand in columns by the length of their longest chain of dependencies.
@@ -70,59 +67,6 @@ Value dependency_graph(const resolve::Recipe& recipe) {
                      {"height", Value::count(*std::max_element(rows.begin(), rows.end()) * row_height)}});
 }
 
-Value finding_row(const Finding& finding) {
-  return Value::map({{"code", finding.code.str()},
-                     {"place", finding.where.str()},
-                     {"line", shorten(trim(finding.where.line_text()), 160)},
-                     {"message", finding.text()}});
-}
-
-Value cause_row(const RankedCause& cause) {
-  const Finding& first = cause.findings.front();
-  Values rows;
-  for (const Finding& finding : cause.findings) rows.push_back(finding_row(finding));
-  return Value::map({{"severity", name_of(first.severity)},
-                     {"component", first.component},
-                     {"title", codes::table()[first.code]["summary"]},
-                     {"count", rows.size() > 1 ? count_of(rows.size(), "finding") : ""},
-                     {"reach", cause.recipes.empty() ? "" : count_of(cause.recipes.size(), "recipe")},
-                     {"findings", Value::list(std::move(rows))}});
-}
-
-// The causes under the headings of their consequences. Only the worst is unfolded.
-Value cause_groups(const Findings& findings) {
-  Values groups;
-  for (const RankedCause& cause : ranked_causes(findings)) {
-    const Value row = cause_row(cause).with("open", Value::boolean(groups.empty()));
-    if (groups.empty() || groups.back()["title"].text() != cause.consequence)
-      groups.push_back(Value::map({{"title", cause.consequence}}));
-    Values causes = groups.back()["causes"].items();
-    causes.push_back(row);
-    groups.back() = groups.back().with("causes", Value::list(std::move(causes)));
-  }
-  return Value::list(std::move(groups));
-}
-
-// For the whole tree, or for one recipe.
-Value news_lists(const News& news, const std::optional<std::string>& recipe) {
-  const auto list = [&](Findings findings, const auto& is_wanted) {
-    std::erase_if(findings,
-                  [&](const Finding& each) { return !is_wanted(each) || (recipe && !has(each.recipes, *recipe)); });
-    if (findings.empty()) return Value::null();
-    return Value::map({{"count", verdict::severity_counts(findings)}, {"groups", cause_groups(findings)}});
-  };
-  const auto is_error = [](const Finding& each) { return each.severity == Severity::error; };
-  const auto is_any = [](const Finding&) { return true; };
-  Values mended;
-  for (const Finding& finding : recipe ? Findings() : ranked(news.mended)) mended.emplace_back(finding.message);
-  return Value::map({{"since", news.since},
-                     {"errors", list(news.fresh, is_error)},
-                     {"others", list(news.fresh, std::not_fn(is_error))},
-                     {"standing", list(news.standing, is_any)},
-                     {"known", list(news.known, is_any)},
-                     {"mended", Value::list(std::move(mended))}});
-}
-
 Values by_waves(const Value& waves_by_deployer) {
   Values orders;
   for (const Entry& deployer : waves_by_deployer.entries()) {
@@ -137,38 +81,96 @@ Values by_waves(const Value& waves_by_deployer) {
   return orders;
 }
 
+Value pods_by_node(const Value& placements) {
+  std::map<std::string, Strings> pods;
+  for (const Entry& workload : placements.entries()) {
+    for (const Value& node : workload.value.items()) pods[node.text()].push_back(workload.key);
+  }
+  Values nodes;
+  for (const auto& [node, own] : pods) nodes.push_back(Value::map({{"name", node}, {"pods", Value::strings(own)}}));
+  return Value::list(std::move(nodes));
+}
+
+// In the order of their names, but with `any` last.
+template <typename Map>
+std::vector<const typename Map::value_type*> any_last(const Map& named) {
+  std::vector<const typename Map::value_type*> ordered;
+  ordered.reserve(named.size());
+  for (const auto& each : named) ordered.push_back(&each);
+  std::ranges::stable_partition(ordered, [](const auto* each) { return each->first != tree::any; });
+  return ordered;
+}
+
 class Page {
  public:
   Page(const Qualification& qualification, const PageContext& context)
-      : qualification_(qualification), context_(context) {}
+      : qualification_(qualification), context_(context), sets_(qualification.recipes) {}
 
-  std::string write() const {
-    std::string cells;
+  std::string write() {
+    // The views name the sets that they are in, so these come first.
+    const std::string shared = shared_parts();
+    const Grid grid = grid_of(qualification_);
+    std::string views;
     Values columns;
     Values rows;
-    for (const auto& [service, row] : grid_of(qualification_)) {
-      Values row_cells;
+    for (const auto* row : any_last(grid)) {
+      Values cells;
       columns.clear();
-      for (const auto& [accelerator, recipes] : row) {
+      for (const auto* column : any_last(row->second)) {
+        const auto& [accelerator, recipes] = *column;
         columns.emplace_back(accelerator);
-        row_cells.push_back(cell(service, accelerator, recipes));
-        if (!recipes.empty()) cells += fill("cell", row_cells.back());
-        for (const RecipeStanding* standing : recipes)
-          cells += fill("recipe", recipe(*standing).with("cell", row_cells.back()), checks_of(*standing),
-                        standing->views.figures);
+        const Value& own = cells.emplace_back(cell(row->first, accelerator, recipes));
+        if (!recipes.empty()) views += fill("cell", own);
+        for (const RecipeStanding* standing : recipes) views += fill("recipe", recipe(*standing, own));
       }
-      rows.push_back(Value::map({{"service", service}, {"cells", Value::list(std::move(row_cells))}}));
+      rows.push_back(Value::map({{"service", row->first}, {"cells", Value::list(std::move(cells))}}));
     }
-    const Value summary =
-        overview().with("columns", Value::list(std::move(columns))).with("rows", Value::list(std::move(rows)));
-    return fill("head", summary) + cells + fill("overview", summary, all_checks());
+    const Value table =
+        Value::map({{"columns", Value::list(std::move(columns))}, {"rows", Value::list(std::move(rows))}});
+    return fill("head", head()) + views + shared + fill("overview", table, all_checks().to_html());
   }
 
  private:
-  // Anchors are numbers, so that no name from the tree stands in a URL.
-  Value number_of(const RecipeStanding& standing) const {
-    return Value::count(static_cast<std::size_t>(&standing - qualification_.recipes.data()));
+  // What a recipe's view holds of one part of the template. Recipes for which it is equal share it.
+  struct Content {
+    Value data = Value::null();
+    Value markup = Value::null();
+  };
+
+  std::string shared_parts() {
+    const std::vector<Values> orders = install_orders();
+    const std::vector<RecipeStanding>& recipes = qualification_.recipes;
+    std::string html = fill("news", news_for_page(context_.news, sets_));
+    html += shared_part("chain", [&](std::size_t i) { return Content{recipes[i].views.chain}; });
+    html += shared_part("orders", [&](std::size_t i) { return Content{Value::list(orders[i])}; });
+    html += shared_part("checks", [&](std::size_t i) { return Content{.markup = checks_of(recipes[i]).to_html()}; });
+    html += shared_part("graph", [&](std::size_t i) { return Content{dependency_graph(recipes[i].recipe)}; });
+    html += shared_part("nodes", [&](std::size_t i) { return Content{pods_by_node(recipes[i].views.placements)}; });
+    html += shared_part("figures",
+                        [&](std::size_t i) { return Content{.markup = Value::strings(recipes[i].views.figures)}; });
+    return html;
   }
+
+  std::string shared_part(std::string_view part, const std::function<Content(std::size_t)>& content_of) {
+    std::unordered_map<Value, std::size_t, yaml::DataHash> positions;
+    std::vector<std::pair<Content, RecipeSet>> distinct;
+    for (std::size_t recipe = 0; recipe < qualification_.recipes.size(); ++recipe) {
+      const Content content = content_of(recipe);
+      const auto [known, is_new] = positions.try_emplace(Value::list({content.data, content.markup}), distinct.size());
+      if (is_new) distinct.emplace_back(content, sets_.none());
+      distinct[known->second].second.set(recipe);
+    }
+    std::string html;
+    for (const auto& [content, recipes] : distinct)
+      html += fill(part, Value::map({{"data", content.data}, {"set", sets_.number(recipes)}}), content.markup);
+    return html;
+  }
+
+  // Anchors are numbers, so that no name from the tree stands in a URL.
+  std::size_t position_of(const RecipeStanding& standing) const {
+    return static_cast<std::size_t>(&standing - qualification_.recipes.data());
+  }
+  Value number_of(const RecipeStanding& standing) const { return Value::count(position_of(standing)); }
 
   Value cell(const std::string& service, const std::string& accelerator,
              const std::vector<const RecipeStanding*>& recipes) const {
@@ -194,15 +196,17 @@ class Page {
     return Value::list(std::move(rows));
   }
 
-  // The waves of releases, once for the deployers that share them.
-  Value install_order(const std::string& name) const {
-    Values orders;
+  // For each recipe: the waves of releases, once for the deployers that share them.
+  std::vector<Values> install_orders() const {
+    std::vector<Values> orders(qualification_.recipes.size());
     for (const verdict::Verdict& check : qualification_.checks) {
       for (const Value& order : check.install_orders.items()) {
-        if (has(order["recipes"].item_texts(), name)) append(orders, by_waves(order["waves"]));
+        const Values waves = by_waves(order["waves"]);
+        for (const std::size_t recipe : sets_.positions_of(order["recipes"].item_texts()))
+          append(orders[recipe], waves);
       }
     }
-    return Value::list(std::move(orders));
+    return orders;
   }
 
   // Of one recipe, or of all.
@@ -235,40 +239,29 @@ class Page {
         .add(attestations(std::nullopt));
   }
 
-  Value recipe(const RecipeStanding& standing) const {
-    std::map<std::string, Strings> pods_by_node;
-    for (const Entry& workload : standing.views.placements.entries()) {
-      for (const Value& node : workload.value.items()) pods_by_node[node.text()].push_back(workload.key);
-    }
-    Values nodes;
-    for (const auto& [node, pods] : pods_by_node)
-      nodes.push_back(Value::map({{"name", node}, {"pods", Value::strings(pods)}}));
+  Value recipe(const RecipeStanding& standing, const Value& cell) const {
     return Value::map({{"id", number_of(standing)},
+                       {"sets", sets_.numbers_with(position_of(standing))},
+                       {"cell", cell.without("recipes")},
                        {"name", standing.name},
                        {"level", name_of(standing.level)},
                        {"query", join(standing.criteria.to_flags(), " ")},
-                       {"news", news_lists(context_.news, standing.name)},
-                       {"chain", standing.views.chain},
-                       {"orders", install_order(standing.name)},
-
-                       {"overlays", standing.recipe.metadata["appliedOverlays"]},
-                       {"graph", dependency_graph(standing.recipe)},
-                       {"nodes", Value::list(std::move(nodes))}});
+                       {"overlays", standing.recipe.metadata["appliedOverlays"]}});
   }
 
-  Value overview() const {
+  Value head() const {
     return Value::map({{"tree", qualification_.tree},
                        {"status", name_of(overall_status(qualification_.checks))},
                        {"levels", levels_to_text(qualification_)},
                        {"rules", qualification_.rules_used["summary"].text()},
                        {"commit", context_.commit},
                        {"date", context_.date},
-
-                       {"news", news_lists(context_.news, std::nullopt)}});
+                       {"sets", sets_.numbers()}});
   }
 
   const Qualification& qualification_;
   const PageContext& context_;
+  RecipeSets sets_;
 };
 
 }  // namespace

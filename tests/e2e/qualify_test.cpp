@@ -77,10 +77,26 @@ TEST_F(QualifyInBrowser, ShowsOneViewAtATimeAndKeepsHostileNamesAsText) {
   EXPECT_EQ(probed("", visible + " + ' ' + " + sound), "overview ,0,1,true,true");
   // Focus follows the link, so that the keyboard goes on from there.
   const std::string background = "getComputedStyle(document.body).backgroundColor";
-  EXPECT_EQ(probed("#recipe-1",
-                   visible + " + ' ' + document.querySelector(':target svg').children.length + ' ' + " + background,
+  const std::string graphs =
+      "[...document.querySelectorAll('svg')].filter(g => g.checkVisibility()).map(g => g.children.length)";
+  EXPECT_EQ(probed("#recipe-1", visible + " + ' ' + " + graphs + " + ' ' + " + background,
                    {"--blink-settings=preferredColorScheme=0"}),
             "recipe-1 3 rgb(17, 21, 26)");
+}
+
+TEST_F(QualifyInBrowser, ShowsARecipeOnlyItsOwnFindings) {
+  write("recipes/components/tuning/manifests/tuning.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: tuning}\ndata:\n  a: 1\n  b: 2\n");
+  write("recipes/components/certs/values.yaml", "tag: 1.10\n");
+  harness({"golden", "update"});
+  harness({"qualify", "--html", "report.html"});
+  const std::string shown =
+      "[document.querySelector('.news').innerText, "
+      "[...document.querySelectorAll('.cause.error b')].filter(b => b.checkVisibility()).map(b => b.innerText).sort(), "
+      "[...document.querySelectorAll('svg')].filter(g => g.checkVisibility()).length].join(' ')";
+  EXPECT_EQ(probed("", shown), "3 errors certs,tuning 0");
+  EXPECT_EQ(probed("#recipe-0", shown), "1 error certs 1");
+  EXPECT_EQ(probed("#recipe-1", shown), "3 errors certs,tuning 1");
 }
 
 TEST(Setup, InitWritesOneFileUnderTheProjectsLicenceAndThenKeepsIt) {

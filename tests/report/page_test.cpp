@@ -87,6 +87,39 @@ TEST(Page, GivesARecipeItsChainAndItsInstallOrder) {
                           HasSubstr("<h4>argocd, flux</h4><ol><li>a, b</li><li>c</li></ol>")));
 }
 
+std::size_t times_in(const std::string& page, std::string_view text) {
+  return (page.size() - replace_all(page, text, "").size()) / text.size();
+}
+
+TEST(Page, TellsOnceWhatRecipesShare) {
+  const Project project;
+  const Strings all{"aks", "eks", "gke", "oke"};
+  for (const std::string& service : all) project.overlay(service, "criteria: {service: " + service + "}");
+  const tree::Catalog catalog = project.load();
+  const Value placements = data("{the-workload: [the-node]}");
+  verdict::Verdict charts{.name = "charts",
+                          .summary = "the basis",
+                          .findings = {fault_of("value-ignored", "a", "the-subject", all)},
+                          .install_orders = data("[{recipes: [aks, eks, gke, oke], waves: {flux: [[the-release]]}}]")};
+  verdict::Verdict kwok{.name = "kwok"};
+  for (const std::string& name : all)
+    kwok.recipes.push_back({.name = name, .views = {placements, data("[{name: the-link}]"), {"<svg>the-plot</svg>"}}});
+  const std::string page = report::qualification_to_html(
+      report::qualify_recipes("t", {charts, kwok}, resolve::resolve_matrix(catalog)),
+      {.commit = "", .date = "", .news = report::news_of({charts}, {}, {}), .attestations = {}});
+  for (const char* shared : {"the-subject", "the-release", "the-workload", "the-link", "the-plot"})
+    EXPECT_EQ(times_in(page, shared), 1) << shared;
+  // Of the five recipes, eks-training has another graph, and was not simulated.
+  EXPECT_EQ(times_in(page, "<section id=\"recipe-"), 5);
+  EXPECT_EQ(times_in(page, "<svg class=\"graph\""), 2);
+  EXPECT_EQ(times_in(page, "the basis"), 3) << "in the overview, and in two tables of a recipe's checks";
+}
+
+TEST(Page, ShowsTheHarnessesCommandsAsCode) {
+  EXPECT_EQ(report::prose_to_html("`<a>`: run `aicr-harness lint <b>`, or `aicr-harness x"),
+            "`&lt;a&gt;`: run <code>aicr-harness lint &lt;b&gt;</code>, or `aicr-harness x");
+}
+
 TEST(Page, OpensWithTheCommitAndTheNewsAndShowsUpstreamsEvidence) {
   const Project project;
   project.write("recipes/evidence/eks/a/b.yaml",
@@ -98,10 +131,11 @@ TEST(Page, OpensWithTheCommitAndTheNewsAndShowsUpstreamsEvidence) {
   project.harness({"qualify", "--json", "last.json"});
   project.overlay("aks", "criteria: {service: aks}");
   project.harness({"qualify", "--previous", "last.json", "--json", "last.json", "--html", "page.html"});
-  EXPECT_THAT(project.read("page.html"),
-              AllOf(testing::ContainsRegex("Commit <code>[0-9a-f]+ Add AKS .* not committed</code>. Checked on 20"),
-                    testing::ContainsRegex("new since the previous report; [1-9] mended"), HasSubstr("not verified"),
-                    HasSubstr("2026-06-30</td><td>&lt;ci&gt;"), HasSubstr("broken.yaml cannot be read")));
+  EXPECT_THAT(
+      project.read("page.html"),
+      AllOf(testing::ContainsRegex("Commit <code>[0-9a-f]+ Add AKS .* not committed</code>. Checked on 20"),
+            testing::ContainsRegex("new since the previous report<span[^>]*>; [1-9] mended"), HasSubstr("not verified"),
+            HasSubstr("2026-06-30</td><td>&lt;ci&gt;"), HasSubstr("broken.yaml cannot be read")));
   EXPECT_EQ(project.harness({"qualify", "--previous", "last.json"}).status, 2);
 }
 
