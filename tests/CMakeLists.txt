@@ -44,7 +44,7 @@ aicr_replay_test(driver-bump h100-pcie 2 REPLAY_DRIVER=595.71.05 REPLAY_CUDA=13.
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(aicr-bench ${bench_sources})
-target_link_libraries(aicr-bench PRIVATE test_support benchmark::benchmark_main $<TARGET_NAME_IF_EXISTS:mimalloc>)
+target_link_libraries(aicr-bench PRIVATE test_support benchmark::benchmark $<TARGET_NAME_IF_EXISTS:mimalloc>)
 add_dependencies(aicr-bench aicr-harness)
 
 add_executable(aicr-differential differential/main.cpp differential/generator.cpp)

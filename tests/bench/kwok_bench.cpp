@@ -1,17 +1,19 @@
-// `kwok test --all` as a whole process, beside one install in the full lane. The charts are those of
-// $AICR_BENCH_CHARTS, or else the stand-ins.
-#include <benchmark/benchmark.h>
-
+// `kwok test` as a whole process, beside one install in the full lane. With the charts of $AICR_BENCH_CHARTS it tests
+// every recipe, and with the stand-ins one.
 #include "harness/support/yaml/json.h"
 #include "harness/support/yaml/merge.h"
 #include "harness/support/yaml/reader.h"
 #include "simulators/kwok/control_plane.h"
-#include "tests/helpers/project.h"
+#include "tests/bench/whole_process.h"
 
 namespace aicr::test {
 namespace {
 
 constexpr const char* measured_recipe = "h100-eks-ubuntu-training-kubeflow";
+
+std::string tested_recipes() {
+  return environment_variable("AICR_BENCH_CHARTS").empty() ? "h100-eks-ubuntu-inference-nim" : "--all";
+}
 
 // A copy of the tree, with a cache that holds nothing but the tools and the images.
 class KwokBench {
@@ -22,17 +24,12 @@ class KwokBench {
     for (const auto& entry : fs::recursive_directory_iterator(folder_.path()))
       fs::permissions(entry, fs::perms::owner_write, fs::perm_options::add);
     fs::permissions(folder_.path() / "recipes", fs::perms::owner_write, fs::perm_options::add);
-    fs::create_directory(folder_.path() / "cache");
-    for (const char* kept : {"tools", "images"}) {
-      fs::create_directories(cache_folder() / kept);
-      fs::create_directory_symlink(cache_folder() / kept, folder_.path() / "cache" / kept);
-    }
+    share_tools_with(folder_.path() / "cache");
+    link_stand_ins(folder_.path());
   }
 
   void run(benchmark::State& state, Strings arguments) const {
-    const std::string charts = environment_variable("AICR_BENCH_CHARTS");
-    arguments.insert(arguments.begin(), {"kwok", "test", "--format", "json", "--charts",
-                                         charts.empty() ? (source_root() / "fixtures/charts").native() : charts});
+    arguments.insert(arguments.begin(), {"kwok", "test", "--format", "json", "--charts", bench_charts()});
     const process::Result result = process::run({harness_binary(),
                                                  arguments,
                                                  {{"AICR_HARNESS_CACHE", folder_.path() / "cache"}},
@@ -63,14 +60,14 @@ class KwokBench {
 
 void kwok_cold(benchmark::State& state) {
   const KwokBench bench;
-  while (state.KeepRunning()) bench.run(state, {"--all"});
+  while (state.KeepRunning()) bench.run(state, {tested_recipes()});
 }
 
 void kwok_again(benchmark::State& state, bool is_changed) {
   const KwokBench bench;
-  bench.run(state, {"--all"});
+  bench.run(state, {tested_recipes()});
   if (is_changed) bench.change_a_rare_component();
-  while (state.KeepRunning()) bench.run(state, {"--all"});
+  while (state.KeepRunning()) bench.run(state, {tested_recipes()});
 }
 
 void kwok_one_full_install(benchmark::State& state) {
@@ -79,24 +76,31 @@ void kwok_one_full_install(benchmark::State& state) {
 }
 
 // With the images of $AICR_BENCH_IMAGES, which a first run unpacks.
-void kwok_live(benchmark::State& state, const Strings& more) {
-  const std::string images = environment_variable("AICR_BENCH_IMAGES");
-  if (images.empty()) return state.SkipWithError("set AICR_BENCH_IMAGES to an OCI layout, and AICR_BENCH_CHARTS");
+void kwok_live(benchmark::State& state, const char* recipes) {
   const KwokBench bench;
-  Strings arguments{"--lane", "live", "--images", images};
-  append(arguments, more);
-  while (state.KeepRunning()) bench.run(state, arguments);
+  const fs::path images = fs::absolute(environment_variable("AICR_BENCH_IMAGES"));
+  while (state.KeepRunning()) bench.run(state, {"--lane", "live", "--images", images, recipes});
 }
 
-BENCHMARK(kwok_cold)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
-BENCHMARK_CAPTURE(kwok_again, unchanged, false)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(3);
-BENCHMARK_CAPTURE(kwok_again, one_component_changed, true)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
-BENCHMARK(kwok_one_full_install)->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
-BENCHMARK_CAPTURE(kwok_live, one_recipe, Strings{measured_recipe})
-    ->Unit(benchmark::kSecond)
-    ->UseRealTime()
-    ->Iterations(1);
-BENCHMARK_CAPTURE(kwok_live, all_recipes, Strings{"--all"})->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
+constexpr auto once_in_seconds = [](auto* registered) {
+  registered->Unit(benchmark::kSecond)->UseRealTime()->Iterations(1);
+};
+
+BENCHMARK_CAPTURE(kwok_again, unchanged, false)->Apply(once_in_seconds);
+
+[[maybe_unused]] const bool slow_clusters_are_registered = [] {
+  if (runs_in_full()) {
+    once_in_seconds(benchmark::RegisterBenchmark("kwok_cold", kwok_cold));
+    once_in_seconds(benchmark::RegisterBenchmark("kwok_one_full_install", kwok_one_full_install));
+  }
+  // The stand-in does not read the value that is changed.
+  if (!environment_variable("AICR_BENCH_CHARTS").empty())
+    once_in_seconds(benchmark::RegisterBenchmark("kwok_again/one_component_changed", kwok_again, true));
+  if (environment_variable("AICR_BENCH_IMAGES").empty()) return false;
+  once_in_seconds(benchmark::RegisterBenchmark("kwok_live/one_recipe", kwok_live, measured_recipe));
+  once_in_seconds(benchmark::RegisterBenchmark("kwok_live/all_recipes", kwok_live, "--all"));
+  return true;
+}();
 
 }  // namespace
 }  // namespace aicr::test

@@ -1,8 +1,9 @@
-// The main path, stage by stage and as whole processes.
+// The main path, stage by stage.
 #include <benchmark/benchmark.h>
 
 #include "harness/change/diff/diff.h"
 #include "harness/change/golden/format.h"
+#include "harness/checks/lint/lint.h"
 #include "harness/recipe/bundle/bundle.h"
 #include "harness/recipe/resolve/resolve.h"
 #include "harness/support/base/parallel.h"
@@ -62,16 +63,8 @@ void diff_one_value(benchmark::State& state) {
   while (state.KeepRunning()) benchmark::DoNotOptimize(diff::compare(before, after));
 }
 
-void whole_process(benchmark::State& state, const std::string& words) {
-  const TemporaryFolder goldens;
-  const auto command = [&](const std::string& line) {
-    process::Command made{harness_binary(), split_words(line)};
-    append(made.arguments, {"--recipes", bench_tree().recipes});
-    if (line.starts_with("golden")) append(made.arguments, {"--golden", goldens.path()});
-    return made;
-  };
-  if (words.starts_with("golden")) process::output_of(command("golden update"));
-  while (state.KeepRunning()) benchmark::DoNotOptimize(process::output_of(command(words)));
+void lint_rules(benchmark::State& state) {
+  while (state.KeepRunning()) benchmark::DoNotOptimize(lint::lint_tree(bench_tree(), {}));
 }
 
 constexpr auto in_milliseconds = [](auto* registered) { registered->Unit(benchmark::kMillisecond)->UseRealTime(); };
@@ -83,11 +76,7 @@ BENCHMARK(render_one)->Apply(in_milliseconds);
 BENCHMARK(render_all)->Apply(in_milliseconds);
 BENCHMARK(write_goldens)->Apply(in_milliseconds);
 BENCHMARK(diff_one_value)->Apply(in_milliseconds);
-BENCHMARK_CAPTURE(whole_process, recipe, "recipe --service eks --accelerator h100 --intent training")
-    ->Apply(in_milliseconds);
-BENCHMARK_CAPTURE(whole_process, matrix, "matrix")->Apply(in_milliseconds);
-BENCHMARK_CAPTURE(whole_process, matrix_json, "matrix --format json")->Apply(in_milliseconds);
-BENCHMARK_CAPTURE(whole_process, golden_check, "golden check")->Apply(in_milliseconds);
+BENCHMARK(lint_rules)->Apply(in_milliseconds);
 
 }  // namespace
 }  // namespace aicr::test
