@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what the given groups of packages.txt lack on this system, or says how to. Usage: install-packages.sh GROUP...
+# Installs what the given groups of packages.txt lack on this system, as root or with sudo, or says how to.
+# Usage: install-packages.sh GROUP...
 set -euo pipefail
 here=$(dirname "$0")
 groups=" $* "
@@ -16,12 +17,12 @@ has() {
   esac
 }
 
-# Fills `missing` with what is not there, and `choices` with the packages that would bring each.
+# Fills `missing` with what the groups in $1 lack, and `choices` with the packages that would bring each.
 find_missing() {
   missing=() choices=()
   local group sign packages
   while read -r group sign packages _; do
-    if [[ $groups != *" $group "* ]] || has "$sign"; then continue; fi
+    if [[ $1 != *" $group "* ]] || has "$sign"; then continue; fi
     missing+=("$sign")
     choices+=("$packages")
   done <"$here/packages.txt"
@@ -40,21 +41,27 @@ first_offered() {
 give_up() {
   echo "This system lacks: ${missing[*]}" >&2
   [[ -z $1 ]] || printf '\nTo install them:  %s\n' "$1" >&2
-  [[ $groups != *" build "* ]] || printf '\nTo build from conda-forge instead, which needs no root:  %s/conda.sh\n' "$here" >&2
+  [[ $groups != *" build "* ]] || printf '\nWith micromamba, this builds without root:  %s/conda.sh\n' "$here" >&2
   exit 3
 }
 
-find_missing
+find_missing "$groups"
 ((${#missing[@]})) || exit 0
 if ! command -v apt-get >/dev/null; then give_up ""; fi
-if ((EUID != 0)); then give_up "sudo $0 $*"; fi
+as_root=()
+if ((EUID != 0)); then
+  as_root=(sudo)
+  command -v sudo >/dev/null || give_up "run \`$0 $*\` as root"
+fi
+echo "Installing with ${as_root[*]/%/ }apt-get what this system lacks: ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq || give_up "run \`$0 $*\` as root, with apt's sources in reach"
 
-apt-get update -qq
-packages=(ca-certificates)
+find_missing "$groups extra "
+packages=()
 for choice in "${choices[@]}"; do
   package=$(first_offered "$choice")
   [[ -z $package ]] || packages+=("$package")
 done
-DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
-find_missing
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >&2
+find_missing "$groups"
 ((${#missing[@]} == 0)) || give_up ""

@@ -1,39 +1,49 @@
 #!/usr/bin/env bash
-# Builds and tries the checked-in sources on other systems. Usage: try-systems.sh SYSTEM [TARGET...]
-# SYSTEM is conda-forge, or a Debian release such as trixie, which needs root. The targets are qualify and test.
+# Tries the last commit on another system, as a newcomer would. Usage: try-systems.sh SYSTEM [COMMAND...]
+# SYSTEM is conda-forge, or a Debian release such as bookworm or trixie. That needs root, and starts with nothing but
+# git and make in build-SYSTEM/, which is kept for the next call. The command is `make qualify test`, or such as .ci/run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 system=$1
 shift
-(($#)) || set -- qualify test
-if [[ $system == conda-forge ]]; then exec ci/conda.sh "$@"; fi
+(($#)) || set -- make qualify test
+if [[ $system == conda-forge ]]; then
+  [[ $1 == make ]] || { echo "only make can be tried from conda-forge" >&2 && exit 2; }
+  exec ci/conda.sh "${@:2}"
+fi
 
 root=$PWD/build-$system
 if [[ ! -e $root/.complete ]]; then
   ci/install-packages.sh systems
-  debootstrap --variant=minbase --include=make,ca-certificates "$system" "$root" ${MIRROR:+"$MIRROR"}
+  debootstrap --variant=minbase --include=git,make "$system" "$root" ${MIRROR:+"$MIRROR"}
+  # An installed Debian has the security updates too.
+  read -r _ archive _ <"$root/etc/apt/sources.list"
+  echo "deb ${archive%/}-security $system-security main" >>"$root/etc/apt/sources.list"
+  # The root shares this system's network, so its packages start no service.
+  install /dev/stdin "$root/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
+  echo "127.0.0.1 localhost $HOSTNAME" >"$root/etc/hosts"
+  # It downloads from where this system does, so it trusts the same authorities.
+  if [[ -d /usr/local/share/ca-certificates ]]; then cp -r /usr/local/share/ca-certificates "$root/usr/local/share"; fi
+  git init --quiet --initial-branch=main "$root/src"
   touch "$root/.complete"
 fi
+git -C "$root/src" fetch --quiet --update-shallow "$PWD" HEAD
+git -C "$root/src" reset --quiet --hard FETCH_HEAD
 
-# The root downloads from where this system does, so it trusts the same authorities.
-cp -r /usr/local/share/ca-certificates "$root/usr/local/share"
-chroot "$root" update-ca-certificates >/dev/null
+variables=(HOME=/root PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin)
+for name in TERM http_proxy https_proxy no_proxy GOPROXY AICR_HARNESS_MIRROR; do
+  [[ ! -v $name ]] || variables+=("$name=${!name}")
+done
 
-mkdir -p "$root/src"
-git ls-files -z | tar --create --null --files-from - | tar --extract --directory "$root/src"
-
-# The cluster tools take minutes to get, and conda-forge's programs run only where they were installed.
-tools=${AICR_HARNESS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/aicr-harness}/tools
-mkdir -p "$tools" "$root$tools"
-if micromamba=$(command -v micromamba); then cp "$micromamba" "$root/usr/local/bin"; fi
-
-# In a mount namespace of its own, so that nothing stays mounted.
+# In a mount namespace of its own, so that nothing stays mounted. Under chroot the live lane's sandbox could not start.
 # shellcheck disable=SC2016  # The variables are the inner shell's.
-unshare --mount bash -euc '
-  root=$1 tools=$2
-  shift 2
-  mount --rbind /proc "$root/proc"
-  mount --rbind /dev "$root/dev"
-  mount --bind "$tools" "$root$tools"
-  AICR_HARNESS_CACHE=${tools%/tools} exec chroot "$root" make --directory /src "$@"
-' bash "$root" "$tools" "$@"
+exec unshare --mount env --ignore-environment "${variables[@]}" bash -euc '
+  mount --bind "$0" "$0"
+  cd "$0"
+  for folder in proc sys dev; do mount --rbind "/$folder" "$folder"; done
+  pivot_root . mnt
+  hash -r
+  umount --lazy /mnt
+  cd /src
+  exec "$@"
+' "$root" "$@"
