@@ -32,7 +32,7 @@ exit 1
   const process::Result result = process::run(offline);
   EXPECT_EQ(result.status, 3);
   std::string output_file;
-  ASSERT_TRUE(RE2::PartialMatch(result.err, R"(\(see (.+)\), and)", &output_file)) << result.err;
+  ASSERT_TRUE(RE2::PartialMatch(result.err, R"(\(see ([^)]+)\), and)", &output_file)) << result.err;
   EXPECT_THAT(read_file(output_file), HasSubstr("Could not resolve host"));
 }
 

@@ -1,6 +1,5 @@
 # Programs that the harness uses but does not install. Those that it does are in harness/support/tools/data/tools.yaml.
 - {name: git, for: "diff REV, --baseline and --changed", get: apt-get install git}
-- {name: micromamba, for: installing tools from conda-forge, get: "https://mamba.readthedocs.io"}
 - {name: nvidia-smi, for: gpu run, get: install the NVIDIA driver}
 - {name: docker, for: gpu run, get: apt-get install docker.io}
 - {name: nvidia-ctk, for: gpu run, get: install the NVIDIA Container Toolkit}

@@ -31,12 +31,6 @@ std::string fetch(const std::string& address) {
   return std::move(reply.body);
 }
 
-std::string architecture() {
-  utsname system{};
-  ::uname(&system);
-  return std::string_view(static_cast<const char*>(system.machine)) == "aarch64" ? "arm64" : "amd64";
-}
-
 // From a bare digest, the output of sha256sum, or GitHub's record of a release.
 std::string checksum_in(const std::string& text, std::string_view file) {
   if (text.starts_with('{')) {
@@ -52,12 +46,18 @@ std::string checksum_in(const std::string& text, std::string_view file) {
 
 }  // namespace
 
+std::string architecture() {
+  utsname system{};
+  ::uname(&system);
+  return std::string_view(static_cast<const char*>(system.machine)) == "aarch64" ? "arm64" : "amd64";
+}
+
 std::string published_text(const std::string& address) { return std::string(trim(fetch(address))); }
 
 std::string download_program(const std::string& name, const Value& release, std::string version) {
+  const std::string machine = release["architectures"][architecture()].or_else(architecture()).text();
   const auto address_of = [&](const Value& pattern) {
-    return replace_all(replace_all(replace_all(pattern.text(), "NAME", name), "VERSION", version), "ARCH",
-                       architecture());
+    return replace_all(replace_all(replace_all(pattern.text(), "NAME", name), "VERSION", version), "ARCH", machine);
   };
   const bool lacks_patch = split(version, '.').size() < 3;
   if (lacks_patch) version = without_prefix(published_text(address_of(release["latestPatch"])), "v");

@@ -5,6 +5,9 @@
 
 namespace aicr::tools {
 
+// This machine's, as Go names it.
+std::string architecture();
+
 // These throw Error (could not run), with the reason alone as its message.
 
 // The text at `address`, trimmed.

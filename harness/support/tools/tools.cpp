@@ -26,7 +26,7 @@ Value accepting_only(const Value& pin, const std::string& version) {
 
 Value moved_to(const Value& pin, const std::string& version) {
   const std::string package = split(pin["conda"].text(), '=').front();
-  return accepting_only(pin, version).with("conda", fmt::format("{}={}", package, version));
+  return accepting_only(pin, version).with("conda", fmt::format("{}={}", package, version)).without("go");
 }
 
 Value pin_of(const std::string& name, const std::string& kubernetes) {
@@ -76,44 +76,81 @@ bool fits(const std::string& name, const Value& pin, const fs::path& program) {
   return found && version::helm_range_allows(accepted, *found).value_or(false);
 }
 
-process::Command install_command(const Value& pin, const Log& log) {
-  if (pin["go"].exists()) {
-    return {require("go", log),
-            {"install", pin["go"].text()},
-            {{"GOBIN", prefix_of(pin) / "bin"}, {"CGO_ENABLED", "0"}},
-            cache_folder()};
-  }
-  return {"micromamba",
-          {"create", "--yes", "--root-prefix", tools_folder() / "mamba", "--prefix", prefix_of(pin),
-           "--override-channels", "--channel", "conda-forge", pin["conda"].text()}};
+// The installers return why they failed, or nothing.
+using Installer = std::string (*)(const std::string& name, const Value& pin, const Log& log);
+
+// Runs a package manager, and then `finish`, which together leave the program in the prefix.
+std::string fill_prefix(const std::string& name, const Value& pin, const Log& log, process::Command command,
+                        const std::function<void()>& finish = {}) {
+  const std::string manager = command.program.filename();
+  if (!process::find_program(command.program)) return manager + " is missing";
+  // Several programs share a package, which is asked for once.
+  static Memo<std::string, std::string> outcomes;
+  return outcomes.get(command.str() + prefix_of(pin).native(), [&]() -> std::string {
+    const process::FileLock lock(prefix_of(pin).native() + ".lock");
+    const fs::path program = prefix_of(pin) / "bin" / name;
+    if (is_file(stamp_of(pin)) && is_file(program)) return "";
+
+    const bool compiles = command.arguments.front() == "install";
+    if (log)
+      log(fmt::format("installing {} into {}{}", name, prefix_of(pin).string(),
+                      compiles ? " (built once; a few minutes)" : ""));
+    clear_prefix(pin);
+    command.timeout = install_timeout;
+    process::Result result = process::run(command);
+    if (result.ok() && finish) finish();
+    if (result.ok() && is_file(program)) {
+      write_file(stamp_of(pin), "");
+      return "";
+    }
+    // micromamba ends with general advice, so its last words would hide the cause.
+    const std::string output_file = fmt::format("{}.{}.log", prefix_of(pin).native(), manager);
+    write_file(output_file, std::exchange(result.out, {}) + std::exchange(result.err, {}));
+    return fmt::format("{} {} (see {})", manager, result.failure(), output_file);
+  });
 }
 
-// These two return why they failed, or nothing.
-std::string install_package(const std::string& name, const Value& pin, const Log& log) {
-  if (!process::find_program("micromamba") && !(pin["go"].exists() && find("go"))) return "micromamba is missing";
-  const process::FileLock lock(prefix_of(pin).native() + ".lock");
-  const fs::path program = prefix_of(pin) / "bin" / name;
-  if (is_file(stamp_of(pin)) && is_file(program)) return "";
+std::string install_from_conda(const std::string& name, const Value& pin, const Log& log) {
+  return fill_prefix(name, pin, log,
+                     {"micromamba",
+                      {"create", "--yes", "--root-prefix", tools_folder() / "mamba", "--prefix", prefix_of(pin),
+                       "--override-channels", "--channel", "conda-forge", pin["conda"].text()}});
+}
 
-  process::Command command = install_command(pin, log);
-  command.timeout = install_timeout;
-  if (log)
-    log(fmt::format("installing {} into {}{}", name, prefix_of(pin).string(),
-                    pin["go"].exists() ? " (built once; a few minutes)" : ""));
-  clear_prefix(pin);
-  process::Result result = process::run(command);
-  if (result.ok() && is_file(program)) {
-    write_file(stamp_of(pin), "");
-    return "";
+std::string install_from_source(const std::string& name, const Value& pin, const Log& log) {
+  fs::path go;
+  try {
+    go = require("go", log);
+  } catch (const Error&) {
+    return "no go is at hand to build it (" + install_advice("go") + ")";
   }
-  // micromamba ends with general advice, so its last words would hide the cause.
-  const std::string output_file = claim_of(pin).native() + ".log";
-  write_file(output_file, std::exchange(result.out, {}) + std::exchange(result.err, {}));
-  return fmt::format("{} {} (see {})", command.program.filename().string(), result.failure(), output_file);
+  // Inlining, debug data and collecting the compiler's garbage would take half of the build's time.
+  return fill_prefix(
+      name, pin, log,
+      {go,
+       {"install", "-gcflags=all=-l -dwarf=false", "-ldflags=-s -w " + pin["ldflags"].text(), pin["go"].text()},
+       {{"GOBIN", prefix_of(pin) / "bin"}, {"CGO_ENABLED", "0"}, {"GOGC", "400"}, {"GOROOT", ""}},
+       cache_folder()});
+}
+
+// Go 1.21 and later do the same by themselves, but Debian 12 has 1.19.
+std::string install_toolchain(const std::string& name, const Value& pin, const Log& log) {
+  const std::string module = replace_all(pin["toolchain"].text(), "ARCH", architecture());
+  const auto make_runnable = [&] {
+    // A module keeps no file's mode.
+    for (const char* folder : {"bin", "pkg/tool"}) {
+      for (const auto& entry : fs::recursive_directory_iterator(prefix_of(pin) / module / folder))
+        fs::permissions(entry, fs::perms::owner_exec, fs::perm_options::add);
+    }
+    fs::create_directory_symlink(fs::path(module) / "bin", prefix_of(pin) / "bin");
+  };
+  return fill_prefix(
+      name, pin, log,
+      {"go", {"mod", "download", "-modcacherw", module}, {{"GOMODCACHE", prefix_of(pin)}, {"GO111MODULE", "on"}}, "/"},
+      make_runnable);
 }
 
 std::string install_release(const std::string& name, const Value& pin, const Log& log) {
-  if (!pin["release"].exists()) return "the harness knows no release of it";
   if (log) log(fmt::format("downloading {} {}", name, pinned_version(pin)));
   try {
     const std::string bytes = download_program(name, pin["release"], pinned_version(pin));
@@ -128,9 +165,25 @@ std::string install_release(const std::string& name, const Value& pin, const Log
   }
 }
 
+std::vector<Installer> installers_of(const Value& pin) {
+  std::vector<Installer> installers;
+  if (pin["conda"].exists()) installers.push_back(install_from_conda);
+  if (pin["toolchain"].exists()) installers.push_back(install_toolchain);
+  if (pin["release"].exists()) installers.push_back(install_release);
+  if (!pin["go"].exists()) return installers;
+  // Where the packages come from conda-forge, the one that it lacks comes from a registry too.
+  const bool builds_first = !pin["conda"].exists() && process::find_program("micromamba");
+  installers.insert(builds_first ? installers.begin() : installers.end(), install_from_source);
+  return installers;
+}
+
+fs::path installed_program(const std::string& name, const Value& pin) {
+  return is_file(stamp_of(pin)) ? prefix_of(pin) / "bin" / name : released_program(name, pin);
+}
+
 std::string advice_for(const std::string& name, const Value& pin) {
   const std::string source =
-      pin["go"].exists() ? "go install " + pin["go"].text() : "conda-forge's " + pin["conda"].text();
+      pin["conda"].exists() ? "conda-forge's " + pin["conda"].text() : "go install " + pin["go"].text();
   return fmt::format("put {} {} on PATH ({})", name, join(pin["accepts"].item_texts(), " and "), source);
 }
 
@@ -138,20 +191,18 @@ std::optional<fs::path> find_pinned(const std::string& name, const Value& pin) {
   const bool must_be_pinned = !environment_variable("AICR_HARNESS_PINNED_TOOLS").empty() && has(cluster_tools(), name);
   std::optional<fs::path> on_path = must_be_pinned ? std::nullopt : process::find_program(name);
   if (on_path && fits(name, pin, *on_path)) return on_path;
-  return process::find_program(is_file(stamp_of(pin)) ? prefix_of(pin) / "bin" / name : released_program(name, pin));
+  return process::find_program(installed_program(name, pin));
 }
 
 fs::path require_pinned(const std::string& name, const Value& pin, const Log& log) {
   if (const std::optional<fs::path> found = find_pinned(name, pin)) return *found;
-  // Several programs share a package, which is asked for once.
-  static Memo<std::string, std::string> packages;
-  const std::string& no_package = packages.get(prefix_of(pin), [&] { return install_package(name, pin, log); });
-  if (no_package.empty()) return prefix_of(pin) / "bin" / name;
-
-  const std::string no_release = install_release(name, pin, log);
-  if (no_release.empty()) return released_program(name, pin);
-  cannot_run("tool-missing", fmt::format("cannot install {} {}: {}, and {}; try again, or {}", name,
-                                         pinned_version(pin), no_package, no_release, advice_for(name, pin)));
+  Strings failures;
+  for (const Installer install : installers_of(pin)) {
+    failures.push_back(install(name, pin, log));
+    if (failures.back().empty()) return installed_program(name, pin);
+  }
+  cannot_run("tool-missing", fmt::format("cannot install {} {}: {}; try again, or {}", name, pinned_version(pin),
+                                         join(failures, ", and "), advice_for(name, pin)));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 # The outside programs that the harness can install, and the versions that it accepts from PATH.
-# `conda` is a conda-forge package; `go` is for `go install`; `accepts` holds ranges as Helm reads them.
-# Where those cannot be used, or lack the version, the project's own `release` is taken.
+# `accepts` holds ranges as Helm reads them. A program comes from its `conda` package if micromamba is at hand, else
+# from its project's own `release`, else from `go install`.
 etcd:
   conda: etcd=3.4.16
   release:
@@ -28,6 +28,8 @@ kubectl:
   accepts: [">= 1.33"]
 helm:
   conda: kubernetes-helm=4.2.0
+  go: helm.sh/helm/v4/cmd/helm@v4.2.0
+  ldflags: -X helm.sh/helm/v4/internal/version.version=v4.2.0
   release:
     file: https://get.helm.sh/helm-vVERSION-linux-ARCH.tar.gz
     checksum: https://get.helm.sh/helm-vVERSION-linux-ARCH.tar.gz.sha256sum
@@ -43,17 +45,27 @@ kwok:
 # Those marked `onDemand` are installed only by what needs them: these two by `kwok test --deployer`.
 helmfile:
   conda: helmfile=1.5.2
+  release:
+    file: https://github.com/helmfile/helmfile/releases/download/vVERSION/helmfile_VERSION_linux_ARCH.tar.gz
+    checksum: https://github.com/helmfile/helmfile/releases/download/vVERSION/helmfile_VERSION_checksums.txt
   version: --version
   accepts: [">= 1.2", "< 2"]
   onDemand: true
 flux:
   conda: flux=2.8.8
+  release:
+    file: https://github.com/fluxcd/flux2/releases/download/vVERSION/flux_VERSION_linux_ARCH.tar.gz
+    checksum: https://github.com/fluxcd/flux2/releases/download/vVERSION/flux_VERSION_checksums.txt
   version: --version
   accepts: [">= 2.3", "< 3"]
   onDemand: true
-# These two by the live lane. bubblewrap has overlays from 0.11 on.
+# These two by the live lane. bubblewrap has overlays from 0.11 on. It publishes no program, but Debian's will do.
 crane:
   conda: crane=0.21.6
+  release:
+    file: https://github.com/google/go-containerregistry/releases/download/vVERSION/go-containerregistry_Linux_ARCH.tar.gz
+    checksum: https://github.com/google/go-containerregistry/releases/download/vVERSION/checksums.txt
+    architectures: {amd64: x86_64}
   version: version
   accepts: [">= 0.19"]
   isOfLiveLane: true
@@ -67,6 +79,9 @@ bwrap:
 # These two by replays of `gpu run`.
 kind:
   go: sigs.k8s.io/kind@v0.32.0
+  release:
+    file: https://github.com/kubernetes-sigs/kind/releases/download/vVERSION/kind-linux-ARCH
+    checksum: https://github.com/kubernetes-sigs/kind/releases/download/vVERSION/kind-linux-ARCH.sha256sum
   version: version
   accepts: [">= 0.32"]
   onDemand: true
@@ -76,9 +91,10 @@ kubeadm:
   version: version -o short
   accepts: [">= 1.34"]
   onDemand: true
-# Needed only to build kwok and kind.
+# Needed only for `go install`. An older go, such as Debian's, can fetch the `toolchain`, which is a module.
 go:
   onDemand: true
   conda: go-nocgo=1.26
+  toolchain: golang.org/toolchain@v0.0.1-go1.26.8.linux-ARCH
   version: version
   accepts: [">= 1.26"]
