@@ -6,23 +6,26 @@ TREE = $(if $(RECIPES),--recipes '$(RECIPES)') $(if $(DATA),--data '$(DATA)')
 LIBRARY = $(if $(CHARTS),--charts '$(CHARTS)')
 SCENARIO ?= h100-training
 GOLDENS = $(if $(GOLDEN),--golden '$(GOLDEN)')
-# Tests that need a cluster, a browser or a cap on memory, or that take minutes under the sanitizers.
-UNSANITIZED := OnCluster|InBrowser|Capped|Own|BumpGuide|MergeInGit|AnyNumberOfThreads
 SANITIZER ?= address
 SUITES ?= unit e2e
 SANITIZED = $(if $(filter thread,$(SANITIZER)),build-sanitize-thread,build-sanitize)
-# TSan runs only the tests that use threads.
-THREADED := Parallel|Memo|Process|Daemon|Finder|Matrix|Golden|Charts
+# All that the program is made from. Asking Ninja whether any of it changed would take longer than many a command.
+INPUTS = CMakeLists.txt ci harness scenarios simulators $(BUILD)/CMakeCache.txt $(wildcard .git/logs/HEAD /var/lib/dpkg/status)
 
 .PHONY: all configure check qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
-.PHONY: gpu-replay package sanitize fuzz differential test test-systems bench lint format clean help
+.PHONY: gpu-replay package sanitize sanitized-build fuzz differential test test-systems bench bench-once lint format clean help
 
 all: configure ## Build build/aicr-harness, installing what is missing
-	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-program
+	@test -x $(HARNESS) -a -z "$$(find $(INPUTS) -cnewer $(BUILD)/built -print -quit 2>&1)" || { \
+		touch $(BUILD)/building && \
+		cmake --build $(BUILD) --parallel $(JOBS) --target aicr-program >&2 && \
+		mv $(BUILD)/building $(BUILD)/built; }
 
 configure:
-	@ci/install-packages.sh build
-	@test -f $(BUILD)/cmake_install.cmake -a -z '$(CMAKE_FLAGS)' || cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(CMAKE_FLAGS)
+	@test $(BUILD)/configured -nt ci/packages.txt -a -f $(BUILD)/CMakeCache.txt -a -z '$(CMAKE_FLAGS)' || { \
+		ci/install-packages.sh build && \
+		cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(CMAKE_FLAGS) >&2 && \
+		touch $(BUILD)/configured; }
 
 check: all ## Judge the change since BASE=revision, by default the merge base (RECIPES=tree, CHARTS=folder)
 	@$(HARNESS) check $(if $(BASE),'$(BASE)') $(TREE) $(GOLDENS) $(LIBRARY) $(ARGS)
@@ -52,25 +55,25 @@ gpu-replay: configure ## Replay each GPU scenario on three made-up machines (REC
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-replay
 	@ci/replay-gpu.sh $(BUILD) $(TREE) $(LIBRARY) $(ARGS)
 
-test: configure ## Run the tests
+test: configure ## Run the tests, but for those whose tools cannot be had (WHOLE=1 fails then)
 	@ci/install-packages.sh test
-	@ci/install-packages.sh browser || echo "So the InBrowser tests are left out." >&2
-	@command -v docker-registry >/dev/null || echo "docker-registry is missing, so the OnClusterLive and WithRegistry tests are left out." >&2
+	@ci/install-packages.sh browser || true
 	@cmake --build $(BUILD) --parallel $(JOBS)
-	-@$(BUILD)/aicr-unit-tests --gtest_filter='OnClusterTools.*' >/dev/null
-	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --progress \
-		-E "^-$$(command -v chromium >/dev/null || echo '|InBrowser')$$(command -v docker-registry >/dev/null || echo '|OnClusterLive|WithRegistry')" $(ARGS)
+	@ci/test.sh $(BUILD) --parallel $(JOBS) $(ARGS)
 
-test-systems: ## Build and test on Debian 13 (needs root) and from conda-forge, or on SYSTEMS='name ...'
-	@for system in $(or $(SYSTEMS),trixie conda-forge); do ci/try-systems.sh "$$system" || exit; done
+test-systems: ## Build and test on Debian 12 and 13 (needs root) and from conda-forge, or on SYSTEMS='name ...'
+	@for system in $(or $(SYSTEMS),bookworm trixie conda-forge); do ci/try-systems.sh "$$system" || exit; done
 
-sanitize: ## Run the quick tests under ASan and UBSan, or the threaded ones under TSan (SANITIZER=thread, SUITES=unit)
+sanitize: sanitized-build ## Run the quick tests under ASan and UBSan, or the threaded ones under TSan (SANITIZER=thread, SUITES=unit)
+	@$(SANITIZED)/aicr-$(firstword $(SUITES))-tests --get-tools >/dev/null
+	@TSAN_OPTIONS=halt_on_error=1 ctest --test-dir $(SANITIZED) --parallel $(JOBS) --output-on-failure --no-tests=error --progress \
+		-L '$(subst $() ,|,$(SUITES))' $(ARGS)
+
+sanitized-build:
 	$(if $(filter address thread,$(SANITIZER)),,$(error there is no sanitizer '$(SANITIZER)'; give address or thread))
 	@$(MAKE) --no-print-directory configure BUILD=$(SANITIZED) CMAKE_FLAGS='-DAICR_SANITIZE=$(SANITIZER) -DCMAKE_BUILD_TYPE=None'
 	@ci/install-packages.sh test
 	@cmake --build $(SANITIZED) --parallel $(JOBS) --target $(SUITES:%=aicr-%-tests)
-	@TSAN_OPTIONS=halt_on_error=1 ctest --test-dir $(SANITIZED) --parallel $(JOBS) --output-on-failure --no-tests=error --progress \
-		-L '$(subst $() ,|,$(SUITES))' -E '$(UNSANITIZED)' $(if $(filter thread,$(SANITIZER)),-R '$(THREADED)') $(ARGS)
 
 fuzz: ## Fuzz each parser with libFuzzer (FUZZ_SECONDS=60)
 	@ci/install-packages.sh fuzz
@@ -93,6 +96,12 @@ bench: configure ## Run the benchmarks (RECIPES=tree; AICR=binary times the real
 	@ci/install-packages.sh bench
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-bench
 	@AICR_BENCH_RECIPES='$(RECIPES)' AICR_BENCH_AICR='$(AICR)' $(BUILD)/aicr-bench $(ARGS)
+
+bench-once: ## Run each benchmark once, and fail if one does
+	@$(MAKE) --no-print-directory bench \
+		ARGS='--benchmark_min_time=0 --benchmark_out=$(BUILD)/bench.json $(ARGS)'
+	@grep -q '"iterations"' $(BUILD)/bench.json || { echo "no benchmark ran" >&2; exit 1; }
+	@! grep '"error_message"' $(BUILD)/bench.json
 
 lint: configure ## Check the code with clang-format, clang-tidy and shellcheck
 	@ci/install-packages.sh lint

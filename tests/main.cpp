@@ -1,11 +1,15 @@
 // Runs the tests in an environment of their own, which the programs that they start inherit.
+// With --get-tools it runs none, but installs the programs that they need, and prints the names of those it cannot.
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 
 #include "harness/support/base/files.h"
+#include "harness/support/base/finding.h"
 #include "harness/support/tools/tools.h"
+#include "simulators/sandbox/container.h"
 
 namespace aicr::test {
 namespace {
@@ -22,10 +26,10 @@ void use_own_cache(const fs::path& cache) {
 
 // A folder of PATH that holds a program which the harness looks for gives way to links to its other programs.
 // The pinned tools then come from the cache, and a test that wants any other brings its own.
-void hide_programs(const fs::path& mirrors) {
-  Strings hidden = tools::cluster_tools();
-  append(hidden, tools::live_tools());
-  append(hidden, {"aicr", "kustomize", "docker", "kind", "nvkind", "nvidia-smi", "nvidia-ctk", "all_reduce_perf"});
+// bwrap stays, since the system's may be the only one to be had.
+void hide_programs(const fs::path& mirrors, Strings hidden) {
+  append(hidden, tools::cluster_tools());
+  append(hidden, {"crane", "kind", "nvkind", "kustomize", "docker", "nvidia-smi", "nvidia-ctk", "all_reduce_perf"});
   Strings folders;
   for (const std::string& entry : split(environment_variable("PATH"), ':')) {
     if (entry.empty()) continue;
@@ -44,6 +48,40 @@ void hide_programs(const fs::path& mirrors) {
   ::setenv("PATH", join(folders, ":").c_str(), 1);
 }
 
+// Each test has an empty cache, also where one process runs many.
+class OwnCaches : public testing::EmptyTestEventListener {
+ public:
+  explicit OwnCaches(fs::path cache) : cache_(std::move(cache)) {}
+
+  void OnTestEnd(const testing::TestInfo& /*test*/) override {
+    for (const std::string& name : list_folder(cache_)) {
+      if (name != "tools") fs::remove_all(cache_ / name);
+    }
+  }
+
+ private:
+  fs::path cache_;
+};
+
+void get_tools() {
+  const auto get = [](const std::string& name, const std::function<void()>& install) {
+    try {
+      install();
+    } catch (const Error& error) {
+      std::cerr << error.what() << '\n';
+      std::cout << name << '\n';
+    }
+  };
+  Strings names = tools::cluster_tools();
+  append(names, tools::live_tools());
+  append(names, {"helmfile", "flux", "kind", "kubeadm"});
+  for (const std::string& name : names)
+    get(name, [&] { tools::require(name, [](const std::string& step) { std::cerr << step << '\n'; }); });
+  get("helm3", [] { tools::require_version("helm", "3.19.0"); });
+  if (const std::optional<fs::path> bwrap = tools::find("bwrap"))
+    get("sandbox", [&] { sandbox::require_sandbox(*bwrap); });
+}
+
 }  // namespace
 }  // namespace aicr::test
 
@@ -51,13 +89,21 @@ int main(int argc, char** argv) {
   testing::InitGoogleMock(&argc, argv);
   const aicr::TemporaryFolder scratch;
   aicr::test::use_own_cache(scratch.path() / "cache");
-  aicr::test::hide_programs(scratch.path() / "path");
+  if (aicr::Strings(argv + 1, argv + argc) == aicr::Strings{"--get-tools"}) {
+    aicr::test::hide_programs(scratch.path() / "path", {});
+    aicr::test::get_tools();
+    return 0;
+  }
+  aicr::test::hide_programs(scratch.path() / "path", {"aicr", "micromamba"});
   for (const char* name : {"AICR_BIN", "KUBECONFIG"}) ::unsetenv(name);
   // The user's logins are not for the tests' servers.
   for (const char* name : {"HELM_REPOSITORY_CONFIG", "HELM_REGISTRY_CONFIG"}) ::unsetenv(name);
   for (const char* name : {"HELM_CONFIG_HOME", "DOCKER_CONFIG"}) ::setenv(name, (scratch.path() / name).c_str(), 1);
-  // No address, so that only a test with a server of its own downloads a release.
+  // No address, so that only a test with a server of its own downloads anything.
   ::setenv("AICR_HARNESS_MIRROR", "none", 1);
   ::setenv("AICR_HARNESS_IMAGES", "none", 1);
+  ::setenv("GOPROXY", "off", 1);
+  // GoogleTest deletes it.
+  testing::UnitTest::GetInstance()->listeners().Append(new aicr::test::OwnCaches(scratch.path() / "cache"));
   return RUN_ALL_TESTS();
 }

@@ -68,7 +68,6 @@ TEST_F(Direct, ShipsItsManifestUntouchedWithTwoScripts) {
 }
 
 TEST_F(Direct, HasScriptsThatPassShellcheck) {
-  if (!process::find_program("shellcheck")) GTEST_SKIP() << "shellcheck is not installed";
   add_operator("nfd");
   add("plain", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n");
   ASSERT_EQ(bundle().status, 0);

@@ -4,6 +4,7 @@
 #include "harness/kube/cluster/api.h"
 #include "harness/support/tools/tools.h"
 #include "harness/support/yaml/json.h"
+#include "harness/support/yaml/merge.h"
 #include "simulators/kwok/control_plane.h"
 #include "tests/helpers/live_project.h"
 #include "tests/helpers/loopback_server.h"

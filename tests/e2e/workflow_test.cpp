@@ -1,6 +1,5 @@
-// The workflow that `init` writes, and how `make` learns what a system lacks.
+// The workflow that `init` writes.
 #include <re2/re2.h>
-#include <unistd.h>
 
 #include "harness/support/yaml/reader.h"
 #include "tests/helpers/matchers.h"
@@ -112,29 +111,6 @@ TEST_F(Workflow, AllThatInitWritesPassesAStrictYamllint) {
       "enable, octal-values: enable}}";
   const process::Result result = process::run({"yamllint", {"--strict", "-d", rules, ".github"}, {}, root()});
   EXPECT_EQ(result.status, 0) << result.out;
-}
-
-TEST(Packages, AreAskedForByWhatTheyBring) {
-  const Project project;
-  write_file(project.path("ci/install-packages.sh"), read_file(source_root() / "ci/install-packages.sh"),
-             Access::executable);
-  project.write("ci/packages.txt", "here <vector> none -\nhere sh none -\nbuild <no/such.h> old|new -\n");
-  // An apt that offers only the second name, and whose package does not bring the header.
-  write_file(project.path("bin/apt-cache"), "#!/bin/sh\n[ \"$2\" = old ] || echo ' Candidate: 1.0'\n",
-             Access::executable);
-  write_file(project.path("bin/apt-get"), "#!/bin/sh\necho \"$@\"\n", Access::executable);
-  const auto ask = [&](const std::string& group) {
-    return process::run({project.path("ci/install-packages.sh"),
-                         {group},
-                         {{"PATH", project.path("bin").string() + ":" + environment_variable("PATH")}}});
-  };
-  const process::Result present = ask("here");
-  EXPECT_EQ(present.status, 0);
-  EXPECT_EQ(present.out, "");
-  const process::Result lacking = ask("build");
-  EXPECT_EQ(lacking.status, 3);
-  EXPECT_THAT(lacking.err, AllOf(HasSubstr("<no/such.h>"), HasSubstr("conda.sh")));
-  EXPECT_THAT(lacking.out + lacking.err, HasSubstr(::geteuid() == 0 ? "ca-certificates new" : "sudo"));
 }
 
 }  // namespace

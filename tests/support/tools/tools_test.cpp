@@ -6,11 +6,8 @@
 namespace aicr::test {
 namespace {
 
-// `make test` runs this first, so that no other test spends its time on an install.
 TEST(OnClusterTools, ComeFromTheCacheWhateverIsOnPath) {
-  Strings names = tools::cluster_tools();
-  append(names, tools::live_tools());
-  for (const std::string& name : names) {
+  for (const std::string& name : tools::cluster_tools()) {
     const fs::path program = tools::require(name);
     EXPECT_THAT(program.native(), StartsWith(fs::canonical(cache_folder() / "tools").native()));
     EXPECT_NE(tools::version_of(name, program), "") << name;
@@ -18,7 +15,8 @@ TEST(OnClusterTools, ComeFromTheCacheWhateverIsOnPath) {
 }
 
 TEST(TestEnvironment, HasNoneOfTheDevelopersProgramsOrResults) {
-  for (const char* name : {"helm", "kubectl", "kustomize", "aicr"}) EXPECT_FALSE(process::find_program(name)) << name;
+  for (const char* name : {"helm", "kubectl", "kustomize", "aicr", "micromamba"})
+    EXPECT_FALSE(process::find_program(name)) << name;
   EXPECT_TRUE(process::find_program("sh"));
   EXPECT_TRUE(fs::is_symlink(cache_folder() / "tools"));
 }
