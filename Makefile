@@ -97,9 +97,9 @@ bench: configure ## Run the benchmarks (RECIPES=tree; AICR=binary times the real
 	@cmake --build $(BUILD) --parallel $(JOBS) --target aicr-bench
 	@AICR_BENCH_RECIPES='$(RECIPES)' AICR_BENCH_AICR='$(AICR)' $(BUILD)/aicr-bench $(ARGS)
 
-bench-once: ## Run each benchmark once, and fail if one does
-	@$(MAKE) --no-print-directory bench \
-		ARGS='--benchmark_min_time=0 --benchmark_out=$(BUILD)/bench.json $(ARGS)'
+bench-once: configure ## Run each benchmark once, and fail if one does
+	@once=$$(pkg-config --atleast-version=1.8 benchmark && echo 1x || echo 0); \
+		$(MAKE) --no-print-directory bench ARGS="--benchmark_min_time=$$once --benchmark_out=$(BUILD)/bench.json $(ARGS)"
 	@grep -q '"iterations"' $(BUILD)/bench.json || { echo "no benchmark ran" >&2; exit 1; }
 	@! grep '"error_message"' $(BUILD)/bench.json
 

@@ -26,7 +26,7 @@ how_to_get() {
     docker-registry) echo "run ci/install-packages.sh registry, which starts Debian's registry as a service" ;;
     bwrap) echo "install bubblewrap 0.11 or later, or put micromamba on PATH" ;;
     sandbox) echo "see what aicr-harness doctor says" ;;
-    *) echo "let this machine reach their projects' releases or AICR_HARNESS_MIRROR, or put micromamba on PATH" ;;
+    *) echo "let this machine reach the tools' releases, or set AICR_HARNESS_MIRROR, or put micromamba on PATH" ;;
   esac
 }
 

@@ -63,23 +63,31 @@ class OwnCaches : public testing::EmptyTestEventListener {
   fs::path cache_;
 };
 
+bool can_get(const std::string& name, const std::function<void()>& install) {
+  try {
+    install();
+    return true;
+  } catch (const Error& error) {
+    std::cerr << error.what() << '\n';
+    std::cout << name << '\n';
+    return false;
+  }
+}
+
+bool can_install(const std::string& name) {
+  return can_get(name, [&] { tools::require(name, [](const std::string& step) { std::cerr << step << '\n'; }); });
+}
+
 void get_tools() {
-  const auto get = [](const std::string& name, const std::function<void()>& install) {
-    try {
-      install();
-    } catch (const Error& error) {
-      std::cerr << error.what() << '\n';
-      std::cout << name << '\n';
-    }
-  };
-  Strings names = tools::cluster_tools();
-  append(names, tools::live_tools());
-  append(names, {"helmfile", "flux", "kind", "kubeadm"});
-  for (const std::string& name : names)
-    get(name, [&] { tools::require(name, [](const std::string& step) { std::cerr << step << '\n'; }); });
-  get("helm3", [] { tools::require_version("helm", "3.19.0"); });
-  if (const std::optional<fs::path> bwrap = tools::find("bwrap"))
-    get("sandbox", [&] { sandbox::require_sandbox(*bwrap); });
+  if (!can_install("helm")) return;
+  can_get("helm3", [] { tools::require_version("helm", "3.19.0"); });
+
+  // Some take minutes to build, and are of no use without the others.
+  Strings for_clusters = tools::cluster_tools();
+  append(for_clusters, {"helmfile", "flux", "kind", "kubeadm"});
+  if (!std::ranges::all_of(for_clusters, can_install)) return;
+  if (!std::ranges::all_of(tools::live_tools(), can_install)) return;
+  can_get("sandbox", [] { sandbox::require_sandbox(tools::require("bwrap")); });
 }
 
 }  // namespace
