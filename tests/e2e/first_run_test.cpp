@@ -81,7 +81,7 @@ TEST_F(FirstRun, TakesEachToolFromItsRelease) {
   is_altered = false;
   const process::Result result = install_helm(mirror.url());
   EXPECT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.out, AllOf(HasSubstr("releases/helm-4.2.0\n"), HasSubstr("releases/crane-0.21.6\n")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("4.2.0-release/bin/helm\n"), HasSubstr("0.21.6-release/bin/crane\n")));
 }
 
 TEST_F(FirstRun, BuildsHelmWithAGoThatAnOldOneFetchesWhereNoReleaseIsInReach) {

@@ -118,7 +118,10 @@ TEST_F(OnClusterLive, ShowsASandboxNothingOfAUserWhoIsNotRoot) {
   if (::geteuid() == 0) {
     // That user cannot enter root's folders, where the programs may be.
     kwok::Programs programs = kwok::require_programs();
-    for (const std::string& name : tools::live_tools()) programs[name] = tools::require(name);
+    for (const std::string& name : tools::live_tools()) {
+      const fs::path program = tools::require(name);
+      if (program != process::find_program(name)) programs[name] = program;
+    }
     fs::remove(path("cache/tools"));
     fs::create_directory(path("cache/tools"));
     for (const auto& each : programs)

@@ -66,8 +66,9 @@ void clear_prefix(const Value& pin) {
   fs::remove_all(prefix);
 }
 
+// Laid out like a package, so that its folder can stand on PATH.
 fs::path released_program(const std::string& name, const Value& pin) {
-  return tools_folder() / "releases" / fmt::format("{}-{}", name, pinned_version(pin));
+  return tools_folder() / fmt::format("{}-{}-release", name, pinned_version(pin)) / "bin" / name;
 }
 
 bool fits(const std::string& name, const Value& pin, const fs::path& program) {
@@ -124,7 +125,7 @@ std::string install_from_source(const std::string& name, const Value& pin, const
   } catch (const Error&) {
     return "no go is at hand to build it (" + install_advice("go") + ")";
   }
-  // Inlining, debug data and collecting the compiler's garbage would take half of the build's time.
+  // Inlining, debug data and collecting the compiler's garbage would take over a third of the build's time.
   return fill_prefix(
       name, pin, log,
       {go,
