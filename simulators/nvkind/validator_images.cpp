@@ -9,7 +9,7 @@ namespace {
 
 bool is_release_tag(std::string_view tag) {
   static const RE2 release(R"(v\d+\.\d+\.\d+(-[A-Za-z0-9.]+)?)");
-  return RE2::FullMatch(tag, release) && !tag.ends_with("-next");
+  return RE2::FullMatch(std::string(tag), release) && !tag.ends_with("-next");
 }
 
 // What aicr puts in place of `latest`. A bare `go build` leaves it, and so gets the last release's images.

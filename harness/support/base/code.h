@@ -45,4 +45,9 @@ class Code {
 }  // namespace aicr
 
 template <>
-struct fmt::formatter<aicr::Code> : fmt::formatter<std::string_view> {};
+struct fmt::formatter<aicr::Code> : fmt::formatter<std::string_view> {
+  // fmt 10 takes its own kind of view, which is one conversion too far.
+  auto format(aicr::Code code, format_context& context) const {
+    return formatter<std::string_view>::format(std::string_view(code), context);
+  }
+};
