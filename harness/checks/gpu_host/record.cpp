@@ -53,13 +53,27 @@ Record record_from(const Value& line) {
   record.unproven = line["unproven"].item_texts();
   for (const Entry& version : line["versions"].entries()) record.versions[version.key] = version.value.text();
   for (const Entry& image : line["validatorImages"].entries()) record.validator_images[image.key] = image.value.text();
-  for (const Entry& figure : line["busbw"].entries()) record.busbw[figure.key] = figure.value.as_real();
+  for (const Entry& figure : line["busbw"].entries()) {
+    if (figure.value.is_number()) record.busbw[figure.key] = figure.value.as_real();
+  }
   for (const Value& stage : line["stages"].items()) {
     record.stages.push_back({stage["name"].text(),
                              verdict::status_named(stage["result"].text()).value_or(Status::could_not_run),
                              stage["summary"].text()});
   }
   return record;
+}
+
+// Those of a line that `record` could not take as they are written.
+Strings unread_fields(const Value& line, const Record& record) {
+  Strings fields;
+  if (line["mode"].text() != name_of(record.mode)) fields.emplace_back("mode");
+  if (line["basis"].text() != name_of(record.basis)) fields.emplace_back("basis");
+  if (line["busbw"].size() != record.busbw.size()) fields.emplace_back("busbw");
+  for (const Value& stage : line["stages"].items()) {
+    if (!verdict::status_named(stage["result"].text())) add_once(fields, "result");
+  }
+  return fields;
 }
 
 }  // namespace
@@ -110,7 +124,13 @@ History read_history(const fs::path& file, Findings& warnings) {
       continue;
     }
     yaml::require_header(line, record_kind);
+    // The run stays, so that no earlier one is taken for the last.
     history.push_back(record_from(line));
+    for (const std::string& field : unread_fields(line, history.back())) {
+      warnings.push_back(
+          {"gpu-history", Severity::warning, where,
+           fmt::format("{} has a '{}' that cannot be read; mend or delete that line", where.str(), field)});
+    }
   }
   return history;
 }

@@ -175,6 +175,21 @@ TEST(GpuHistory, OnlyANewBaselineOfThatShapeMovesTheReference) {
   EXPECT_EQ(reference(), 390);
 }
 
+TEST(GpuHistory, WarnsOfAFieldThatItCannotReadAndTakesNoFigureForZero) {
+  const TemporaryFolder folder;
+  const fs::path file = folder.path() / "history.jsonl";
+  write_file(file, R"({"apiVersion": "aicr-harness/v1", "kind": "GpuRun", "mode": "nvkind", "basis": "hardware", )"
+                   R"("busbw": {"a": "370", "b": 300}, "stages": [{"name": "nccl", "result": "Passed"}]})");
+  Findings warnings;
+  const gpu_host::History history = gpu_host::read_history(file, warnings);
+  ASSERT_EQ(history.size(), 1);
+  EXPECT_THAT(history[0].busbw, ElementsAre(testing::Pair("b", 300)));
+  EXPECT_FALSE(history[0].qualifies());
+  ASSERT_EQ(warnings.size(), 2);
+  EXPECT_THAT(warnings[0].message, HasSubstr("'busbw'"));
+  EXPECT_THAT(warnings[1].message, HasSubstr("'result'"));
+}
+
 TEST(GpuHistory, SurvivesATornLineAndRefusesALaterFormat) {
   const TemporaryFolder folder;
   const fs::path file = folder.path() / "history.jsonl";
