@@ -31,6 +31,7 @@ TEST(Policy, ReadsEverySection) {
 TEST(Policy, RefusesMistakesAtTheirLine) {
   const auto error_in = [](std::string_view spec) { return error_of([&] { policy_of(spec); }); };
   EXPECT_THAT(error_in("waiver: []"), AllOf(StartsWith("unknown-field policy.yaml:4"), HasSubstr("'waivers'?")));
+  EXPECT_THAT(error_in("require: [charts,,kwok]"), AllOf(StartsWith("yaml-syntax policy.yaml:4"), HasSubstr("comma")));
   EXPECT_THAT(error_in("kubernetesFloor: '>= 1.30'"), HasSubstr("is not a version"));
   EXPECT_THAT(error_in("severities: {held: warnin}"), HasSubstr("did you mean 'warning'?"));
   EXPECT_THAT(error_in("waivers: [{code: pin-drift, file: a, reason: b}]"), HasSubstr("lacks 'removeWhen'"));
