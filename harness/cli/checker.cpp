@@ -6,6 +6,7 @@
 
 #include "harness/cli/checking.h"
 #include "harness/cli/output.h"
+#include "harness/support/base/activity.h"
 #include "harness/verdict/codes/codes.h"
 
 namespace aicr::cli {
@@ -135,6 +136,7 @@ verdict::Terms terms_as_they_were(const Invocation& invocation, const tree::Tree
 }
 
 verdict::Verdict attempt_check(const std::string& name, const std::function<verdict::Verdict()>& check) {
+  const activity::Progress progress(name);
   try {
     verdict::Verdict verdict = check();
     verdict.name = name;

@@ -81,7 +81,7 @@ Flags common_flags() {
           {"aicr", "BINARY", "The aicr to run (default: AICR_BIN, else the one on PATH); implies --engine aicr"},
           {"aicr-timeout", "SECONDS", "How long one run of aicr may take (default: 30)"},
           {"jobs", "N", "How many threads to use (default: one for each core)", "-j"},
-          {"verbose", "", "Log each step to standard error", "-v"}};
+          {"verbose", "", "Log each program that is run, and what is reused", "-v"}};
 }
 
 Flags operator+(Flags a, const Flags& b) {

@@ -1,8 +1,8 @@
 // kwok test, list and down, and the check that `qualify` makes of their results.
-#include <unistd.h>
 
 #include "harness/cli/checks.h"
 #include "harness/cli/output.h"
+#include "harness/cli/status_line.h"
 #include "harness/report/kwok_report.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
@@ -59,13 +59,6 @@ kwok::LaneSettings lane_settings(const Invocation& invocation) {
   return settings;
 }
 
-// One line that is redrawn on a terminal, and a plain line for each step elsewhere.
-void show_progress(std::size_t done, std::size_t total, const std::string& step) {
-  const std::string line = fmt::format("[{}/{}] {}", done, total, step);
-  if (::isatty(STDERR_FILENO) != 1 || environment_variable("TERM") == "dumb") return log_info(line);
-  print_status_line(done == total ? "" : line);
-}
-
 std::optional<bundle::Deployer> deployer_of(const Invocation& invocation) {
   const Location flag = place_named("--deployer");
   if (!invocation.has("deployer")) return std::nullopt;
@@ -120,7 +113,7 @@ kwok::RunOptions kwok_options(const Invocation& invocation) {
       .bundle = invocation.text("bundle"),
       .log = log_info,
       .log_installs = log_info,
-      .on_progress = show_progress};
+      .log_steps = StatusLine::can_be_shown() ? log_debug : log_info};
   require_fitting_lane(invocation, options.lane);
   options.deployer = deployer_of(invocation);
   read_shard(invocation, options);
@@ -162,11 +155,11 @@ kwok::Suite suite_of(const Invocation& invocation, const install::Workspace& wor
   return {workspace, kwok_sources(invocation, invocation.tree()).at(workspace.paths())};
 }
 
-// Off a terminal, a line for each recipe would bury a summary of two screens.
+// A line for each recipe would bury a summary of two screens.
 kwok::RunOptions quiet_options(const Invocation& invocation) {
   kwok::RunOptions options = kwok_options(invocation);
   options.log = log_debug;
-  if (::isatty(STDERR_FILENO) != 1) options.on_progress = nullptr;
+  options.log_steps = log_debug;
   return options;
 }
 

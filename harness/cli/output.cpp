@@ -6,10 +6,11 @@
 
 #include <cstdio>
 
+#include "harness/cli/status_line.h"
 #include "harness/report/findings.h"
 #include "harness/report/formats.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/credentials.h"
-#include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
 
 namespace aicr::cli {
@@ -20,6 +21,12 @@ spdlog::logger& logger() {
   return instance;
 }
 
+void log_at(spdlog::level::level_enum level, std::string_view message) {
+  if (!logger().should_log(level)) return;
+  const auto erased = StatusLine::erase();
+  logger().log(level, spdlog::string_view_t(printable(message)));
+}
+
 // GitHub Actions obeys a line that begins with `::`, after any blanks, and one that holds `##[`.
 bool is_workflow_command(std::string_view rest, bool starts_line) {
   return (starts_line && rest.starts_with("::")) || rest.starts_with("##[");
@@ -27,23 +34,6 @@ bool is_workflow_command(std::string_view rest, bool starts_line) {
 
 bool is_blank(char32_t c) {
   return c == ' ' || c == '\t' || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x205F) || c == 0x3000;
-}
-
-std::string printable(std::string_view whole, bool holds_commands = false) {
-  const std::string masked = without_credentials(whole);
-  std::string_view text = masked;
-  std::string shown;
-  for (bool starts_line = true; !text.empty();) {
-    const bool would_be_obeyed = !holds_commands && is_workflow_command(text, starts_line);
-    const char32_t c = take_code_point(text);
-    if (would_be_obeyed || (c < ' ' && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0)) {
-      shown += fmt::format("\\x{:02x}", static_cast<std::uint32_t>(c));
-    } else {
-      append_code_point(shown, c);
-    }
-    starts_line = c == '\n' || (starts_line && is_blank(c));
-  }
-  return shown;
 }
 
 // Also for a command that has no tree, or that could not find it.
@@ -69,7 +59,25 @@ Exit print_report(const std::vector<verdict::Verdict>& checks, const std::string
 
 }  // namespace
 
+std::string printable(std::string_view whole, bool holds_commands) {
+  const std::string masked = without_credentials(whole);
+  std::string_view text = masked;
+  std::string shown;
+  for (bool starts_line = true; !text.empty();) {
+    const bool would_be_obeyed = !holds_commands && is_workflow_command(text, starts_line);
+    const char32_t c = take_code_point(text);
+    if (would_be_obeyed || (c < ' ' && c != '\n' && c != '\t') || (c >= 0x7F && c < 0xA0)) {
+      shown += fmt::format("\\x{:02x}", static_cast<std::uint32_t>(c));
+    } else {
+      append_code_point(shown, c);
+    }
+    starts_line = c == '\n' || (starts_line && is_blank(c));
+  }
+  return shown;
+}
+
 void print_verbatim(std::string_view text) {
+  const auto erased = StatusLine::erase();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     cannot_run("write-failed", "cannot write to standard output; check where it leads and the free space there");
   }
@@ -77,7 +85,10 @@ void print_verbatim(std::string_view text) {
 
 void print_data(std::string_view text) { print_verbatim(without_credentials(text)); }
 
-void save_report(const fs::path& path, std::string_view text) { write_output(path, without_credentials(text)); }
+void save_report(const fs::path& path, std::string_view text) {
+  const auto erased = StatusLine::erase();  // The path may lead to the terminal.
+  write_output(path, without_credentials(text));
+}
 
 void print_text(std::string_view text) { print_verbatim(printable(text)); }
 
@@ -86,28 +97,23 @@ std::string safe_in(const std::string& format, std::string text) {
   return is_for_people ? printable(text, format == "github") : std::move(text);
 }
 
-void print_to_stderr(std::string_view text) { std::fputs(printable(text).c_str(), stderr); }
-
-void print_status_line(std::string_view line) {
-  std::fputs(("\r\x1b[K" + printable(shorten(line, 78))).c_str(), stderr);
+void print_to_stderr(std::string_view text) {
+  const auto erased = StatusLine::erase();
+  std::fputs(printable(text).c_str(), stderr);
 }
 
 void start_logging(bool verbose) {
   logger().set_pattern(verbose ? "%T.%e %v" : "%v");
   logger().set_level(verbose ? spdlog::level::debug : spdlog::level::info);
+  activity::set_logger(verbose ? log_debug : nullptr);
 }
 
-void log_info(std::string_view message) {
-  logger().log(spdlog::level::info, spdlog::string_view_t(printable(message)));
-}
-void log_debug(std::string_view message) {
-  logger().log(spdlog::level::debug, spdlog::string_view_t(printable(message)));
-}
+void log_info(std::string_view message) { log_at(spdlog::level::info, message); }
+void log_debug(std::string_view message) { log_at(spdlog::level::debug, message); }
 
 void log_warnings(Findings warnings) {
   sort_and_merge(warnings);
-  for (const Finding& warning : warnings)
-    logger().log(spdlog::level::warn, spdlog::string_view_t(printable("warning: " + warning.message)));
+  for (const Finding& warning : warnings) log_at(spdlog::level::warn, "warning: " + warning.message);
 }
 
 Exit exit_for(verdict::Status status) {

@@ -19,12 +19,12 @@ void save_report(const fs::path& path, std::string_view text);
 void print_text(std::string_view text);
 void print_to_stderr(std::string_view text);
 
+// As `print_text` would show it. Workflow commands stay in a text that `holds_commands` of the harness's own.
+std::string printable(std::string_view whole, bool holds_commands = false);
 // A report to print or save, with that done to it if its format is for people.
 std::string safe_in(const std::string& format, std::string text);
 
-// Replaces the terminal's last line, on standard error.
-void print_status_line(std::string_view line);
-
+// With `verbose`, the log also gets what the lower layers tell of their activity.
 void start_logging(bool verbose);
 void log_info(std::string_view message);
 void log_debug(std::string_view message);

@@ -5,6 +5,8 @@
 #include "harness/cli/command.h"
 #include "harness/cli/help.h"
 #include "harness/cli/output.h"
+#include "harness/cli/status_line.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
@@ -88,6 +90,7 @@ Invocation invocation_of(const Parsed& parsed) {
 Exit run(const Parsed& parsed) {
   std::optional<Invocation> invocation;
   const auto stop = [&](const Error& error) {
+    activity::log_tallies();
     return print_error(parsed.command->name, error, parsed.format, invocation ? &*invocation : nullptr);
   };
   const Error interrupt(
@@ -97,7 +100,9 @@ Exit run(const Parsed& parsed) {
     invocation = invocation_of(parsed);
     set_job_count(static_cast<std::size_t>(std::min<std::int64_t>(invocation->number("jobs", 0), 1024)));
     start_logging(invocation->has("verbose"));
+    const StatusLine status_line(parsed.command->name);
     const Exit status = parsed.command->run(*invocation);
+    activity::log_tallies();
     if (const Value rules = invocation->rules_used().take(); rules.exists())
       log_info("rules: " + rules["summary"].text());
     return status;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/yaml/json.h"
@@ -27,12 +28,14 @@ class LiveLane {
     if (reuse_evidence) recall();
     const std::vector<LiveStack> runs = choose_runs();
     std::atomic<std::size_t> taken = 0;
+    activity::Progress progress("running controllers", runs.size());
     const auto take_runs = [&] {
       for (std::size_t next = taken++; next < runs.size(); next = taken++) {
         if (settings_.log)
           settings_.log(fmt::format("[{}/{}] running {} of {}", next + 1, runs.size(),
                                     some_of(runs[next].installs(), 6), runs[next].stack.name));
         perform(runs[next]);
+        progress.advance();
       }
     };
     std::vector<std::future<void>> threads;

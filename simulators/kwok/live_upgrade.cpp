@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/wording.h"
 #include "simulators/kwok/bring_up.h"
 #include "simulators/kwok/live_deployer.h"
@@ -82,6 +83,7 @@ class UpgradeRun {
   // False if a release has stopped.
   bool step(const std::string& doing, const LiveStack& live, const Strings& components, Action action) {
     if (log_) log_(fmt::format("{}: {}", changed_.front(), doing));
+    const activity::Progress progress(doing);
     if (!shown_.empty()) cluster_.begin_change();
     const ObjectFindings stopped = deploy(cluster_, live, components, action);
     const bool is_upgrade = &live == &after_;

@@ -6,6 +6,7 @@
 
 #include "harness/recipe/bundle/bundle.h"
 #include "harness/recipe/bundle/read.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/cache/disk_cache.h"
@@ -24,6 +25,17 @@ std::string progress_line(const Work& work, const Simulation& simulation) {
   if (!work.front()->kubernetes.empty()) line += " on Kubernetes " + work.front()->kubernetes;
   if (const std::string& scenario = work.front()->scenario->name; scenario != "default") line += " under " + scenario;
   return line + ": " + (simulation.cluster_faults.empty() ? count_of(simulation.pods(), "pod") : "could not run");
+}
+
+// What its key mostly rests on, so that the log can say what has changed.
+Value named_inputs(const Stack& stack, const Value& tools) {
+  Entries inputs{{"the scenario", stack.scenario->spec},
+                 {"the operator models", stack.models->digest()},
+                 {"the nodes", stack.bare.to_value()},
+                 {"the bundle flags", stack.options == nullptr ? Value() : stack.options->flags},
+                 {"the tools", tools}};
+  for (const auto& [component, digest] : stack.component_digests) inputs.push_back({component, digest});
+  return Value::map(std::move(inputs));
 }
 
 // With both lanes, the one recipe with the most releases of those whose charts all render.
@@ -187,22 +199,39 @@ class Runner {
       Provenance provenance = provenance_of(*stack, lane);
       provenance.cluster_faults = simulation.cluster_faults;
       if (!simulation.cluster_faults.empty()) provenance.key.clear();
-      if (!provenance.key.empty()) store_.put(provenance.trial.str(), provenance.key, observed);
+      if (!provenance.key.empty())
+        store_.put(provenance.trial.str(), provenance.key, observed, named_inputs(*stack, provenance.tools));
       tried_.push_back({stack, observed, std::move(provenance)});
     }
   }
 
   bool reuse(const Stack& stack, const std::string& lane) {
     Provenance provenance = provenance_of(stack, lane);
-    if (!options_.reuse_evidence || provenance.key.empty()) return false;
-    const Value observed = store_.get(provenance.key);
+    if (provenance.key.empty()) return false;
+    const Value observed = options_.reuse_evidence ? store_.get(provenance.key) : Value();
     // An install may have stopped only because the machine was slow.
     const Values& problems = observed["problems"].items();
     const auto stopped = [](const Value& problem) { return problem["code"].text() == "deploy-failed"; };
-    if (!observed.exists() || std::any_of(problems.begin(), problems.end(), stopped)) return false;
+    if (!observed.exists() || std::any_of(problems.begin(), problems.end(), stopped)) {
+      if (activity::is_logged()) unreused_[why_not_reused(stack, provenance, observed)].push_back(stack.name);
+      return false;
+    }
     tried_.push_back({&stack, observed, std::move(provenance), true});
     ++reused_;
     return true;
+  }
+
+  std::string why_not_reused(const Stack& stack, const Provenance& provenance, const Value& stored) const {
+    if (!options_.reuse_evidence) return "ignored, because of --fresh";
+    if (stored.exists()) return "that of an install which stopped";
+    return store_.why_absent(provenance.trial.str(), provenance.key, named_inputs(stack, provenance.tools));
+  }
+
+  void log_unreused() {
+    for (auto& [reason, recipes] : std::exchange(unreused_, {})) {
+      sort_unique(recipes);
+      activity::log(fmt::format("the evidence for {} is {}", some_of(recipes, 3), reason));
+    }
   }
 
   // So that a change starts a cluster only for the objects that it alters.
@@ -235,11 +264,13 @@ class Runner {
       }
       if (!untried.empty()) left.push_back(std::move(untried));
     }
-    std::size_t finished = 0;
+    log_unreused();
+    activity::Progress progress("simulating workload sets", left.size());
     const cluster::PlacementCache::Counts asked =
         run_fast_lane(left, tools.lanes, [&](const Work& work, const Simulation& simulation) {
           record(work, "fast", simulation);
-          if (options_.on_progress) options_.on_progress(++finished, left.size(), progress_line(work, simulation));
+          options_.log_steps(
+              fmt::format("[{}/{}] {}", progress.advance(), left.size(), progress_line(work, simulation)));
         });
     asked_.workloads += asked.workloads;
     asked_.whole_sets += asked.whole_sets;
@@ -282,6 +313,8 @@ class Runner {
     const Tools& tools = tools_for(stack.kubernetes);
     if (!stack.gaps.empty() || !tools.gaps.empty()) return record({&stack}, "full", {.cluster_faults = tools.gaps});
     if (!options_.keep && reuse(stack, "full")) return;
+    log_unreused();
+    const activity::Progress progress("installing " + stack.name);
     options_.log(
         fmt::format("installing {} {}: {}", stack.name,
                     options_.deployer ? fmt::format("as {} would", options_.deployer->name) : "with its deploy.sh",
@@ -310,6 +343,7 @@ class Runner {
   std::size_t render_count_ = 0;
   std::map<std::string, Tools> tools_;  // By the version of Kubernetes that is asked for.
   evidence::Store store_{check_name};
+  std::map<std::string, Strings> unreused_;  // Recipes, by the reason.
   std::vector<Tried> tried_;
   cluster::PlacementCache::Counts asked_;
   std::size_t reused_ = 0;

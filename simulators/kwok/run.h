@@ -21,8 +21,7 @@ struct RunOptions {
   fs::path bundle{};  // The ready one that the stacks come from. Its results are no evidence of a tree.
   tools::Log log = [](const std::string&) {};
   tools::Log log_installs{};
-  // Called as each piece of the fast lane's work ends.
-  std::function<void(std::size_t done, std::size_t total, const std::string& line)> on_progress{};
+  tools::Log log_steps = [](const std::string&) {};  // Gets a line as each piece of the fast lane's work ends.
 };
 
 // One RecipeResult for each stack of the shard, in each of its lanes.

@@ -1,5 +1,6 @@
 #include "simulators/nvkind/run.h"
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/process/interrupt.h"
 #include "harness/verdict/codes/codes.h"
@@ -99,6 +100,7 @@ std::vector<verdict::Verdict> run_stages(const Plan& plan, const gpu_host::Histo
       stage.is_optional = false;
     } else {
       progress(step.name);
+      const activity::Progress under_way(step.name);
       stage = run_step(run, step);
     }
     verdicts.push_back(record_stage(record, stage));

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "harness/support/archive/tarball.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/process/run_folder.h"
@@ -112,6 +113,7 @@ std::string ImageStore::digest_of(const std::string& reference) const {
 
 void ImageStore::unpack(const std::string& reference, const std::string& digest, const fs::path& folder) const {
   if (log_) log_("unpacking " + reference);
+  const activity::Progress progress("unpacking " + reference);
   const process::RunFolder scratch;
   std::optional<LayoutRegistry> registry;
   if (!layout_.empty()) registry.emplace(layout_, "layout-" + lower(scratch.path().filename().native()));

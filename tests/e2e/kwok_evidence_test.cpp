@@ -25,6 +25,15 @@ TEST_F(OnClusterKwok, EvidenceHoldsUntilWhatItRestsOnChanges) {
   EXPECT_EQ(qualified("--charts charts"), "skipped");
 }
 
+TEST_F(OnClusterKwok, VerboseSaysWhyEvidenceWasNotReused) {
+  keep_two_recipes();
+  EXPECT_THAT(test("sound --verbose").err, HasSubstr("the evidence for sound is absent"));
+  EXPECT_THAT(test("sound --verbose").err, Not(HasSubstr("the evidence for")));
+  EXPECT_THAT(test("sound --verbose --fresh").err, HasSubstr("because of --fresh"));
+  write("charts/app-1.0.0/README.md", "New.");
+  EXPECT_THAT(test("sound --verbose").err, HasSubstr("after a change to app"));
+}
+
 TEST_F(OnClusterKwok, ShardsAddUpInAnotherCheckoutAndCache) {
   keep_two_recipes();
   for (const char* shard : {"1", "2"}) {

@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <ctime>
 #include <fstream>
 #include <iomanip>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/hash.h"
 
@@ -15,12 +17,21 @@ namespace {
 
 constexpr std::size_t largest_entry = 1024 * limits::mebibyte;
 constexpr std::time_t seconds_between_marks = 3600;  // So that most reads write nothing.
+// An entry's name ends in these of its build, so that it stands beside those of other builds for the same key.
+constexpr std::size_t build_digits = 16;
 
 constexpr std::string_view signature = "aicr-harness/v1";
 
 std::string header_for(std::string_view content) { return fmt::format("{} {}\n", signature, sha256_hex(content)); }
 
 std::string digest_of(const fs::path& file) { return sha256_hex(read_file(file, largest_entry)); }
+
+bool has_entry_of_any_build(const fs::path& entry) {
+  std::string of_key = entry.filename();
+  of_key.resize(of_key.size() - build_digits);
+  return std::ranges::any_of(list_folder(entry.parent_path()),
+                             [&](const std::string& name) { return name.starts_with(of_key); });
+}
 
 DiskCache download_digests() { return DiskCache::of_raw_output("pulled"); }
 std::string download_key(const fs::path& file) { return file.parent_path().filename() / file.filename(); }
@@ -46,23 +57,33 @@ DiskCache::DiskCache(std::string_view name, std::string build)
     : folder_(cache_folder() / name), build_(std::move(build)) {}
 
 fs::path DiskCache::path_of(std::string_view key) const {
-  const std::string digest = sha256_hex(build_ + std::string(key));
+  std::string digest = sha256_hex(key);
+  if (!build_.empty()) digest.replace(digest.size() - build_digits, build_digits, build_, 0, build_digits);
   return folder_ / digest.substr(0, 2) / digest.substr(2);
 }
 
 std::optional<std::string> DiskCache::get(std::string_view key) const {
+  Lookup found = look_up(key);
+  if (activity::is_logged()) activity::tally("stored " + folder_.filename().native(), found.outcome);
+  return std::move(found.content);
+}
+
+DiskCache::Lookup DiskCache::look_up(std::string_view key) const {
   const fs::path path = path_of(key);
-  if (!mark_used(path)) return std::nullopt;
+  if (!mark_used(path)) {
+    const bool is_outdated = activity::is_logged() && !build_.empty() && has_entry_of_any_build(path);
+    return {std::nullopt, is_outdated ? "made by another build of the harness" : "absent for these inputs"};
+  }
   std::string entry;
   try {
     entry = read_file(path, largest_entry);
   } catch (const Error&) {
-    return std::nullopt;  // It is unreadable, or was pruned just now.
+    return {std::nullopt, "unreadable"};  // Or pruned just now.
   }
   const std::string header = entry.substr(0, entry.find('\n') + 1);
   entry.erase(0, header.size());
-  if (header != header_for(entry)) return std::nullopt;
-  return entry;
+  if (header != header_for(entry)) return {std::nullopt, "damaged"};
+  return {std::move(entry), "reused"};
 }
 
 void DiskCache::put(std::string_view key, std::string_view content) const {

@@ -23,8 +23,16 @@ class DiskCache {
   // For what another program printed, which any build may use.
   static DiskCache of_raw_output(std::string_view name) { return {name, ""}; }
 
+  // The log is told how many were reused, and why the others were not.
   std::optional<std::string> get(std::string_view key) const;
   void put(std::string_view key, std::string_view content) const;
+
+  struct Lookup {
+    std::optional<std::string> content;
+    std::string_view outcome;  // "reused", or why not. It tells of other builds only while there is a log.
+  };
+  // As `get`, but the log is not told.
+  Lookup look_up(std::string_view key) const;
 
   template <typename Compute>
   std::string get(std::string_view key, const Compute& compute) const {

@@ -22,6 +22,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/process.hpp>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/finding.h"
 #include "harness/support/base/janitor.h"
 #include "harness/support/base/wording.h"
@@ -129,6 +130,26 @@ Strings environment_of(const Command& command) {
   return variables;
 }
 
+// Its program, its first two words that are no option or value, and the word after `--`. Any other may be a secret.
+std::string outline_of(const Command& command) {
+  const auto is_plain = [](const std::string& word) {
+    return !word.empty() && std::ranges::all_of(word, [](char c) { return is_alnum(c) || contains("-_./:", {&c, 1}); });
+  };
+  const Strings& arguments = command.arguments;
+  const auto dashes = std::ranges::find(arguments, "--");
+  Strings words;
+  bool is_value = false;
+  for (const std::string& word : std::span(arguments.begin(), dashes)) {
+    const bool is_option = word.starts_with('-');
+    if (words.size() == 2 || (is_option && !words.empty())) break;
+    if (!is_option && !is_value && is_plain(word)) words.push_back(word);
+    is_value = is_option && !contains(word, "=");
+  }
+  if (arguments.end() - dashes > 1 && is_plain(dashes[1])) words.push_back(dashes[1]);
+  words.insert(words.begin(), command.program.filename());
+  return join(words, " ");
+}
+
 // The death signal follows the thread that forked, so a Child must end on the thread that made it.
 class Child {
  public:
@@ -150,6 +171,7 @@ class Child {
                            .namespaces = command.namespaces,
                            .death_signal = death_signal});
     janitor::watch_group(pid());
+    if (activity::is_logged()) outline_ = outline_of(command);
     exit_event_ = Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, process_.id(), 0)));
   }
 
@@ -167,12 +189,17 @@ class Child {
   }
 
   void abandon() {
+    log_end("left running");
     janitor::release_group(pid());
     process_.detach();
   }
 
   // Ends whatever is left of the group and returns the child's wait status.
   int finish() {
+    if (activity::is_logged()) {
+      const std::optional<int> status = exit_status();
+      log_end(status ? fmt::format("status {}", *status) : "stopped by the harness");
+    }
     ::kill(-pid(), SIGKILL);
     janitor::release_group(pid());
     bp::error_code ignored;
@@ -181,6 +208,13 @@ class Child {
   }
 
  private:
+  void log_end(std::string_view ending) const {
+    const std::chrono::duration<double> time = Clock::now() - start_;
+    activity::log(fmt::format("ran {}: {:.2f} s, {}", outline_, time.count(), ending));
+  }
+
+  Clock::time_point start_ = Clock::now();
+  std::string outline_;
   boost::asio::io_context context_;
   bp::process process_;
   Descriptor exit_event_;

@@ -27,9 +27,12 @@ class Store {
  public:
   explicit Store(std::string_view check);
 
-  void put(const std::string& trial, const std::string& key, const Value& observed) const;
+  // `inputs` is a map of what the key rests on, by names that a user knows.
+  void put(const std::string& trial, const std::string& key, const Value& observed, const Value& inputs = {}) const;
   // Absent if there is none, or it is damaged.
   Value get(const std::string& key) const;
+  // Why `get` has none, such as which of the inputs differ from those of the trial's last run.
+  std::string why_absent(const std::string& trial, const std::string& key, const Value& inputs) const;
   // Whether this build has stored any for a trial of that name. If not, its key need not be worked out.
   bool knows(const std::string& trial) const;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/support/base/parallel.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/version/semantic.h"
 #include "harness/versions/pins/drivers.h"
@@ -274,7 +274,8 @@ Findings look_up(const Survey& survey, Pins& pins, const upstream::Finder& finde
       if (!version.source.empty() && (version.in_effect || !in_use)) lookups.push_back({&pin, &version});
     }
   }
-  parallel_for(lookups.size(), [&](std::size_t i) { look_up_version(survey, finder, lookups[i]); });
+  activity::parallel_for("looking up versions", lookups.size(),
+                         [&](std::size_t i) { look_up_version(survey, finder, lookups[i]); });
 
   const auto may_move = [](const Lookup& lookup) { return lookup.is_behind() && !lookup.version->hold; };
   std::vector<Raise> raises;

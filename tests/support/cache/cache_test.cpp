@@ -103,7 +103,10 @@ TEST_F(CacheInUse, AnInstallStopsAtAFolderOfTheUsers) {
 TEST(DiskCaches, KeepResultsForOneBuildAndRawOutputForAny) {
   DiskCache("builds").put("key", "result");
   EXPECT_EQ(DiskCache::of_raw_output("builds").get("key"), std::nullopt);
-  EXPECT_EQ(DiskCache::of_raw_output("builds").get(harness_digest() + "key"), "result");
+  DiskCache::of_raw_output("builds").put("key", "output");
+  EXPECT_EQ(DiskCache("builds").get("key"), "result");
+  const auto is_of_this_build = [](const std::string& name) { return name.ends_with(harness_digest().substr(0, 16)); };
+  EXPECT_EQ(std::ranges::count_if(list_files(cache_folder() / "builds"), is_of_this_build), 1);
 }
 
 TEST(DiskCaches, AreForTheUserAlone) {

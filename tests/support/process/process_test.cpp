@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/descriptor.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/process/interrupt.h"
@@ -19,6 +20,28 @@ bool ends_soon(const std::string& pid) {
   return process::run(
              shell("for i in $(seq 200); do grep -q . /proc/" + pid + "/cmdline || exit 0; sleep 0.05; done; exit 1"))
       .ok();
+}
+
+TEST(Process, IsLoggedWithoutWhatMayBeASecret) {
+  static std::string logged;
+  const auto log_of = [](const process::Command& command) {
+    activity::set_logger([](std::string_view line) { logged = line; });
+    process::run(command);
+    activity::set_logger(nullptr);
+    return logged;
+  };
+  const std::map<std::string, std::string> outlines{
+      {"registry login --password s3cret s3cret", "registry login"},
+      {"--token s3cret --key=s3cret get pods s3cret", "get pods"},
+      {"bundle --set gpu:password=s3cret", "bundle"},
+      {"TOKEN=s3cret me:s3cret@host pull -ps3cret -- chart s3cret", "pull chart"},
+      {"kustomize -- https://host/path?token=s3cret", "kustomize"}};
+  for (const auto& [arguments, outline] : outlines) {
+    EXPECT_THAT(log_of({"false", split_words(arguments), {{"TOKEN", "s3cret"}}, {}, "s3cret"}),
+                testing::MatchesRegex("ran false " + outline + ": [0-9.]+ s, status 1"));
+  }
+  EXPECT_THAT(log_of({.program = "sleep", .arguments = {"60"}, .timeout = std::chrono::milliseconds(1)}),
+              HasSubstr("stopped by the harness"));
 }
 
 TEST(Process, PassesArgumentsEnvironmentAndLargeStreamsIntact) {
