@@ -6,6 +6,7 @@
 
 #include "harness/install/workspace.h"
 #include "harness/recipe/bundle/engine_files.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
@@ -129,7 +130,7 @@ void InstalledTree::install(const Scope& scope) {
   }
   renderer_.library().ask_sources(charts);
 
-  parallel_for(installed_.size(), [&](std::size_t i) {
+  activity::parallel_for("components", installed_.size(), [&](std::size_t i) {
     InstalledComponent& planned = installed_[i];
     std::optional<helm::Chart> substitute;
     if (scope.substitute && is_asked_for(planned))

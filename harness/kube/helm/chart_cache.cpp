@@ -4,6 +4,7 @@
 
 #include "harness/kube/helm/logins.h"
 #include "harness/kube/helm/sources.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/process/run_folder.h"
@@ -75,6 +76,7 @@ std::string pull_failure(const Chart& chart, process::Result result) {
 
 // Why it failed; empty if it did not.
 std::string download(const Chart& chart, const fs::path& helm, const http::Patience& patience) {
+  const activity::Progress progress("pulling " + chart.str());
   const process::RunFolder scratch;
   const fs::path downloads = scratch.path() / "downloads";
   fs::create_directories(downloads);

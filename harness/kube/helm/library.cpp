@@ -6,6 +6,7 @@
 
 #include "harness/kube/helm/chart_cache.h"
 #include "harness/recipe/bundle/bundle.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/wording.h"
 
@@ -117,6 +118,7 @@ fs::path Library::require_upstream(const Chart& chart) const {
 
 void Library::ask_sources(const std::vector<Chart>& charts) const {
   if (kind_ != Kind::upstream || puller_.helm.empty()) return;
+  const activity::Progress progress("asking the charts' sources");
   // They only wait, so there are more of them than cores. The answers are remembered.
   std::map<std::string, std::future<void>> asking;
   for (const Chart& chart : charts) {

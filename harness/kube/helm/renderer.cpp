@@ -1,5 +1,6 @@
 #include "harness/kube/helm/renderer.h"
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/process/process.h"
@@ -74,6 +75,7 @@ std::string Renderer::key_of(const RenderRequest& request) const {
 }
 
 Render Renderer::run(const RenderRequest& request, const Strings& more_flags) const {
+  const activity::Progress progress("rendering " + request.release);
   // It ends within moments, so collecting garbage only costs.
   const std::map<std::string, std::string> environment{
       {"KUBECONFIG", "/dev/null"}, {"GOGC", "off"}, {"GOMEMLIMIT", "256MiB"}};

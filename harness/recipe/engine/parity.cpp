@@ -10,7 +10,7 @@
 #include "harness/recipe/resolve/engine_routes.h"
 #include "harness/recipe/scenario/bundler.h"
 #include "harness/recipe/scenario/clauses.h"
-#include "harness/support/base/parallel.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/wording.h"
 
 namespace aicr::engine {
@@ -273,10 +273,11 @@ Parity ParityChecker::check(const tree::Catalog& catalog, const Extent& extent) 
   const Sample sample = extent.agreed ? choose_sample(matrix, bundlers, *extent.agreed) : Sample();
   std::vector<Case> cases = extent.agreed ? std::vector<Case>() : cases_of(matrix, extent);
   for (const std::size_t query : sample.queries) cases.push_back(case_of(matrix, matrix.axes.query(query)));
-  parallel_for(cases.size(), [&](std::size_t i) { comparison.compare_recipe(cases[i]); });
+  activity::parallel_for("comparing recipes", cases.size(),
+                         [&](std::size_t i) { comparison.compare_recipe(cases[i]); });
 
   std::vector<Job> jobs = extent.agreed ? sampled_jobs(sample, cases) : all_jobs(bundlers, cases);
-  parallel_for(jobs.size(), [&](std::size_t i) { comparison.compare_bundle(jobs[i]); });
+  activity::parallel_for("comparing bundles", jobs.size(), [&](std::size_t i) { comparison.compare_bundle(jobs[i]); });
 
   Parity parity{.bundles = jobs.size(), .facts = sample.facts};
   Tally tally;

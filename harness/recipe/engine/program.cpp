@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "harness/recipe/engine/embedded.h"
+#include "harness/support/base/activity.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/wording.h"
 #include "harness/support/cache/disk_cache.h"
@@ -106,6 +107,7 @@ process::Result Program::start(const Strings& arguments) const {
       {"GOGC", "off"},
       {"GOMEMLIMIT", "1GiB"},
       {"GOMAXPROCS", "1"}};
+  const activity::Progress progress("asking aicr");
   process::Result result =
       process::run({.program = path_, .arguments = arguments, .environment = environment, .timeout = timeout_});
   if (result.timed_out)

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/memo.h"
 #include "harness/support/cache/disk_cache.h"
 #include "harness/support/process/file_lock.h"
@@ -197,6 +198,7 @@ std::optional<fs::path> find_pinned(const std::string& name, const Value& pin) {
 
 fs::path require_pinned(const std::string& name, const Value& pin, const Log& log) {
   if (const std::optional<fs::path> found = find_pinned(name, pin)) return *found;
+  const activity::Progress progress("installing " + name);
   Strings failures;
   for (const Installer install : installers_of(pin)) {
     failures.push_back(install(name, pin, log));
