@@ -37,10 +37,16 @@ std::string with_spaces_for_tabs(std::string_view text) {
   return join(lines, "\n");
 }
 
+// libyaml does not take `{key:, other: 1}` either, but the same without the colon.
+std::string with_bare_keys(std::string text) {
+  for (const std::string ending : {",", "}", "]"}) text = replace_all(text, ":" + ending, " " + ending);
+  return text;
+}
+
 class SettingsReader : public YAML::EventHandler {
  public:
   explicit SettingsReader(SourcePtr source)
-      : source_(std::move(source)), text_(source_->text), for_libyaml_(with_spaces_for_tabs(text_)) {}
+      : source_(std::move(source)), text_(source_->text), for_libyaml_(with_bare_keys(with_spaces_for_tabs(text_))) {}
 
   Values read() {
     Values documents;

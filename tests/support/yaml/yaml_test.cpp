@@ -91,7 +91,7 @@ TEST(YamlReader, RefusesWhatAicrCannotParse) {
   const std::vector<std::pair<std::string, std::string>> text_and_cause{
       {"a: 1\nreplicas:2\n", "f.yaml:2: this line is no `key: value`"},
       {"a: 1\nstray\n", "f.yaml:2: this line is no `key: value`"},
-      {"a: [1,,2]\n", "f.yaml:1: not valid YAML"},
+      {"a: [1,,2]\n", "f.yaml:1: no item stands before this comma"},
       {"a: &b.c 2\n", "only letters, digits"},
       {"a:\n-\tb\n", "f.yaml:2"},
       {"a: |\n\tb\n", "f.yaml:2: a tab"},
@@ -140,8 +140,8 @@ TEST(YamlSettings, MayUseAllOfYamlAndAreStillChecked) {
 
 TEST(YamlSettings, RefuseWhatIsNoYamlAtItsLine) {
   const auto settings = [](std::string text) { return yaml::read_settings(make_source("f.yaml", std::move(text))); };
-  const std::string sound = "a: &é.x 1\n\t# Tabs are blanks.\n\t\nb:\n  -\t*é.x\n";
-  EXPECT_EQ(settings(sound), data("{a: 1, b: [1]}"));
+  const std::string sound = "a: &é.x {k:, l: 1}\n\t# Tabs are blanks.\n\t\nb:\n  -\t*é.x\n";
+  EXPECT_EQ(settings(sound), data("{a: {k: null, l: 1}, b: [{k: null, l: 1}]}"));
   for (const char* line : {"c: [x,,y]", "c: [,x]", "c: [x,,]", "c: {,x: 1}", "c:1", "stray", "c: \"\x01\"", "c: [x]]"})
     EXPECT_THAT(error_of([&] { settings(sound + line + "\n"); }), StartsWith("yaml-syntax f.yaml:6")) << line;
 }
