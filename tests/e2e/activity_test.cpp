@@ -48,8 +48,8 @@ class PseudoTerminal {
 class Activity : public StandInAicr {
  protected:
   process::Result resolve(const std::string& flags = "", const fs::path& program = harness_binary()) const {
-    const Strings arguments = split_words("recipe --service eks --aicr ./aicr " + flags);
-    return process::run({program, arguments, {{"AICR_HARNESS_CACHE", path("cache")}}, root()});
+    const Strings arguments = split_words("matrix " + flags);
+    return process::run({program, arguments, {{"AICR_BIN", "./aicr"}, {"AICR_HARNESS_CACHE", path("cache")}}, root()});
   }
 
   process::Result resolve_into(const std::string& device, const std::string& term) const {
@@ -62,19 +62,19 @@ class Activity : public StandInAicr {
 TEST_F(Activity, VerboseTellsOfEachChildAndWhyAStoredResultWasNotReused) {
   const process::Result cold = resolve("--verbose");
   EXPECT_THAT(cold.err, testing::ContainsRegex("ran aicr recipe: [0-9.]+ s, status 0"));
-  EXPECT_THAT(cold.err, testing::ContainsRegex("stored aicr: [0-9]+ absent for these inputs"));
+  EXPECT_THAT(cold.err, testing::ContainsRegex("stored comparisons: [0-9]+ absent for these inputs"));
   const Strings lines = split_lines(cold.err);
   EXPECT_EQ(std::ranges::count_if(lines, [](const std::string& line) { return contains(line, " ran aicr"); }),
             take_calls().size());
 
-  EXPECT_THAT(resolve("--verbose").err, AllOf(HasSubstr(" reused"), Not(HasSubstr(" ran ")), Not(HasSubstr("absent"))));
+  EXPECT_THAT(resolve("--verbose").err, AllOf(HasSubstr("stored comparisons: 1 reused"), Not(HasSubstr(" ran "))));
   EXPECT_THAT(resolve().err, Not(HasSubstr("stored")));
   EXPECT_EQ(resolve().out, cold.out);
 
   const std::string program = read_file(harness_binary(), fs::file_size(harness_binary()));
   write_file(path("other"), program + "\n", Access::executable);
   EXPECT_THAT(resolve("--verbose", path("other")).err, HasSubstr("made by another build"));
-  for (const std::string& name : list_files(path("cache/aicr"))) write("cache/aicr/" + name, "cut sh");
+  for (const std::string& name : list_files(path("cache/comparisons"))) write("cache/comparisons/" + name, "cut sh");
   EXPECT_THAT(resolve("--verbose").err, HasSubstr("damaged"));
 }
 
