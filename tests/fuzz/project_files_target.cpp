@@ -16,6 +16,8 @@ struct ProfiledProject : Project {
             "criteria: {service: aks}\n"
             "profile: {name: stack, default: a, values: {a: {componentRefs: [{name: gpu, overrides: {size: 1}}]}}}");
     replace("recipes/overlays/aks.yaml", "v1alpha2", "v1alpha3");
+    // A profile that the layer leaves alone marks the tree's generation.
+    write("recipes/overlays/gke.yaml", replace_all(read("recipes/overlays/aks.yaml"), "aks", "gke"));
     write("layer/registry.yaml", "{apiVersion: aicr.run/v1alpha2, kind: ComponentRegistry, components: []}");
   }
 };
