@@ -40,7 +40,7 @@ void add_made(cluster::SchedulingRequest& request, const operators::Made& made) 
     request.trial_pods.push_back(without_device_claims(std::move(workload)));
     return;
   }
-  std::erase_if(request.set.workloads, [&](const Workload& earlier) { return earlier.id() == workload.id(); });
+  std::erase_if(request.set.workloads, [&](const Workload& earlier) { return earlier.has_id_of(workload); });
   request.set.workloads.push_back(std::move(workload));
 }
 

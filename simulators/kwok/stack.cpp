@@ -61,7 +61,7 @@ void add_workload(Stack& made, cluster::Workload workload) {
                                   .what = "is placed by " + workload.pod_spec()["schedulerName"].text()});
     return;
   }
-  std::erase_if(made.set.workloads, [&](const cluster::Workload& earlier) { return earlier.id() == workload.id(); });
+  std::erase_if(made.set.workloads, [&](const cluster::Workload& earlier) { return earlier.has_id_of(workload); });
   made.set.workloads.push_back(std::move(workload));
 }
 

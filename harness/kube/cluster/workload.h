@@ -25,6 +25,10 @@ struct Workload {
   const std::string& kind() const { return object["kind"].text(); }
   const std::string& target_namespace() const { return object["metadata"]["namespace"].text(); }
   std::string id() const { return kube::id_of(object); }
+  // Names are compared first, since they cost less than ids.
+  bool has_id_of(const Workload& other) const {
+    return object["metadata"]["name"].text() == other.object["metadata"]["name"].text() && id() == other.id();
+  }
   bool is_daemon_set() const { return kind() == "DaemonSet"; }
   // Whether `helm install` alone makes its pods.
   bool runs_at_install() const;

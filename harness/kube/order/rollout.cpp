@@ -52,7 +52,7 @@ Rollout::Rollout(bundle::Deployer deployer, std::vector<Step> steps, std::vector
     : deployer_(std::move(deployer)),
       steps_(std::move(steps)),
       omitted_(std::move(omitted)),
-      earlier_(steps_.size(), std::vector<bool>(steps_.size())),
+      earlier_(steps_.size(), boost::dynamic_bitset<>(steps_.size())),
       depths_(steps_.size()) {
   std::vector<bool> placed(steps_.size());
   for (bool progressed = true; progressed;) {
@@ -63,9 +63,8 @@ Rollout::Rollout(bundle::Deployer deployer, std::vector<Step> steps, std::vector
         continue;
       for (const std::size_t first : awaited) {
         depths_[i] = std::max(depths_[i], depths_[first] + 1);
-        for (std::size_t other = 0; other < steps_.size(); ++other) {
-          if (other == first || earlier_[first][other]) earlier_[i][other] = true;
-        }
+        earlier_[i] |= earlier_[first];
+        earlier_[i].set(first);
       }
       placed[i] = true;
       progressed = true;

@@ -1,6 +1,7 @@
 // What a deployer's own files say about a recipe's releases: how each is installed, and which come before which.
 #pragma once
 
+#include <boost/dynamic_bitset.hpp>
 #include <string>
 #include <vector>
 
@@ -58,7 +59,7 @@ class Rollout {
   bundle::Deployer deployer_;
   std::vector<Step> steps_;
   std::vector<const bundle::Release*> omitted_;
-  std::vector<std::vector<bool>> earlier_;
+  std::vector<boost::dynamic_bitset<>> earlier_;
   std::vector<std::size_t> depths_;
 };
 

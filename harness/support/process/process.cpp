@@ -278,9 +278,11 @@ Result run(const Command& command) {
   const Descriptor out = memory_file();
   const Descriptor err = memory_file();
   Child child(command, {in.get(), out.get(), err.get()});
-  child.wait_until(Clock::now() + command.timeout);
+  const Clock::time_point deadline = Clock::now() + command.timeout;
+  child.wait_until(deadline);
   Result result;
-  result.timed_out = !child.exit_status();
+  // A debugger or a tracer learns of the child's end before its parent does.
+  result.timed_out = Clock::now() >= deadline && !child.exit_status();
   const int status = child.finish();
   throw_if_interrupted();
   if (WIFEXITED(status) && !result.timed_out) result.status = WEXITSTATUS(status);

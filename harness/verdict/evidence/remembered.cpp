@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/support/base/activity.h"
 #include "harness/support/base/hash.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/cache/disk_cache.h"
@@ -148,9 +149,11 @@ bool may_pass_off(const Outcome& outcome) {
 
 Outcomes remembered(const std::string& key, const std::function<Outcomes()>& work) {
   const DiskCache cache("findings");
-  if (const std::optional<std::string> stored = cache.get(key)) {
-    if (std::optional<Outcomes> outcomes = EntryReader().outcomes_of(*stored)) return std::move(*outcomes);
-  }
+  const DiskCache::Lookup stored = cache.look_up(key);
+  std::optional<Outcomes> kept = stored.content ? EntryReader().outcomes_of(*stored.content) : std::nullopt;
+  activity::tally("stored findings", stored.content && !kept ? "in a file that has changed" : stored.outcome);
+  if (kept) return std::move(*kept);
+
   Outcomes outcomes = work();
   if (std::ranges::none_of(outcomes, may_pass_off)) cache.put(key, EntryWriter().text_of(outcomes));
   return outcomes;
