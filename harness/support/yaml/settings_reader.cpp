@@ -89,6 +89,7 @@ class SettingsReader : public YAML::EventHandler {
     const bool plain = tag == "?";
     if (plain && text == "<<") return builder_.add_merge_key(locate(mark));
     if (!plain) require_closing_quote(mark);
+    if (!plain) hide_leading_tab(mark, text);
     const bool typed =
         plain || (tag.starts_with("tag:yaml.org,2002:") && !tag.ends_with(":str") && !tag.ends_with(":binary"));
     builder_.add_scalar(typed ? type_plain_scalar(text, locate(mark)) : Value(repair_escapes(text), locate(mark)),
@@ -118,6 +119,15 @@ class SettingsReader : public YAML::EventHandler {
     if (start == std::string::npos) return;
     const std::size_t end = std::min(text_.find_first_of(" \t\r\n,[]{}", start), text_.size());
     for (std::size_t at = start + 1; at < end; ++at) for_libyaml_[at] = '_';
+  }
+
+  // Nor a block of text that begins with a tab.
+  void hide_leading_tab(const YAML::Mark& mark, std::string_view text) {
+    const auto header = static_cast<std::size_t>(mark.pos);
+    const std::size_t first = text_.find_first_not_of(" \n", text_.find('\n', header));
+    const bool is_block = header < text_.size() && contains("|>", text_.substr(header, 1));
+    if (is_block && contains(text, "\t") && first != std::string::npos && text_[first] == '\t')
+      for_libyaml_[first] = '_';
   }
 
   // yaml-cpp accepts a quote that never closes if the file ends in a newline.

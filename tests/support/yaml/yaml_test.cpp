@@ -142,6 +142,7 @@ TEST(YamlSettings, RefuseWhatIsNoYamlAtItsLine) {
   const auto settings = [](std::string text) { return yaml::read_settings(make_source("f.yaml", std::move(text))); };
   const std::string sound = "a: &é.x {k:, l: 1}\n\t# Tabs are blanks.\n\t\nb:\n  -\t*é.x\n";
   EXPECT_EQ(settings(sound), data("{a: {k: null, l: 1}, b: [{k: null, l: 1}]}"));
+  EXPECT_EQ(settings("a: |\n  \tpasted\n  text\n")["a"].text(), "\tpasted\ntext\n");
   for (const char* line : {"c: [x,,y]", "c: [,x]", "c: [x,,]", "c: {,x: 1}", "c:1", "stray", "c: \"\x01\"", "c: [x]]"})
     EXPECT_THAT(error_of([&] { settings(sound + line + "\n"); }), StartsWith("yaml-syntax f.yaml:6")) << line;
 }
