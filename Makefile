@@ -10,10 +10,12 @@ SANITIZER ?= address
 SUITES ?= unit e2e
 SANITIZED = $(if $(filter thread,$(SANITIZER)),build-sanitize-thread,build-sanitize)
 # All that the program is made from. Asking Ninja whether any of it changed would take longer than many a command.
-INPUTS = CMakeLists.txt ci harness scenarios simulators $(BUILD)/CMakeCache.txt $(wildcard .git/logs/HEAD /var/lib/dpkg/status)
+INPUTS = CMakeLists.txt ci harness scenarios simulators $(BUILD)/CMakeCache.txt
+INPUTS += $(wildcard .git/logs/HEAD /var/lib/dpkg/status)
 
 .PHONY: all configure check qualify golden-update golden-review kwok-test-all kwok-e2e kwok-scenarios gpu-qualify
-.PHONY: gpu-replay package sanitize sanitized-build fuzz differential test test-systems bench bench-once lint format clean help
+.PHONY: gpu-replay package sanitize sanitized-build fuzz differential
+.PHONY: test test-systems bench bench-once lint format clean help
 
 all: configure ## Build build/aicr-harness, installing what is missing
 	@test -x $(HARNESS) -a -z "$$(find $(INPUTS) -cnewer $(BUILD)/built -print -quit 2>&1)" || { \

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tries the last commit on another system, as a newcomer would. Usage: try-systems.sh SYSTEM [COMMAND...]
 # SYSTEM is conda-forge, or a Debian release such as bookworm or trixie. That needs root, and starts with nothing but
-# git and make in build-SYSTEM/, which is kept for the next call. The command is `make qualify test`, or such as .ci/run.
+# git and make in build-SYSTEM/, which is kept for the next call. The default command is `make qualify test`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 system=$1
