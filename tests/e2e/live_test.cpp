@@ -118,10 +118,16 @@ TEST_F(OnClusterLive, ShowsASandboxNothingOfAUserWhoIsNotRoot) {
   if (::geteuid() == 0) {
     // That user cannot enter root's folders, where the programs may be.
     kwok::Programs programs = kwok::require_programs();
+    fs::create_directory(path("programs"));
     for (const std::string& name : tools::live_tools()) {
       const fs::path program = tools::require(name);
-      if (program != process::find_program(name)) programs[name] = program;
+      if (program == process::find_program(name)) {
+        fs::copy_file(program, path("programs") / name);
+      } else {
+        programs[name] = program;
+      }
     }
+    run.environment["PATH"] = path("programs").native() + ":" + environment_variable("PATH");
     fs::remove(path("cache/tools"));
     fs::create_directory(path("cache/tools"));
     for (const auto& each : programs)
