@@ -135,8 +135,10 @@ Exit run_diff(const Invocation& invocation) {
   const tree::TreePaths project = after.revision.storage ? invocation.tree() : after.revision.paths;
   for (diff::ComponentMove& move : changes.components) charts::add_images(*after.workspace, move);
   const Findings faults = judge_faults(sides[0].capture, after.capture, excused_refusals(invocation, project, after));
-  const diff::Runs runs = diff::fewest_runs(after.workspace->catalog(), after.workspace->matrix(),
-                                            diff::changed_components(changes), gpu_runs_of(invocation, project));
+  const verdict::Terms terms = terms_as_they_were(invocation, project, after.revision.paths);
+  const diff::Runs runs =
+      diff::fewest_runs(after.workspace->catalog(), after.workspace->matrix(), diff::changed_components(changes),
+                        gpu_runs_of(invocation, project), terms.policy);
   verdict::Result result = diff_result(after, changes, faults, invocation.has("exit-code"));
   result.extra = report::diff_to_fields(changes);
   append(result.extra, {{"namedRecipes", Value::strings(diff::reached_recipes(changes, after.capture))},
@@ -144,8 +146,8 @@ Exit run_diff(const Invocation& invocation) {
   const verdict::Verdict verdict = verdict::conclude(result);
   if (!has({"text", "markdown"}, invocation.format())) return print_checks(invocation, {verdict});
   const bool whole = invocation.has("all");
-  const Strings excuses = verdict::added_excuses(terms_as_they_were(invocation, project, sides[0].revision.paths),
-                                                 terms_as_they_were(invocation, project, after.revision.paths));
+  const Strings excuses =
+      verdict::added_excuses(terms_as_they_were(invocation, project, sides[0].revision.paths), terms);
   const report::Document added = report::excuses_part(excuses, whole);
   if (invocation.format() == "markdown") {
     using report::Document;

@@ -66,9 +66,9 @@ Document runs_document(const diff::Runs& runs, const std::string& lead) {
   const auto share = [&](std::size_t tried) { return tried == runs.configurations ? "all" : std::to_string(tried); };
   text += fmt::format("The change ships in {}. ", count_of(runs.configurations, "distinct configuration"));
   text += runs.kwok.empty()
-              ? "No recipe with a service has one, so KWOK cannot try it. "
+              ? "No recipe that KWOK can run has one. "
               : fmt::format("On KWOK, {} will cover {}{}. ", count_of(runs.kwok.size(), "recipe"), share(runs.on_kwok),
-                            runs.on_kwok < runs.configurations ? "; no named recipe with a service has the rest" : "");
+                            runs.on_kwok < runs.configurations ? "; no named recipe that it can run has the rest" : "");
   if (runs.on_gpu > 0) {
     text += fmt::format("On GPUs, {} will cover {}.", count_of(runs.gpu.size(), "scenario"), share(runs.on_gpu));
   } else {

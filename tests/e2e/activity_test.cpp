@@ -3,7 +3,7 @@
 #include <sys/ioctl.h>
 
 #include <array>
-#include <future>
+#include <thread>
 
 #include "harness/support/process/interrupt.h"
 #include "tests/helpers/matchers.h"
@@ -81,7 +81,7 @@ TEST_F(Activity, VerboseTellsOfEachChildAndWhyAStoredResultWasNotReused) {
 TEST_F(Activity, ATerminalGetsOneLineThatFitsAndIsErasedBeforeOtherOutput) {
   build("until [[ -e go ]]; do sleep 0.05; done");
   PseudoTerminal terminal;
-  const auto running = std::async(std::launch::async, [&] { resolve_into(terminal.device(), "xterm"); });
+  const std::jthread running([&] { resolve_into(terminal.device(), "xterm"); });
   EXPECT_THAT(terminal.read_until(" s] recipe: "), HasSubstr(" s] recipe: "));
   write("go", "");
 
@@ -97,7 +97,7 @@ TEST_F(Activity, ATerminalGetsOneLineThatFitsAndIsErasedBeforeOtherOutput) {
 TEST_F(Activity, NeitherADumbTerminalNorAFileGetsIt) {
   build("[[ -e slept ]] || { touch slept; sleep 1; }");
   PseudoTerminal terminal;
-  const auto running = std::async(std::launch::async, [&] { resolve_into(terminal.device(), "dumb"); });
+  const std::jthread running([&] { resolve_into(terminal.device(), "dumb"); });
   EXPECT_THAT(terminal.read_until("status 0"), AllOf(HasSubstr("status 0"), Not(HasSubstr(erasure))));
   fs::remove(path("slept"));
   resolve_into("log", "xterm");

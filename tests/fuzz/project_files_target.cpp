@@ -60,7 +60,7 @@ void fuzz_project_files(std::string_view input) {
   const Value condition = yaml::read_text(input);
   reach::require_condition(condition, "yaml-syntax");
   const reach::Conditions conditions(tree.space);
-  const reach::Queries picked = conditions.evaluate(condition);
+  const reach::Queries& picked = conditions.evaluate(condition);
   if (conditions.evaluate(conditions.describe(picked, ~picked)) != picked)
     throw std::logic_error("its description picks other queries");
 }

@@ -1,1 +1,1 @@
-aicr_module(USES aicr_expression aicr_scenario)
+aicr_module(USES aicr_expression aicr_policy aicr_scenario)

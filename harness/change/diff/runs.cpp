@@ -146,7 +146,8 @@ std::vector<ChangedComponent> changed_components(const Diff& diff) {
 }
 
 Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                 const std::vector<ChangedComponent>& changes, const std::vector<GpuRun>& gpu_runs) {
+                 const std::vector<ChangedComponent>& changes, const std::vector<GpuRun>& gpu_runs,
+                 const policy::Policy& policy) {
   const std::vector<ChangedComponent> distinct = distinct_changes(changes);
   Configurations configurations(catalog, matrix, distinct);
   std::vector<std::pair<std::string, const resolve::Route*>> on_gpus;
@@ -161,6 +162,7 @@ Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
   // Of recipes that would do equally well, the most specific is what users deploy.
   std::multimap<std::size_t, std::string, std::greater<>> by_specificity;
   for (const auto& [name, number] : matrix.named) {
+    if (policy.exclusion_for(matrix.routes[matrix.route_of_query[number]]) != nullptr) continue;
     if (const tree::Criteria query = matrix.axes.query(number); query.sets(tree::service))
       by_specificity.emplace(query.specificity(), name);
   }

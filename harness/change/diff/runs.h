@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/change/diff/diff.h"
+#include "harness/verdict/policy/policy.h"
 
 namespace aicr::diff {
 
@@ -28,16 +29,17 @@ struct GpuRun {
 struct Runs {
   std::size_t configurations = 0;
   Strings kwok;             // Named recipes.
-  std::size_t on_kwok = 0;  // The configurations that they try. No named recipe with a service has the rest.
+  std::size_t on_kwok = 0;  // The configurations that they try. No named recipe that KWOK can run has the rest.
   Strings gpu;              // Scenarios.
   std::size_t on_gpu = 0;
   Strings preparations{};  // What to do before the GPU runs, so that they try the new values.
 };
 
 // A scenario that sets values is made for trying those, as `driver-bump` is. It is chosen when one of them changes,
-// and only then.
+// and only then. A recipe that the policy excludes is never chosen for KWOK, which would refuse it.
 Runs fewest_runs(const tree::Catalog& catalog, const resolve::Matrix& matrix,
-                 const std::vector<ChangedComponent>& changes, const std::vector<GpuRun>& gpu_runs);
+                 const std::vector<ChangedComponent>& changes, const std::vector<GpuRun>& gpu_runs,
+                 const policy::Policy& policy = {});
 
 // The named recipes of `after` that are new, that a change reaches, or that do not render.
 Strings reached_recipes(const Diff& diff, const Capture& after);

@@ -254,7 +254,9 @@ class Variations {
       if (!has(tried_flags_, flag) && !has(variation_facts()["always"].item_texts(), flag))
         untried.push_back("--" + flag);
     }
-    if (!untried.empty()) examination_.not_covered.push_back("bundles with " + join(untried, ", "));
+    // A change is tried with few flags, and the summary of one is no place for all the others.
+    const std::string flags = components_ ? some_of(untried) : join(untried, ", ");
+    if (!untried.empty()) examination_.not_covered.push_back("bundles with " + flags);
   }
 
   const InstalledTree& installed_;

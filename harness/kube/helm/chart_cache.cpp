@@ -122,7 +122,9 @@ bool refresh_now(const Chart& chart, const Puller& puller) {
       if (!cached.empty()) comparisons().put(chart.key(), outdated);
       const fs::path kept = cache_path_of(chart);
       cannot_run("chart-unavailable",
-                 fmt::format("cannot pull {} from {}: {}, or give --charts DIR{}", chart.str(), chart.source, failure,
+                 fmt::format("cannot pull {} from {}: {}, or give --charts DIR, or list it under the policy's "
+                             "`exclusions`{}",
+                             chart.str(), chart.source, failure,
                              is_as_downloaded(kept) ? ". What it had before is still in " + kept.string() : ""),
                  chart.where);
     }

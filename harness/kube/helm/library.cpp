@@ -148,8 +148,9 @@ const fs::path& Library::require(const Chart& chart) const {
       const std::string wanted =
           kind_ == Kind::stand_ins ? chart.name + "/" : fmt::format("{}-{}/ or .tgz", chart.name, chart.version);
       cannot_run("chart-unavailable",
-                 fmt::format("{} is not in {}; add {} there, or give --charts upstream", chart.str(), folder_.string(),
-                             wanted),
+                 fmt::format("{} is not in {}; add {} there, give --charts upstream, or list it under the policy's "
+                             "`exclusions`",
+                             chart.str(), folder_.string(), wanted),
                  chart.where);
     }
     return found;

@@ -77,7 +77,7 @@ void complete(Phase& phase, const Survey& survey, const Graph& dependants, const
   sort_unique(phase.named);
   phase.dependants = closure(components, dependants);
   std::erase_if(phase.dependants, [&](const std::string& name) { return has(components, name); });
-  phase.runs = diff::fewest_runs(survey.catalog, survey.matrix, changes, gpu_runs);
+  phase.runs = diff::fewest_runs(survey.catalog, survey.matrix, changes, gpu_runs, survey.policy);
 }
 
 }  // namespace

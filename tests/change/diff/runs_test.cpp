@@ -35,6 +35,20 @@ TEST(SmallestCover, IsAsSmallAsTryingEveryChoiceFinds) {
   }
 }
 
+TEST(FewestRuns, LeaveOutWhatThePolicyExcludes) {
+  const Project project;
+  project.overlay("aks", "criteria: {service: aks}\ncomponentRefs: [{name: gpu, version: v3.0.0}]");
+  const tree::Catalog catalog = project.load();
+  const resolve::Matrix matrix = resolve::resolve_matrix(catalog);
+  const policy::Policy policy = policy::read_policy(
+      make_source("policy",
+                  "{apiVersion: aicr-harness/v1, kind: Policy, spec: {exclusions: "
+                  "[{chart: gpu, version: v3.0.0, reason: It needs a login., removeWhen: CI has one.}]}}"));
+  const std::vector<diff::ChangedComponent> changes{{"gpu", {"aks"}}};
+  EXPECT_THAT(diff::fewest_runs(catalog, matrix, changes, {}).kwok, ElementsAre("aks"));
+  EXPECT_THAT(diff::fewest_runs(catalog, matrix, changes, {}, policy).kwok, IsEmpty());
+}
+
 TEST(FewestRuns, TryEachConfigurationOnceAndCountWhatTheyCannot) {
   const Project project;
   project.overlay("gke", "criteria: {service: gke}\ncomponentRefs: [{name: gpu, overrides: {mode: gke}}]");
