@@ -64,9 +64,8 @@ std::vector<Side> open_sides(const Invocation& invocation, const std::string& ol
 }
 
 // Those of the tree's refusals that its policy or baseline excuses.
-Findings excused_refusals(const Invocation& invocation, const tree::TreePaths& project, const Side& side) {
+Findings excused_refusals(verdict::Terms terms, const Side& side) {
   if (std::ranges::none_of(side.capture.faults, codes::is_refusal)) return {};
-  verdict::Terms terms = terms_as_they_were(invocation, project, side.revision.paths);
   terms.space = [&]() -> const reach::QuerySpace& { return side.workspace->queries(); };
   const Findings standing = verdict::conclude(report::render_result(side.capture), terms).gaps;
   Findings excused = side.capture.faults;
@@ -130,15 +129,23 @@ Exit run_diff(const Invocation& invocation) {
   const std::vector<Side> sides =
       open_sides(invocation, names[0], names.size() > 1 ? std::optional(names[1]) : std::nullopt);
   const Side& after = sides[1];
-  diff::Diff changes =
-      diff::compare(sides[0].capture, after.capture, sides[0].workspace->catalog(), after.workspace->catalog());
   const tree::TreePaths project = after.revision.storage ? invocation.tree() : after.revision.paths;
+  diff::Diff changes;
+  std::array<verdict::Terms, 2> terms;
+  // Reading each side's policy and baseline takes as long as comparing.
+  parallel_for(terms.size() + 1, [&](std::size_t i) {
+    if (i < terms.size()) {
+      terms.at(i) = terms_as_they_were(invocation, project, sides[i].revision.paths);
+    } else {
+      changes =
+          diff::compare(sides[0].capture, after.capture, sides[0].workspace->catalog(), after.workspace->catalog());
+    }
+  });
   for (diff::ComponentMove& move : changes.components) charts::add_images(*after.workspace, move);
-  const Findings faults = judge_faults(sides[0].capture, after.capture, excused_refusals(invocation, project, after));
-  const verdict::Terms terms = terms_as_they_were(invocation, project, after.revision.paths);
+  const Findings faults = judge_faults(sides[0].capture, after.capture, excused_refusals(terms[1], after));
   const diff::Runs runs =
       diff::fewest_runs(after.workspace->catalog(), after.workspace->matrix(), diff::changed_components(changes),
-                        gpu_runs_of(invocation, project), terms.policy);
+                        gpu_runs_of(invocation, project), terms[1].policy);
   verdict::Result result = diff_result(after, changes, faults, invocation.has("exit-code"));
   result.extra = report::diff_to_fields(changes);
   append(result.extra, {{"namedRecipes", Value::strings(diff::reached_recipes(changes, after.capture))},
@@ -146,8 +153,7 @@ Exit run_diff(const Invocation& invocation) {
   const verdict::Verdict verdict = verdict::conclude(result);
   if (!has({"text", "markdown"}, invocation.format())) return print_checks(invocation, {verdict});
   const bool whole = invocation.has("all");
-  const Strings excuses =
-      verdict::added_excuses(terms_as_they_were(invocation, project, sides[0].revision.paths), terms);
+  const Strings excuses = verdict::added_excuses(terms[0], terms[1]);
   const report::Document added = report::excuses_part(excuses, whole);
   if (invocation.format() == "markdown") {
     using report::Document;

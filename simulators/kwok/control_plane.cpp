@@ -6,7 +6,6 @@
 #include "harness/support/base/builtin.h"
 #include "harness/support/base/parallel.h"
 #include "harness/support/base/wording.h"
-#include "harness/support/cache/disk_cache.h"
 #include "harness/support/version/helm_range.h"
 #include "harness/support/yaml/reader.h"
 #include "harness/support/yaml/writer.h"
@@ -86,9 +85,7 @@ Programs require_programs(const tools::Log& log, const std::string& kubernetes) 
 Value versions_of(const Programs& programs) {
   const std::vector<std::pair<std::string, fs::path>> all(programs.begin(), programs.end());
   return Value::map(parallel_map(all, [](const auto& each) {
-    const std::string key = fmt::format("version of {} {}", each.first, program_digest(each.second));
-    return Entry{each.first,
-                 DiskCache("programs").get(key, [&] { return tools::version_of(each.first, each.second); })};
+    return Entry{each.first, tools::version_of(each.first, each.second)};
   }));
 }
 

@@ -44,7 +44,7 @@ const std::string& Renderer::helm_digest() const {
 }
 
 std::string Renderer::helm_version() const {
-  return DiskCache("programs").get("helm version " + helm_digest(), [&] { return tools::version_of("helm", helm_); });
+  return version_.get([&] { return tools::version_of("helm", helm_); });
 }
 
 Strings Renderer::arguments_of(const RenderRequest& request) const {

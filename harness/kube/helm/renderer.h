@@ -71,6 +71,7 @@ class Renderer {
 
   fs::path helm_;
   std::string kubernetes_version_;
+  Lazy<std::string> version_;
   mutable Memo<std::string, std::string> digests_;  // Of helm and of charts, by path.
 };
 

@@ -208,9 +208,7 @@ fs::path require_pinned(const std::string& name, const Value& pin, const Log& lo
                                          join(failures, ", and "), advice_for(name, pin)));
 }
 
-}  // namespace
-
-std::string version_of(const std::string& name, const fs::path& program) {
+std::string ask_for_version(const std::string& name, const fs::path& program) {
   // No kubeconfig, so that asking for a version cannot reach a cluster.
   const process::Result result = process::run({program,
                                                split_words(pins()[name]["version"].text()),
@@ -223,6 +221,21 @@ std::string version_of(const std::string& name, const fs::path& program) {
     if (result.ok() && contains(bare, ".") && version::parse_loose(bare)) return std::string(bare);
   }
   return "";
+}
+
+}  // namespace
+
+std::string version_of(const std::string& name, const fs::path& program) {
+  // A script may hand over to another program each time, and so may go.
+  std::error_code ignored;
+  if (name == "go" || fs::file_size(program, ignored) < limits::mebibyte || ignored)
+    return ask_for_version(name, program);
+  const DiskCache cache("programs");
+  const std::string key = fmt::format("version of {} {}", name, program_digest(program));
+  if (std::optional<std::string> known = cache.get(key)) return std::move(*known);
+  std::string version = ask_for_version(name, program);
+  if (!version.empty()) cache.put(key, version);
+  return version;
 }
 
 std::optional<fs::path> find(const std::string& name, const std::string& kubernetes) {
