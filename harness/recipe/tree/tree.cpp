@@ -191,7 +191,7 @@ const Value& Tree::read_values(const TreeFile& file, Value (*as_values)(const Va
 
 const std::string& Tree::digest() const {
   return digest_.get([&] {
-    std::string listing;
+    std::string listing = join(patterns_, " ") + "\n";
     for (const TreeFile& top : files_) {
       for (const TreeFile& file : versions_of(top.name))
         listing += fmt::format("{} {}\n", is_file(file.path) ? sha256_hex(read_file(file.path)) : "-", file.name);
