@@ -12,6 +12,7 @@ tests_that_need() {
     docker-registry) echo 'OnClusterLive|WithRegistry' ;;
     crane | bwrap | sandbox) echo OnClusterLive ;;
     helm3) echo WithRegistry ;;
+    kind) echo 'OnCluster|^GpuRun' ;;
     helm)
       printf '%s|' OnCluster WithRegistry Charts ^Adoption ^BringUp ^CheckCommand ^DerivedFloor ^DiffStory ^ForGitHub
       echo '^FurtherBundles|^GpuRun|^InstallOrder|^ProjectRules|^Properties'

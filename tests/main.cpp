@@ -81,10 +81,11 @@ bool can_install(const std::string& name) {
 void get_tools() {
   if (!can_install("helm")) return;
   can_get("helm3", [] { tools::require_version("helm", "3.19.0"); });
+  if (!can_install("kind")) return;
 
   // Some take minutes to build, and are of no use without the others.
   Strings for_clusters = tools::cluster_tools();
-  append(for_clusters, {"helmfile", "flux", "kind", "kubeadm"});
+  append(for_clusters, {"helmfile", "flux", "kubeadm"});
   if (!std::ranges::all_of(for_clusters, can_install)) return;
   if (!std::ranges::all_of(tools::live_tools(), can_install)) return;
   can_get("sandbox", [] { sandbox::require_sandbox(tools::require("bwrap")); });
